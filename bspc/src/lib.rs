@@ -1,0 +1,8 @@
+//! The map compiler: brushes in, a level with visibility and light out.
+#![forbid(unsafe_code)]
+
+mod observer;
+mod options;
+
+pub use observer::{Observer, Stage};
+pub use options::{LightQuality, Options, VisQuality};

@@ -1,0 +1,41 @@
+//! The one way in which a compile tells of its work. The compiler has no clock and no terminal.
+
+/// The steps of a compile, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    Brushes,
+    Tree,
+    Portals,
+    Flood,
+    Faces,
+    Hulls,
+    Vis,
+    Light,
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Brushes => "brushes",
+            Self::Tree => "tree",
+            Self::Portals => "portals",
+            Self::Flood => "flood",
+            Self::Faces => "faces",
+            Self::Hulls => "hulls",
+            Self::Vis => "vis",
+            Self::Light => "light",
+        }
+    }
+}
+
+/// Watches a compile. It is called from any thread; `()` watches nothing.
+pub trait Observer: Sync {
+    /// A stage starts, which ends the one before. A stage may come more than once.
+    fn stage(&self, _stage: Stage) {}
+
+    /// The current stage has done `done` of its `total` steps.
+    fn progress(&self, _done: usize, _total: usize) {}
+}
+
+impl Observer for () {}

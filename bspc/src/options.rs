@@ -1,0 +1,39 @@
+//! What a compile can be asked for.
+
+use world::Game;
+
+/// The choices of one compile. Start from [`Options::default`] and set what differs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `None` follows the map.
+    pub target: Option<Game>,
+    pub vis: VisQuality,
+    pub light: LightQuality,
+    /// Give a level even if the map leaks. It keeps its outside, and has no PVS.
+    pub allow_leak: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum VisQuality {
+    /// No PVS: everything counts as visible
+    None,
+    /// A loose PVS, quickly
+    Fast,
+    /// The full portal flow
+    #[default]
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum LightQuality {
+    /// No lightmaps: everything is at full brightness
+    None,
+    /// A quick look, for the edit loop
+    Fast,
+    /// All that the map asks for, at one sample a luxel
+    #[default]
+    Normal,
+    /// Supersampled, for release
+    Best,
+}

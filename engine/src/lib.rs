@@ -1,0 +1,1 @@
+//! The game: its state and rules, and the window that shows them.

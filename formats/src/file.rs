@@ -1,0 +1,53 @@
+//! Reading a whole file within a limit, and replacing one without ever losing the old.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::Diagnostic;
+
+/// The largest file that is read whole. The largest released Quake maps are a third of this.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let attempt = || {
+        let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
+        let file = File::open(path)?;
+        let len = file.metadata()?.len();
+        if len > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(len as usize);
+        // A pipe or a device has no length to check beforehand.
+        let read = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if read as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    };
+    attempt().map_err(|cause| {
+        Diagnostic::error("cannot-read", format!("cannot read the file: {cause}")).in_file(path)
+    })
+}
+
+/// Writes a temporary file beside `path` and renames it, so that a failure leaves the old one whole.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let attempt = || {
+        // Through a symbolic link, and not over it.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A device or a pipe must not be replaced, and a folder gives its own error.
+            return File::create(&path)?.write_all(bytes);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder = folder.unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(|cause| {
+        Diagnostic::error("cannot-write", format!("cannot write the file: {cause}")).in_file(path)
+    })
+}

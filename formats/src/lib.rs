@@ -1,0 +1,11 @@
+//! One module for each file format: bytes to a value plus diagnostics, and back.
+//!
+//! A reader returns `Err` for what it cannot go on from, and puts warnings in a [`Log`].
+//! Only [`file`] and [`search`] touch the file system.
+#![forbid(unsafe_code)]
+
+mod diagnostic;
+pub mod file;
+pub mod map;
+
+pub use diagnostic::{Coordinates, Diagnostic, Log, Severity};

@@ -1,0 +1,2 @@
+//! What the Halfspace programs carry with them: a palette, textures and levels.
+#![forbid(unsafe_code)]

@@ -1,0 +1,35 @@
+//! The things that a level is made of, and the questions that it answers. No I/O.
+//!
+//! Units and angles are Quake's: z is up, angles are degrees, yaw 0 looks along +x and 90 along +y,
+//! and positive pitch looks down. The compiler's geometry ([`DPlane`], [`DBounds`], [`Winding`]) is
+//! `f64`; a finished [`Level`] is `f32`, as its file is.
+#![forbid(unsafe_code)]
+
+mod bounds;
+mod entity;
+mod flags;
+mod index;
+mod level;
+mod lightmap;
+mod locate;
+mod palette;
+mod plane;
+mod portal;
+mod texture;
+mod validate;
+mod visibility;
+mod winding;
+
+pub use bounds::{Bounds, DBounds};
+pub use entity::Entity;
+pub use flags::{Contents, SurfaceFlags};
+pub use index::{Id, Span, Table};
+pub use level::*;
+pub use lightmap::{LUXEL_SIZE, LightmapExtent, NO_STYLE};
+pub use palette::Palette;
+pub use plane::{DPlane, Plane};
+pub use portal::{Portal, PortalGraph};
+pub use texture::{MIP_LEVELS, Texture};
+pub use validate::InvalidLevel;
+pub use visibility::{ClusterSet, Visibility};
+pub use winding::{Side, Split, Winding};
