@@ -5,7 +5,9 @@
 #![forbid(unsafe_code)]
 
 mod diagnostic;
+pub mod entities;
 pub mod file;
 pub mod map;
+pub mod text;
 
 pub use diagnostic::{Coordinates, Diagnostic, Log, Severity};

@@ -1,7 +1,16 @@
 //! Quake's .map: entities, whose brushes are lists of planes with a texture on each.
 
+mod parse;
+mod projection;
+mod scanner;
+mod shapes;
+mod write;
+
 use glam::{DVec2, DVec3, DVec4};
 use world::{Contents, DPlane, Entity, Game, SurfaceFlags};
+
+pub use parse::parse;
+pub(crate) use parse::parse_entities;
 
 /// A level as its author wrote it.
 #[derive(Clone, Debug, Default, PartialEq)]

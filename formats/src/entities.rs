@@ -1,0 +1,46 @@
+//! The entity lump of a .bsp: a .map without its brushes.
+
+use std::fmt::Write;
+
+use world::Entity;
+
+use crate::{Diagnostic, Log, map, text};
+
+pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Vec<Entity>, Diagnostic> {
+    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    let entities = map::parse_entities(&bytes[..end], log)?;
+    // A line of the lump is no place that a mapper could look at.
+    let without_line = |mut keys: Entity| {
+        keys.line = 0;
+        keys
+    };
+    Ok(entities.into_iter().map(|entity| without_line(entity.keys)).collect())
+}
+
+/// The lump's text, without the NUL that ends it in a file.
+pub fn write(entities: &[Entity]) -> Vec<u8> {
+    let mut out = String::new();
+    for entity in entities {
+        out.push_str("{\n");
+        write_keys(&mut out, entity);
+        out.push_str("}\n");
+    }
+    text::encode(&out)
+}
+
+pub(crate) fn write_keys(out: &mut String, entity: &Entity) {
+    for (key, value) in entity.pairs() {
+        let _ = writeln!(out, "\"{}\" \"{}\"", quotable(key), quotable(value));
+    }
+}
+
+/// Quake has no way to write a double quote, so one that the mapper did not escape becomes `'`.
+fn quotable(text: &str) -> String {
+    let mut escaped = false;
+    let replace = |c| {
+        let kept = if c == '"' && !escaped { '\'' } else { c };
+        escaped = c == '\\' && !escaped;
+        kept
+    };
+    text.chars().map(replace).collect()
+}
