@@ -4,10 +4,19 @@
 //! Only [`file`] and [`search`] touch the file system.
 #![forbid(unsafe_code)]
 
+mod archive;
 mod diagnostic;
 pub mod entities;
 pub mod file;
+pub mod indexed;
 pub mod map;
+mod pak;
+pub mod palette;
+mod pcx;
+pub mod picture;
+pub mod search;
 pub mod text;
+pub mod wad;
+pub mod wal;
 
 pub use diagnostic::{Coordinates, Diagnostic, Log, Severity};

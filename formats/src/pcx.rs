@@ -1,0 +1,54 @@
+//! 256-colour PCX, in which Quake 2 keeps its palette, skins and skies.
+
+use byteorder::{ByteOrder, LE};
+use image::{Rgb, RgbImage};
+
+use crate::{Diagnostic, palette};
+
+const HEADER_LEN: usize = 128;
+/// A byte with both of these bits counts a run with the others.
+const RUN: u8 = 0xC0;
+
+pub(crate) fn is_pcx(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x0A, 2..=5, 1, ..])
+}
+
+fn damaged(cause: &str) -> Diagnostic {
+    Diagnostic::error("bad-picture", format!("cannot read the PCX picture: {cause}"))
+}
+
+/// The header, the packed pixels and the colours.
+fn parts(bytes: &[u8]) -> Result<[&[u8]; 3], Diagnostic> {
+    let cut_short = || damaged("it is cut short");
+    let (header, rest) = bytes.split_first_chunk::<HEADER_LEN>().ok_or_else(cut_short)?;
+    if (header[3], header[65]) != (8, 1) {
+        return Err(damaged("it is not of the 256-colour kind"));
+    }
+    let (packed, colors) = rest.split_last_chunk::<{ palette::LMP_LEN }>().ok_or_else(cut_short)?;
+    Ok([header, packed, colors])
+}
+
+pub(crate) fn colors(bytes: &[u8]) -> Result<&[[u8; 3]], Diagnostic> {
+    Ok(parts(bytes)?[2].as_chunks().0)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<RgbImage, Diagnostic> {
+    let ([header, packed, _], colors) = (parts(bytes)?, colors(bytes)?);
+    let [left, top, right, bottom, stride] =
+        [4, 6, 8, 10, 66].map(|at| u32::from(LE::read_u16(&header[at..])));
+    let (width, height) = ((right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top));
+    crate::picture::check_size(width.max(stride), height)?;
+    if width == 0 || width > stride {
+        return Err(damaged("its header is damaged"));
+    }
+    let (mut indices, mut packed) = (Vec::new(), packed.iter().copied());
+    while indices.len() < (stride * height) as usize {
+        let mut next = || packed.next().ok_or_else(|| damaged("it is cut short"));
+        match next()? {
+            count @ RUN.. => indices.resize(indices.len() + usize::from(count - RUN), next()?),
+            index => indices.push(index),
+        }
+    }
+    let color = |x, y| Rgb(colors[usize::from(indices[(y * stride + x) as usize])]);
+    Ok(RgbImage::from_fn(width, height, color))
+}

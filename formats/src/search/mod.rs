@@ -1,0 +1,227 @@
+//! The search path: where textures, the palette and a game's other files are found.
+//!
+//! Nothing is read until it is asked for. A damaged file that the map needs puts an error in the
+//! log, and the search goes on, so that one run names them all.
+
+mod palette;
+mod placeholder;
+mod root;
+mod texture;
+mod wads;
+
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use world::{Palette, Texture};
+
+use crate::archive::{Entry, Stretch};
+use crate::indexed::Indexer;
+use crate::map::FaceFlags;
+use crate::{Diagnostic, Log, file, pak, picture, text};
+pub use placeholder::placeholder;
+use root::{Located, Root, inside_name};
+use wads::OpenWad;
+
+/// A map in `quake/id1/maps/src/e1/` is this far below its game's folder.
+const FOLDERS_ABOVE: usize = 4;
+/// The folders of the games themselves, within an installation.
+const BASE_GAMES: [&str; 2] = ["id1", "baseq2"];
+const PICTURE_ENDINGS: [&str; 9] =
+    [".png", ".tga", ".jpg", ".jpeg", ".bmp", ".pcx", ".gif", ".tif", ".tiff"];
+
+/// The palette, textures and files that a program carries with it.
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    pub palette: fn() -> Palette,
+    /// The names of all that `texture` can draw.
+    pub texture_names: fn() -> Vec<&'static str>,
+    /// Draws the texture with this lower-case name.
+    pub texture: fn(&str, &mut Indexer) -> Option<Found>,
+    pub file: fn(&str) -> Option<&'static [u8]>,
+}
+
+impl Builtin {
+    /// Nothing but a palette of greys.
+    pub const EMPTY: Self = Self {
+        palette: Palette::default,
+        texture_names: Vec::new,
+        texture: |_, _| None,
+        file: |_| None,
+    };
+    /// The file that is played when no level is named.
+    pub const LEVEL: &str = "maps/courtyard.map";
+    /// A map may name this WAD for its editor's sake. It stands for the built-in textures.
+    pub const WAD: &str = "halfspace.wad";
+}
+
+/// A texture in the chosen palette, with what its files say about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub texture: Texture,
+    /// For a face that has none of its own.
+    pub flags: FaceFlags,
+    pub next_frame: Option<String>,
+    /// The colour that it gives to light, where that is not its mean.
+    pub color: Option<[u8; 3]>,
+}
+
+impl From<Texture> for Found {
+    fn from(texture: Texture) -> Self {
+        Self { texture, flags: FaceFlags::default(), next_frame: None, color: None }
+    }
+}
+
+pub struct TextureSearch {
+    builtin: Builtin,
+    /// The first that has a file wins.
+    roots: Vec<Root>,
+    /// The first that has a texture wins.
+    wads: Vec<OpenWad>,
+    /// Those that lie in a `--textures` folder but were not named; opened as a last resort.
+    spare_wads: Vec<Located>,
+    /// Those that the map names and that are nowhere.
+    lost_wads: Vec<String>,
+    input_folder: Option<PathBuf>,
+    /// From `--palette` or the level: it is both what we draw in and what the files were made for.
+    declared_palette: Option<Palette>,
+    /// Holds the palette, once that is chosen.
+    indexer: Option<Indexer>,
+    wal_palette: Option<Palette>,
+    wad_palette: Option<Palette>,
+}
+
+impl TextureSearch {
+    /// A search that never touches a disk.
+    pub fn in_memory(builtin: Builtin) -> Self {
+        Self {
+            builtin,
+            roots: Vec::new(),
+            wads: Vec::new(),
+            spare_wads: Vec::new(),
+            lost_wads: Vec::new(),
+            input_folder: None,
+            declared_palette: None,
+            indexer: None,
+            wal_palette: None,
+            wad_palette: None,
+        }
+    }
+
+    /// Looks in `textures` (WADs, .pak files and folders), then in the folders at and above `input`.
+    pub fn new(
+        input: Option<&Path>,
+        textures: &[PathBuf],
+        palette: Option<&Path>,
+        builtin: Builtin,
+    ) -> Result<Self, Diagnostic> {
+        let mut search = Self::in_memory(builtin);
+        if let Some(path) = palette {
+            let palette = crate::palette::read(&file::read(path)?);
+            search.use_palette(palette.map_err(|error| error.in_file(path))?);
+        }
+        for path in textures {
+            match Located::on_disk(path) {
+                Some(file) => search.add_archive(&file).map_err(|error| error.in_file(path))?,
+                None if path.is_dir() => search.add_game(path, true),
+                None => {
+                    let message = "there is no such WAD, .pak or folder of textures";
+                    return Err(Diagnostic::error("cannot-read", message).in_file(path));
+                }
+            }
+        }
+        let input = input.and_then(|path| path.parent()?.join(".").canonicalize().ok());
+        let above = input.iter().flat_map(|folder| folder.ancestors().take(FOLDERS_ABOVE + 1));
+        above.for_each(|folder| search.add_game(folder, false));
+        search.input_folder = input;
+        Ok(search)
+    }
+
+    /// Adds a WAD, a .pak, or any other file under its name in a game, such as `gfx/palette.lmp`.
+    pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+        let is_archive = [b"WAD2", b"WAD3", b"PACK"].iter().any(|magic| bytes.starts_with(*magic));
+        let file = Located { path: name.into(), bytes: Stretch::from(bytes) };
+        if is_archive {
+            return self.add_archive(&file).map_err(|error| error.in_file(name));
+        }
+        let entry = Entry { name: name.to_owned(), bytes: file.bytes };
+        self.roots.push(Root::packed(Path::new(""), true, vec![entry]));
+        Ok(())
+    }
+
+    fn add_archive(&mut self, file: &Located) -> Result<(), Diagnostic> {
+        match file.bytes.part(0, 4, "the header")?.read()?.as_slice() {
+            b"PACK" => self.roots.push(Root::packed(&file.path, true, pak::entries(&file.bytes)?)),
+            [b'W', b'A', b'D', _] => self.wads.push(OpenWad::open(file)?),
+            _ => return Err(Diagnostic::error("bad-textures", "this is not a WAD or a .pak")),
+        }
+        Ok(())
+    }
+
+    /// A folder, its .pak files from last to first, and the same for a game installed in it.
+    fn add_game(&mut self, folder: &Path, given: bool) {
+        let mut top = Root::folder(folder, given);
+        let bases = BASE_GAMES.map(|name| Some(Root::folder(&top.resolve(name)?, given)));
+        for mut root in [top].into_iter().chain(bases.into_iter().flatten()) {
+            if self.roots.iter().any(|known| known.path == root.path) {
+                continue;
+            }
+            if given {
+                self.spare_wads.extend(root.files_ending(".wad"));
+            }
+            let paks = root.files_ending(".pak");
+            self.roots.push(root);
+            // Other programs end their files in .pak too.
+            let open = |file: &Located| {
+                Some(Root::packed(&file.path, given, pak::entries(&file.bytes).ok()?))
+            };
+            self.roots.extend(paks.iter().rev().filter_map(open));
+        }
+    }
+
+    fn locate(&mut self, name: &str) -> Option<Located> {
+        let name = inside_name(&text::readable(name))?;
+        self.roots.iter_mut().find_map(|root| root.find(&name))
+    }
+
+    /// A file of the game, such as `progs/armor.mdl` or `maps/e1m1.bsp`, or else a built-in one.
+    /// No name reaches outside the search path.
+    pub fn file(&mut self, name: &str, log: &mut Log) -> Option<Vec<u8>> {
+        match self.locate(name) {
+            Some(file) => load(&file, log, Ok),
+            None => (self.builtin.file)(&inside_name(name)?).map(<[u8]>::to_vec),
+        }
+    }
+
+    /// The sides `rt`, `lf`, `bk`, `ft`, `up` and `dn` of the sky that a level's `sky` key names.
+    pub fn sky_box(&mut self, name: &str, log: &mut Log) -> Option<[RgbaImage; 6]> {
+        let mut side = |side: &str| {
+            let stems = ["env/", "gfx/env/"].map(|at| ["", "_"].map(|gap| [at, name, gap, side]));
+            let stems = stems.as_flattened().iter().map(|parts| parts.concat());
+            let mut names = stems.flat_map(|stem| PICTURE_ENDINGS.map(|end| stem.clone() + end));
+            let file = names.find_map(|name| self.locate(&name))?;
+            load(&file, log, |bytes| Ok(picture::decode(&bytes)?.into_rgba8()))
+        };
+        Some([side("rt")?, side("lf")?, side("bk")?, side("ft")?, side("up")?, side("dn")?])
+    }
+}
+
+/// Reads and parses `file`, or logs why not.
+fn load<T>(
+    file: &Located,
+    log: &mut Log,
+    parse: impl FnOnce(Vec<u8>) -> Result<T, Diagnostic>,
+) -> Option<T> {
+    file.bytes.read().and_then(parse).map_err(|error| log.push(error.in_file(&file.path))).ok()
+}
+
+/// The first few of `paths`, for a message.
+fn listed<'a>(paths: impl Iterator<Item = &'a Path>) -> String {
+    const MOST: usize = 12;
+    let mut names: Vec<String> = paths.map(|path| path.display().to_string()).collect();
+    names.retain(|name| !name.is_empty());
+    if names.len() > MOST {
+        let more = format!("and {} more", names.len() - MOST);
+        names.splice(MOST.., [more]);
+    }
+    names.join(", ")
+}
