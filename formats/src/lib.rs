@@ -5,15 +5,19 @@
 #![forbid(unsafe_code)]
 
 mod archive;
+pub mod bsp;
 mod diagnostic;
 pub mod entities;
 pub mod file;
 pub mod indexed;
+mod lit;
 pub mod map;
 mod pak;
 pub mod palette;
 mod pcx;
 pub mod picture;
+pub mod prt;
+pub mod pts;
 pub mod search;
 pub mod text;
 pub mod wad;

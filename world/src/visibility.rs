@@ -10,6 +10,13 @@ impl ClusterSet {
         Self(vec![0; clusters.div_ceil(8)])
     }
 
+    /// The set of all `clusters`.
+    pub fn full(clusters: usize) -> Self {
+        let mut set = Self::new(clusters);
+        (0..clusters as u32).for_each(|cluster| set.insert(cluster));
+        set
+    }
+
     /// Unpacks one row of [`Visibility`] into this set, without allocating once it has the room.
     /// What a short row leaves out counts as hidden.
     pub fn unpack(&mut self, packed: &[u8], clusters: usize) {

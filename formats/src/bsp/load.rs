@@ -1,0 +1,67 @@
+//! Completing a level with what lies outside its file: textures, palette and coloured light.
+
+use std::path::Path;
+
+use world::{Game, Level, LevelData, SurfaceFlags, Texture};
+
+use super::{Bsp, damaged, read};
+use crate::search::{TextureSearch, placeholder};
+use crate::{Diagnostic, Log, file, lit};
+
+/// Reads the .bsp at `path`, and [completes](Bsp::complete) it with the .lit beside it.
+pub fn load(path: &Path, search: &mut TextureSearch, log: &mut Log) -> Result<Bsp, Diagnostic> {
+    log.in_file(path, |log| {
+        let bsp = read(&file::read(path)?, log)?;
+        let mut lit = ["lit", "LIT"].into_iter().map(|ending| path.with_extension(ending));
+        let lit = lit.find(|path| path.is_file());
+        let lit = lit.and_then(|path| file::read(&path).ok());
+        bsp.complete(lit.as_deref(), search, log)
+    })
+}
+
+impl Bsp {
+    /// Settles the palette, finds the textures that the file lacks, and colours grey light by `lit`.
+    pub fn complete(
+        self,
+        lit: Option<&[u8]>,
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
+        let mut level = self.level.into_data();
+        if self.has_palette {
+            search.use_palette(level.palette.clone());
+        }
+        level.palette = search.palette(level.game, log);
+        find_textures(&mut level, search, log);
+        if let Some(lit) = lit.filter(|_| level.game == Game::Quake1 && !level.luxels.is_empty())
+            && !lit::has_color(&level.luxels)
+        {
+            match lit::read(lit, level.luxels.len()) {
+                Ok(luxels) => level.luxels = luxels,
+                Err(warning) => log.push(warning),
+            }
+        }
+        Ok(Self { level: Level::new(level).map_err(damaged)?, ..self })
+    }
+}
+
+fn find_textures(level: &mut LevelData, search: &mut TextureSearch, log: &mut Log) {
+    let mut drawn = vec![false; level.textures.len()];
+    for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
+        drawn[surface.texture.index()] |= !surface.flags.contains(SurfaceFlags::NO_DRAW);
+    }
+    for (texture, drawn) in level.textures.iter_mut().zip(drawn).filter(|(it, _)| it.placeholder) {
+        let name = &texture.name;
+        let found = (!name.is_empty()).then(|| search.find(name, level.game, log)).flatten();
+        if found.is_none() && drawn {
+            log.push(match name.is_empty() {
+                true => {
+                    Diagnostic::warning("missing-texture", "a texture was left out of the file")
+                }
+                false => search.missing(name),
+            });
+        }
+        let found = found.map_or_else(|| placeholder(name, &level.palette), |found| found.texture);
+        *texture = Texture { next_frame: texture.next_frame, ..found };
+    }
+}

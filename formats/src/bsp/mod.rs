@@ -1,0 +1,56 @@
+//! Compiled levels: Quake's BSP29 and BSP2, and Quake 2's IBSP and QBSP.
+//!
+//! Each format is a reader and a writer of the one [`Level`]. `container` is the directory of
+//! lumps, `disk` the records in them, and `read` and `write` turn those into a level and back.
+
+mod brushlist;
+mod container;
+mod disk;
+mod format;
+mod limits;
+mod load;
+mod looks;
+mod read;
+mod record;
+mod textures;
+mod write;
+
+use std::fmt::Display;
+
+use world::Level;
+
+use crate::Diagnostic;
+use crate::archive::put_name;
+pub use format::Format;
+pub use limits::{Limit, limits};
+pub use load::load;
+pub use read::read;
+pub use write::{Size, Written, replace_entities, write};
+
+/// The BSPX lump that holds a Quake 1 level's coloured light, as a .lit file does.
+const RGB_LIGHTING: &str = "RGBLIGHTING";
+
+/// A level, and what kind of file it came from.
+#[derive(Clone, Debug)]
+pub struct Bsp {
+    pub format: Format,
+    pub level: Level,
+    /// The file holds its palette; otherwise that is a guess.
+    has_palette: bool,
+}
+
+fn damaged(cause: impl Display) -> Diagnostic {
+    Diagnostic::error("damaged-bsp", format!("the level is damaged: {cause}"))
+}
+
+fn bad_extra(name: &str) -> Diagnostic {
+    let message = format!("the {name} lump is damaged or of a later version; it is left out");
+    Diagnostic::warning("bad-bspx", message)
+}
+
+/// A name in a field of fixed size, cut short if need be so that a zero ends it.
+fn fixed_name<const N: usize>(name: &str) -> [u8; N] {
+    let mut field = Vec::new();
+    put_name(&mut field, name, N);
+    std::array::from_fn(|at| field[at])
+}

@@ -1,0 +1,88 @@
+//! Quake 1's texture lump: a count, an offset for each texture, and the textures as a WAD has them.
+
+use std::borrow::Cow;
+
+use world::{LevelData, SurfaceFlags, Texture};
+
+use super::record::{Reader, append};
+use super::{Format, damaged};
+use crate::{Diagnostic, Log, text, wad};
+
+/// Each could cost a placeholder, for only a few bytes of the file.
+const MAX_TEXTURES: usize = 1 << 13;
+const NAME_BYTES: usize = 16;
+
+pub(super) fn check_count(textures: usize) -> Result<(), Diagnostic> {
+    let message = || format!("the level has more textures than the limit of {MAX_TEXTURES}");
+    if textures <= MAX_TEXTURES { Ok(()) } else { Err(Diagnostic::error("too-large", message())) }
+}
+
+/// Holds the place of a texture that is not in the file, until the palette is known.
+pub(super) fn blank(name: &str) -> Texture {
+    let mips = [256, 64, 16, 4].map(|texels| vec![0; texels]);
+    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: true, next_frame: None }
+}
+
+/// A texture that its compiler did not find has the offset -1, or a header and no texels.
+pub(super) fn read(lump: &[u8], format: Format) -> Result<Vec<Texture>, Diagnostic> {
+    let mut directory = Reader::new(lump, format);
+    let count = directory.next::<u32>().unwrap_or(0);
+    check_count(count as usize)?;
+    let mut room = 4 * lump.len();
+    let mut textures = Vec::new();
+    for _ in 0..count {
+        let offset: u32 =
+            directory.next().ok_or_else(|| damaged("its texture list is cut short"))?;
+        let bytes = lump.get(offset as usize..).unwrap_or_default();
+        let has_texels = bytes.get(NAME_BYTES + 8..NAME_BYTES + 12) != Some(&[0; 4]);
+        let Some(texture) = wad::read_miptex(bytes).ok().filter(|_| has_texels) else {
+            let name = text::name(bytes.get(..NAME_BYTES).unwrap_or_default());
+            textures.push(blank(&name));
+            continue;
+        };
+        let left = room.checked_sub(texture.mips[0].len());
+        room = left.ok_or_else(|| damaged("its textures overlap"))?;
+        textures.push(texture);
+    }
+    Ok(textures)
+}
+
+pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8> {
+    let mut flags = vec![SurfaceFlags::empty(); level.textures.len()];
+    for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
+        flags[surface.texture.index()] |= surface.flags;
+    }
+    let header = 4 + 4 * level.textures.len();
+    let (mut lump, mut body) = (Vec::new(), Vec::new());
+    append(&mut lump, format, [level.textures.len() as u32]);
+    for (texture, flags) in level.textures.iter().zip(flags) {
+        let Texture { name, width, height, .. } = texture;
+        if !width.is_multiple_of(16) || !height.is_multiple_of(16) {
+            let message = format!("texture `{name}` is {width}x{height}, which Quake refuses");
+            let help = "make each side a multiple of 16, as `bspc texture` does";
+            log.push(Diagnostic::warning("texture-size", message).with_help(help));
+        }
+        append(&mut lump, format, [(header + body.len()) as u32]);
+        wad::write_miptex(&named_for_quake1(texture, flags), &mut body);
+        body.resize(body.len().next_multiple_of(4), 0);
+    }
+    lump.extend(body);
+    lump
+}
+
+/// Quake 1 tells sky, liquid and fence by the name alone, and has no room in it for a folder.
+fn named_for_quake1(texture: &Texture, flags: SurfaceFlags) -> Cow<'_, Texture> {
+    const MARKS: [(SurfaceFlags, &str); 3] =
+        [(SurfaceFlags::SKY, "sky"), (SurfaceFlags::WARP, "*"), (SurfaceFlags::ALPHA_TEST, "{")];
+    let bare = texture.name.rsplit('/').next().unwrap_or_default();
+    let named = SurfaceFlags::from_quake1_name(bare);
+    let name = match MARKS.iter().find(|(flag, _)| flags.contains(*flag)) {
+        Some((flag, mark)) if *flag != named => format!("{mark}{bare}"),
+        None if !named.is_empty() => texture.name.clone(),
+        _ => bare.to_owned(),
+    };
+    match name == texture.name {
+        true => Cow::Borrowed(texture),
+        false => Cow::Owned(Texture { name, ..texture.clone() }),
+    }
+}
