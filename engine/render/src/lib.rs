@@ -1,1 +1,35 @@
-//! The software renderer: a level, a camera and a scene in, pixels out. No window, clock or file.
+//! A software renderer for BSP levels: a level and a camera in, pixels out. It has no window, clock
+//! or file.
+//!
+//! | module | its part of a frame |
+//! | --- | --- |
+//! | `cull` | the PVS, the frustum, and the walk that sorts faces front to back |
+//! | `list` | clips and projects what is left, and files it under bands of 16 rows |
+//! | `band` | on each thread: spans with no overdraw, then what needs a depth test |
+//! | `surface` | texture × light, cached as finished pixels |
+//! | `kernel` | copies texels to pixels, once for each instruction set |
+
+mod band;
+mod camera;
+mod cull;
+mod frame;
+mod kernel;
+mod list;
+mod observer;
+mod outline;
+mod picture;
+mod quantize;
+mod renderer;
+mod scene;
+mod settings;
+mod sky;
+mod surface;
+
+pub use camera::Camera;
+pub use frame::Frame;
+pub use kernel::{Simd, UnknownSimd};
+pub use observer::Observer;
+pub use picture::Picture;
+pub use renderer::Renderer;
+pub use scene::{Billboard, Blend, BrushModel, Light, Line, Mesh, Particle, Scene};
+pub use settings::{Settings, Stats};

@@ -1,0 +1,189 @@
+//! A band's pixels and depths, and what can be done to one tile of them.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16, u32x16};
+
+use super::Shared;
+use super::cover::Piece;
+use super::mapping::Mapping;
+use crate::camera::Gradient;
+use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, ramp, vectorized};
+use crate::{Frame, Simd};
+
+pub(super) struct Canvas<'a, K: Kernel> {
+    k: K,
+    pub pixels: &'a mut [u32],
+    pub width: usize,
+    pub height: usize,
+    /// The y of its first row.
+    pub top: usize,
+    /// 1 / depth, as the bits of an `f32`. It is 0 where nothing is drawn.
+    pub nearness: &'a mut [u32],
+    pub nearness_stride: usize,
+    scalar: bool,
+    pub runs: usize,
+}
+
+/// The texels of one tile, before they are laid over it.
+#[repr(align(64))]
+pub(super) struct Layer([u32; TILE * TILE]);
+
+impl Layer {
+    pub const EMPTY: Self = Self([0; TILE * TILE]);
+
+    #[inline(always)]
+    pub fn row<K: Kernel>(&self, k: K, row: usize) -> u32x16<K> {
+        u32x16::from_slice(k, &self.0[row * TILE..][..TILE])
+    }
+}
+
+/// Of two things in one plane the first drawn wins, whichever way their depths were rounded.
+const TIE_BREAK: f32 = 1.0 - 5e-5;
+
+impl<'a, K: Kernel> Canvas<'a, K> {
+    pub fn new(
+        k: K,
+        shared: &Shared,
+        top: usize,
+        pixels: &'a mut [u32],
+        nearness: &'a mut Frame,
+    ) -> Self {
+        let (width, height) = (shared.width, pixels.len() / shared.width);
+        let nearness_stride = width.next_multiple_of(TILE);
+        nearness.resize(nearness_stride, TILE);
+        let scalar = shared.simd == Simd::SCALAR;
+        Self { k, pixels, width, height, top, nearness, nearness_stride, scalar, runs: 0 }
+    }
+
+    /// The y of each row.
+    #[inline(always)]
+    pub fn rows(&self) -> f32x16<K> {
+        ramp(self.k) + self.top as f32
+    }
+
+    /// The pixels from the left of a tile's row on.
+    #[inline(always)]
+    pub fn run(&mut self, tile: usize, row: usize) -> &mut [u32] {
+        &mut self.pixels[row * self.width + tile * TILE..]
+    }
+
+    #[inline(always)]
+    pub fn nearness(&self, tile: usize, row: usize) -> f32x16<K> {
+        let at = row * self.nearness_stride + tile * TILE;
+        u32x16::from_slice(self.k, &self.nearness[at..at + TILE]).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn set_nearness(&mut self, tile: usize, row: usize, mask: mask32x16<K>, value: f32x16<K>) {
+        let at = row * self.nearness_stride + tile * TILE;
+        let merged: u32x16<K> = mask.select(value, self.nearness(tile, row)).bitcast();
+        merged.store_slice(&mut self.nearness[at..at + TILE]);
+    }
+
+    /// `gradient` along one row of a tile.
+    #[inline(always)]
+    pub fn along(&self, gradient: Gradient, tile: usize, row: usize) -> f32x16<K> {
+        let at_left = gradient.y * (self.top + row) as i32 as f32 + gradient.z;
+        (ramp(self.k) + (tile * TILE) as i32 as f32) * gradient.x + at_left
+    }
+
+    #[inline(always)]
+    pub fn paint(&mut self, mapping: &Mapping<K>, piece: &Piece<K>) {
+        let runs = mapping.runs(self.k, piece);
+        self.runs += runs.rows.count_ones() as usize;
+        let target = &mut self.pixels[piece.tile * TILE..];
+        paint(self.k, self.scalar, &runs, &mapping.texels, target, self.width);
+    }
+
+    #[inline(always)]
+    pub fn paint_layer(&mut self, mapping: &Mapping<K>, piece: &Piece<K>, layer: &mut Layer) {
+        let runs = mapping.runs(self.k, piece);
+        self.runs += runs.rows.count_ones() as usize;
+        paint(self.k, self.scalar, &runs, &mapping.texels, &mut layer.0, TILE);
+    }
+
+    /// Lays all but the holes of `layer` over the pixels of `piece`, and takes the holes out of it.
+    #[inline(always)]
+    pub fn stamp(&mut self, layer: &Layer, piece: &mut Piece<K>) {
+        let k = self.k;
+        let mut masks = piece.mask.to_array();
+        for row in drawn_rows(piece.mask) {
+            let colors = layer.row(k, row);
+            let mask = lanes(k, masks[row]) & (colors >> 24).simd_eq(0);
+            kernel::store(k, mask, colors, self.run(piece.tile, row));
+            masks[row] = mask.to_bitmask() as u32;
+        }
+        piece.mask = masks.simd_into(k);
+    }
+
+    /// Mixes all but the holes of `layer` into the pixels of `piece`, by `opacity` 256ths.
+    #[inline(always)]
+    pub fn blend(&mut self, layer: &Layer, piece: &Piece<K>, opacity: u8) {
+        let (k, masks) = (self.k, piece.mask.to_array());
+        let opacity = u32x16::splat(k, opacity.into());
+        for row in drawn_rows(piece.mask) {
+            let (colors, run) = (layer.row(k, row), self.run(piece.tile, row));
+            let mixed = color::mix(kernel::load(k, run), colors, opacity);
+            kernel::store(k, lanes(k, masks[row]) & (colors >> 24).simd_eq(0), mixed, run);
+        }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, tile: usize, mask: u32x16<K>, color: u32) {
+        let (k, masks) = (self.k, mask.to_array());
+        for row in drawn_rows(mask) {
+            kernel::store(k, lanes(k, masks[row]), u32x16::splat(k, color), self.run(tile, row));
+        }
+    }
+
+    #[inline(always)]
+    pub fn write_depth(&mut self, tile: usize, mask: u32x16<K>, nearness: Gradient) {
+        let masks = mask.to_array();
+        for row in drawn_rows(mask) {
+            self.set_nearness(
+                tile,
+                row,
+                lanes(self.k, masks[row]),
+                self.along(nearness, tile, row),
+            );
+        }
+    }
+
+    /// Takes the pixels at which something nearer is drawn out of `piece`.
+    #[inline(always)]
+    pub fn test_depth(&self, piece: &mut Piece<K>, nearness: Gradient) {
+        let mut masks = piece.mask.to_array();
+        for row in drawn_rows(piece.mask) {
+            let ours = self.along(nearness, piece.tile, row) * TIE_BREAK;
+            masks[row] &= ours.simd_gt(self.nearness(piece.tile, row)).to_bitmask() as u32;
+        }
+        piece.mask = masks.simd_into(self.k);
+    }
+}
+
+#[inline(always)]
+fn drawn_rows<K: Kernel>(mask: u32x16<K>) -> impl Iterator<Item = usize> {
+    bits(mask.simd_ne(0).to_bitmask() as u16)
+}
+
+#[inline(always)]
+pub(super) fn lanes<K: Kernel>(k: K, mask: u32) -> mask32x16<K> {
+    mask32x16::from_bitmask(k, mask.into())
+}
+
+/// The one copy of the kernel's loops.
+#[inline(never)]
+fn paint<K: Kernel>(
+    k: K,
+    scalar: bool,
+    runs: &Runs,
+    texels: &Texels,
+    target: &mut [u32],
+    stride: usize,
+) {
+    if scalar {
+        kernel::scalar::paint(runs, *texels, target, stride);
+    } else {
+        vectorized!(k, { k.paint(runs, *texels, target, stride) });
+    }
+}

@@ -1,0 +1,168 @@
+//! Spans, and which pixels of a band are still open.
+//!
+//! A polygon has one span on each row, and a vector holds the spans of all 16 rows. A tile keeps
+//! one bit for each pixel that nothing has covered yet. So hiding a span behind all that came before
+//! it takes one AND for each tile, with no sorting of edges and no list to insert into.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
+
+use crate::kernel::{Kernel, TILE};
+use crate::outline::Edge;
+
+/// For each row, the first column of a polygon and the one after its last.
+#[derive(Clone, Copy)]
+pub(super) struct Spans<K: Kernel> {
+    left: f32x16<K>,
+    right: f32x16<K>,
+}
+
+/// What there is of some spans in one tile.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<K: Kernel> {
+    pub tile: usize,
+    /// For each row, one bit for each pixel.
+    pub mask: u32x16<K>,
+    /// The first and the last pixel of each row's span, from the tile's left side.
+    pub columns: [f32x16<K>; 2],
+}
+
+impl<K: Kernel> Spans<K> {
+    /// `rows` holds the y of each row of the band.
+    #[inline(always)]
+    pub fn new(k: K, edges: &[Edge], rows: f32x16<K>, width: usize) -> Self {
+        let (mut left, mut right) = (f32x16::splat(k, width as f32), f32x16::splat(k, 0.0));
+        for edge in edges {
+            let crossed = rows.simd_ge(edge.top) & rows.simd_lt(edge.bottom);
+            let is_right = mask32x16::splat(k, edge.is_right);
+            let x = (rows - edge.top) * edge.slope + edge.x;
+            left = (crossed & !is_right).select(left.min(x), left);
+            right = (crossed & is_right).select(right.max(x), right);
+        }
+        Self { left: left.max(0.0).ceil(), right: right.min(width as f32).ceil() }
+    }
+
+    /// The tiles that they touch.
+    #[inline(always)]
+    pub fn tiles(&self) -> Range<usize> {
+        self.left.reduce_min() as usize / TILE..(self.right.reduce_max() as usize).div_ceil(TILE)
+    }
+
+    #[inline(always)]
+    pub fn piece(&self, tile: usize) -> Piece<K> {
+        let x = (tile * TILE) as i32 as f32;
+        let first = (self.left - x).max(0.0).min(TILE as f32);
+        let end = (self.right - x).min(TILE as f32).max(first);
+        Piece { tile, mask: power_of_two(end) - power_of_two(first), columns: [first, end - 1.0] }
+    }
+}
+
+/// By way of a float's exponent, since SSE2 cannot shift each lane by its own count.
+#[inline(always)]
+fn power_of_two<K: Kernel>(exponent: f32x16<K>) -> u32x16<K> {
+    let float = (exponent.to_int::<i32x16<K>>() + 127) << 23;
+    float.bitcast::<f32x16<K>>().to_int::<i32x16<K>>().bitcast()
+}
+
+/// A set of a band's tiles.
+#[derive(Default)]
+pub(super) struct TileSet(Vec<u64>);
+
+impl TileSet {
+    pub fn reset(&mut self, tiles: usize) {
+        self.0.clear();
+        self.0.resize(tiles.div_ceil(64), 0);
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, tiles: Range<usize>) {
+        for word in tiles.start / 64..tiles.end.div_ceil(64) {
+            self.0[word] |= Self::bits_of(word, &tiles);
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, tile: usize) -> bool {
+        self.0[tile / 64] >> (tile % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+
+    /// Its first tile from `from` on, or a number past the last.
+    #[inline(always)]
+    pub fn next(&self, from: usize) -> usize {
+        let mut wanted = !0 << (from % 64);
+        for (word, bits) in self.0.iter().enumerate().skip(from / 64) {
+            if bits & wanted != 0 {
+                return word * 64 + (bits & wanted).trailing_zeros() as usize;
+            }
+            wanted = !0;
+        }
+        usize::MAX
+    }
+
+    #[inline(always)]
+    fn bits_of(word: usize, tiles: &Range<usize>) -> u64 {
+        let below = |tile: usize| !u64::MAX.unbounded_shl(tile.saturating_sub(word * 64) as u32);
+        below(tiles.end) & !below(tiles.start)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Mask([u32; TILE]);
+
+/// A set of a band's pixels.
+#[derive(Default)]
+pub(super) struct Coverage {
+    /// The tiles that have any. The masks of the others are not kept up.
+    pub tiles: TileSet,
+    masks: Vec<Mask>,
+}
+
+impl Coverage {
+    pub fn clear(&mut self, width: usize) {
+        self.tiles.reset(width.div_ceil(TILE));
+        self.masks.resize(width.div_ceil(TILE), Mask::default());
+    }
+
+    pub fn fill(&mut self, width: usize, height: usize) {
+        self.clear(width);
+        self.tiles.insert(0..self.masks.len());
+        let mask = |columns: usize| {
+            Mask(std::array::from_fn(|row| if row < height { (1 << columns) - 1 } else { 0 }))
+        };
+        self.masks.fill(mask(TILE));
+        if !width.is_multiple_of(TILE) {
+            self.masks[width / TILE] = mask(width % TILE);
+        }
+    }
+
+    /// The pixels of one of `tiles`.
+    #[inline(always)]
+    pub fn mask<K: Kernel>(&self, k: K, tile: usize) -> u32x16<K> {
+        u32x16::load_array_ref(k, &self.masks[tile].0)
+    }
+
+    #[inline(always)]
+    pub fn insert<K: Kernel>(&mut self, k: K, tile: usize, mask: u32x16<K>) {
+        let all = if self.tiles.contains(tile) { self.mask(k, tile) | mask } else { mask };
+        all.store_array(&mut self.masks[tile].0);
+        self.tiles.0[tile / 64] |= 1 << (tile % 64);
+    }
+
+    /// Takes the pixels of `mask` out of one of `tiles`, and returns those that were there.
+    #[inline(always)]
+    pub fn take<K: Kernel>(&mut self, k: K, tile: usize, mask: u32x16<K>) -> u32x16<K> {
+        let before = self.mask(k, tile);
+        let after = before & !mask;
+        after.store_array(&mut self.masks[tile].0);
+        self.tiles.0[tile / 64] &= !(u64::from(after.simd_eq(0).all_true()) << (tile % 64));
+        before & mask
+    }
+}

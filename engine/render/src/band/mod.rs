@@ -1,0 +1,85 @@
+//! Drawing one band: 16 rows of the frame, on one thread, while they are in its cache.
+
+mod canvas;
+mod cover;
+mod finish;
+mod mapping;
+mod overlay;
+mod world;
+
+use crate::camera::View;
+use crate::kernel::{Job, Kernel, TILE};
+use crate::list::Polygons;
+use crate::renderer::Assets;
+use crate::surface::{Cache, Lighting};
+use crate::{Frame, Scene, Simd};
+use canvas::Canvas;
+use cover::{Coverage, TileSet};
+
+/// What all the bands of a frame read.
+pub(crate) struct Shared<'a> {
+    pub assets: &'a Assets,
+    pub cache: &'a Cache,
+    pub view: &'a View,
+    pub scene: &'a Scene<'a>,
+    pub lighting: Lighting<'a>,
+    pub polygons: &'a Polygons,
+    pub simd: Simd,
+    pub width: usize,
+}
+
+/// One thread's room to work in.
+#[derive(Default)]
+pub(crate) struct Worker {
+    /// The pixels that no wall has covered yet.
+    open: Coverage,
+    sky: Coverage,
+    /// The tiles in which something will be tested for depth. Only these have any.
+    tested: TileSet,
+    /// 1 / depth, as the bits of an `f32`, in rows of whole tiles.
+    nearness: Frame,
+    luxels: Vec<u32>,
+    /// How many runs of pixels it has painted.
+    pub runs: usize,
+}
+
+impl Worker {
+    /// Draws band number `index` into `pixels`.
+    pub fn draw(&mut self, shared: &Shared, index: usize, pixels: &mut [u32]) {
+        shared.simd.run(Task { worker: self, shared, index, pixels });
+    }
+}
+
+struct Task<'a> {
+    worker: &'a mut Worker,
+    shared: &'a Shared<'a>,
+    index: usize,
+    pixels: &'a mut [u32],
+}
+
+struct Band<'a, K: Kernel> {
+    k: K,
+    index: usize,
+    shared: &'a Shared<'a>,
+    canvas: Canvas<'a, K>,
+    open: &'a mut Coverage,
+    sky: &'a mut Coverage,
+    tested: &'a mut TileSet,
+    luxels: &'a mut Vec<u32>,
+}
+
+impl Job for Task<'_> {
+    fn run<K: Kernel>(self, k: K) {
+        let Self { worker, shared, index, pixels } = self;
+        let Worker { open, sky, tested, nearness, luxels, runs } = worker;
+        let canvas = Canvas::new(k, shared, index * TILE, pixels, nearness);
+        let mut band = Band { k, index, shared, canvas, open, sky, tested, luxels };
+        band.mark_tested_tiles();
+        band.draw_walls();
+        band.draw_sky();
+        band.draw_solids();
+        band.draw_veils();
+        band.finish();
+        *runs += band.canvas.runs;
+    }
+}

@@ -1,0 +1,200 @@
+//! One frame, from start to end.
+
+use std::sync::{Arc, Mutex};
+
+use glam::Vec3;
+use rayon::prelude::*;
+use world::{Bounds, Face, Id, Level};
+
+use crate::band::{Shared, Worker};
+use crate::camera::View;
+use crate::cull::{Frustum, Pvs, Tree};
+use crate::kernel::TILE;
+use crate::list::{PolygonLister, Polygons};
+use crate::quantize::Quantizer;
+use crate::sky::Sky;
+use crate::surface::{Cache, Lighting, Materials, Textures};
+use crate::{Camera, Observer, Picture, Scene, Settings, Stats};
+
+/// Draws one level, on the threads of the current rayon pool.
+///
+/// A frame depends only on the arguments of [`render`](Self::render) and on the settings: not on
+/// the frames before it, nor on the number of threads.
+pub struct Renderer {
+    settings: Settings,
+    assets: Assets,
+    pvs: Pvs,
+    tree: Tree,
+    cache: Cache,
+    sorted_faces: Vec<Id<Face>>,
+    polygons: Polygons,
+    workers: Vec<Worker>,
+}
+
+/// What stays the same from frame to frame.
+pub(crate) struct Assets {
+    pub level: Arc<Level>,
+    pub textures: Textures,
+    pub materials: Materials,
+    pub sky: Sky,
+    pub quantizer: Option<Quantizer>,
+}
+
+impl Renderer {
+    pub fn new(level: Arc<Level>, settings: Settings) -> Self {
+        let (pvs, textures) = (Pvs::default(), Textures::new(&level));
+        Self {
+            settings,
+            tree: Tree::new(&level, &pvs),
+            pvs,
+            cache: Cache::new(&level),
+            assets: Assets {
+                materials: Materials::new(&level, &textures),
+                textures,
+                sky: Sky::of(&level),
+                quantizer: settings.palette_look.then(|| Quantizer::new(&level.palette)),
+                level,
+            },
+            sorted_faces: Vec::new(),
+            polygons: Polygons::default(),
+            workers: Vec::new(),
+        }
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) {
+        if settings.palette_look != self.settings.palette_look {
+            let level = &self.assets.level;
+            self.assets.quantizer = settings.palette_look.then(|| Quantizer::new(&level.palette));
+            self.cache = Cache::new(level);
+        }
+        self.settings = settings;
+    }
+
+    /// Shows these pictures through the sky faces, or the level's own sky again. Their order is
+    /// that of the files `rt`, `lf`, `bk`, `ft`, `up` and `dn`.
+    pub fn set_sky_box(&mut self, sides: Option<[Picture; 6]>) {
+        self.assets.sky = match sides {
+            Some(sides) => Sky::Box(Box::new(sides.map(Picture::made_opaque))),
+            None => Sky::of(&self.assets.level),
+        };
+    }
+
+    /// Takes up the PVS of an eye, as drawing a frame does.
+    pub fn look_from(&mut self, eye: Vec3) {
+        let level = &self.assets.level;
+        if self.pvs.update(level, self.settings.pvs.then_some(eye)) {
+            self.tree.prune(level, &self.pvs);
+        }
+    }
+
+    /// Whether `bounds` touch the PVS of the last eye.
+    pub fn may_see(&self, bounds: Bounds) -> bool {
+        self.pvs.shows_box(&self.assets.level, bounds)
+    }
+
+    /// Draws into `pixels`, as `0x00RRGGBB`, row by row from the top.
+    ///
+    /// # Panics
+    /// If there are fewer than `width * height` of them.
+    pub fn render(
+        &mut self,
+        camera: &Camera,
+        scene: &Scene,
+        pixels: &mut [u32],
+        width: usize,
+        height: usize,
+    ) -> Stats {
+        self.render_observed(camera, scene, pixels, width, height, &mut ())
+    }
+
+    /// As [`render`](Self::render), and tells `observer` how the faces are found.
+    pub fn render_observed(
+        &mut self,
+        camera: &Camera,
+        scene: &Scene,
+        pixels: &mut [u32],
+        width: usize,
+        height: usize,
+        observer: &mut impl Observer,
+    ) -> Stats {
+        let pixels = &mut pixels[..width * height];
+        if pixels.is_empty() {
+            return Stats::default();
+        }
+        let view = View::new(camera, width, height);
+        let culling = observer.culling_camera().map_or(view, |it| View::new(&it, width, height));
+        let frustum = Frustum::new(&culling);
+        self.look_from(culling.eye.into());
+        self.sorted_faces.clear();
+        self.tree.walk(view.eye, &frustum, observer, &mut self.sorted_faces);
+        self.list(&view, &frustum, scene, height);
+        self.draw_bands(&view, scene, pixels, width);
+        self.cache.trim();
+        self.stats()
+    }
+
+    fn list(&mut self, view: &View, frustum: &Frustum, scene: &Scene, height: usize) {
+        self.cache.start_frame();
+        self.polygons.reset(height);
+        let mut lister = PolygonLister {
+            assets: &self.assets,
+            view,
+            time: scene.time,
+            lighting: Lighting::new(scene),
+            cache: &mut self.cache,
+            list: &mut self.polygons,
+        };
+        lister.add_world(&self.sorted_faces);
+        for model in scene.brush_models {
+            lister.add_brush_model(model, frustum, &self.pvs);
+        }
+        lister.finish();
+    }
+
+    fn draw_bands(&mut self, view: &View, scene: &Scene, pixels: &mut [u32], width: usize) {
+        let shared = Shared {
+            assets: &self.assets,
+            cache: &self.cache,
+            view,
+            scene,
+            lighting: Lighting::new(scene),
+            polygons: &self.polygons,
+            simd: self.settings.simd,
+            width,
+        };
+        let bands = pixels.chunks_mut(width * TILE).enumerate();
+        self.workers.resize_with(rayon::current_num_threads().min(bands.len()), Worker::default);
+        let bands = Mutex::new(bands);
+        // Half the threads start from each end, so that a thread tends to keep its pixels and its
+        // surfaces from band to band and from frame to frame.
+        let work = |(number, worker): (usize, &mut Worker)| {
+            let next = || {
+                let mut bands = bands.lock().ok()?;
+                if number.is_multiple_of(2) { bands.next() } else { bands.next_back() }
+            };
+            worker.runs = 0;
+            std::iter::from_fn(next)
+                .for_each(|(index, pixels)| worker.draw(&shared, index, pixels));
+        };
+        match &mut self.workers[..] {
+            [only] => work((0, only)),
+            workers => workers.par_iter_mut().enumerate().for_each(work),
+        }
+    }
+
+    fn stats(&self) -> Stats {
+        let level = &self.assets.level;
+        Stats {
+            leaves: level.leaves.len(),
+            leaves_in_pvs: self.tree.leaves_in_pvs(),
+            faces: level.world().faces.len(),
+            faces_in_pvs: self.tree.faces_in_pvs(),
+            faces_in_view: self.sorted_faces.len(),
+            faces_drawn: self.polygons.faces(),
+            spans: self.workers.iter().map(|worker| worker.runs).sum(),
+            triangles: 0,
+            surfaces_built: self.cache.built_in_this_frame(),
+            cache_bytes: self.cache.bytes(),
+        }
+    }
+}

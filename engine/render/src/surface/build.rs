@@ -1,0 +1,117 @@
+//! Multiplying a texture by its lightmap, with the light blended smoothly between luxels.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, u16x32, u32x16};
+use world::{LUXEL_SIZE, LightmapExtent};
+
+use super::material::surface_size;
+use super::texture::{Expanded, UNLIT};
+use crate::Frame;
+use crate::kernel::color::{self, Wide};
+use crate::kernel::{Kernel, TILE, Texels};
+use crate::quantize::Quantizer;
+
+/// The shape of a cached surface.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub extent: LightmapExtent,
+    pub mip: usize,
+}
+
+impl Shape {
+    /// The width and height of its buffer. Spare rows let a kernel load a window at the last texel.
+    pub fn padded(&self) -> [usize; 2] {
+        const SPARE_ROWS: usize = 4;
+        let [width, height] = surface_size(self.extent, self.mip);
+        [width.next_multiple_of(TILE), height + SPARE_ROWS]
+    }
+
+    #[inline]
+    pub fn texels<'a>(&self, data: &'a Frame) -> Texels<'a> {
+        let [width, height] = surface_size(self.extent, self.mip);
+        Texels { data, stride: self.padded()[0], width, height }
+    }
+}
+
+pub(super) struct Ingredients<'a> {
+    pub shape: Shape,
+    pub texture: &'a Expanded,
+    /// How far the texture has flowed, in full-size texels.
+    pub scroll: i32,
+    pub luxels: &'a [u32],
+    pub quantizer: Option<&'a Quantizer>,
+}
+
+/// Works down one strip of 16 texels at a time, so that the light stays in registers.
+#[inline(always)]
+pub(super) fn build<K: Kernel>(k: K, with: &Ingredients, surface: &mut [u32]) {
+    let Ingredients { shape, texture, scroll, luxels, quantizer } = *with;
+    let (stride, source) = (shape.padded()[0], texture.texels());
+    let cell_bits = LUXEL_SIZE.ilog2() - shape.mip as u32;
+    let corner = shape.extent.first << cell_bits;
+    let wrap = |at: i32, axis: usize| at.rem_euclid(texture.period[axis] as i32) as usize;
+    for left in (0..stride).step_by(TILE) {
+        let column = wrap(corner.x + left as i32 + (scroll >> shape.mip), 0);
+        let mut from = wrap(corner.y, 1) * source.stride + column;
+        let mut to = left;
+        let (top, rest) = luxels.split_at(shape.extent.size.x as usize);
+        let mut above = light_along(k, top, left, cell_bits);
+        for luxel_row in rest.chunks_exact(top.len()) {
+            let below = light_along(k, luxel_row, left, cell_bits);
+            let mut red_blue = Slope::new(above.red_blue, below.red_blue, cell_bits);
+            let mut green = Slope::new(above.green, below.green, cell_bits);
+            for _ in 0..1 << cell_bits {
+                let texels = u32x16::from_slice(k, &source.data[from..from + TILE]);
+                let lit =
+                    color::lit(texels, Wide { red_blue: red_blue.next(), green: green.next() });
+                let mut colors = (texels & UNLIT).simd_eq(0).select(lit, texels & !UNLIT);
+                if let Some(quantizer) = quantizer {
+                    colors = quantizer.apply(k, colors);
+                }
+                colors.store_slice(&mut surface[to..to + TILE]);
+                to += stride;
+                from += source.stride;
+                if from >= source.data.len() {
+                    from = column;
+                }
+            }
+            above = below;
+        }
+    }
+}
+
+/// The light × 128 at the 16 texels from `left` on, along a row of luxels.
+#[inline(always)]
+fn light_along<K: Kernel>(k: K, luxels: &[u32], left: usize, cell_bits: u32) -> Wide<K> {
+    let lanes: u32x16<K> = std::array::from_fn(|lane| lane as u32).simd_into(k);
+    // The centre of each texel, in 128ths of a luxel.
+    let place = (((lanes + left as u32) << 7) + 64) >> cell_bits;
+    let (before, after) = if 1 << cell_bits == TILE {
+        (u32x16::splat(k, luxels[left / TILE]), u32x16::splat(k, luxels[left / TILE + 1]))
+    } else {
+        (k.gather(luxels, place >> 7), k.gather(luxels, (place >> 7) + 1))
+    };
+    Wide::new(before).weigh(Wide::new(after), place & 127, 128)
+}
+
+/// Steps light from one row of luxels to the next.
+struct Slope<K: Kernel> {
+    value: i16x32<K>,
+    step: i16x32<K>,
+}
+
+impl<K: Kernel> Slope<K> {
+    #[inline(always)]
+    fn new(from: u16x32<K>, to: u16x32<K>, cell_bits: u32) -> Self {
+        let step = (to - from).bitcast::<i16x32<K>>() >> cell_bits;
+        // Adding a half rounds, and is more than the steps can lose: so it never falls below zero.
+        Self { value: from.bitcast::<i16x32<K>>() + (step >> 1) + 64, step }
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> u16x32<K> {
+        let light = self.value >> 7;
+        self.value += self.step;
+        light.bitcast()
+    }
+}

@@ -1,0 +1,150 @@
+//! The light on a face in this frame: its lightmaps by their styles, and the moving lights.
+
+use glam::{IVec2, Mat3A, Vec3A};
+use world::{Face, LUXEL_SIZE, Level, LightmapExtent, NO_STYLE, Placement};
+
+use super::{Material, Recipe};
+use crate::kernel::{bits, color};
+use crate::{Light, Scene};
+
+/// One for each bit of [`Recipe::lights`].
+const MAX_LIGHTS: usize = 64;
+
+/// The light that shows a texture as it is. Light goes up to twice this, as Quake's does.
+const NORMAL: f32 = 128.0;
+/// What a highlight adds.
+const HIGHLIGHT: f32 = 64.0;
+
+/// The changing light of one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Lighting<'a> {
+    styles: &'a [f32],
+    lights: &'a [Light],
+}
+
+impl<'a> Lighting<'a> {
+    pub fn new(scene: &Scene<'a>) -> Self {
+        Self { styles: scene.styles, lights: &scene.lights[..scene.lights.len().min(MAX_LIGHTS)] }
+    }
+
+    /// The brightness of each of a face's styles, in 256ths.
+    #[inline]
+    pub fn brightness(&self, styles: [u8; 4]) -> [u16; 4] {
+        styles.map(|style| match self.styles.get(usize::from(style)) {
+            Some(brightness) if style != NO_STYLE => (brightness * 256.0) as u16,
+            _ => 256,
+        })
+    }
+
+    /// One bit for each moving light that reaches a face.
+    #[inline]
+    pub fn reaching(
+        &self,
+        material: &Material,
+        corners: &[Vec3A],
+        placed: Option<&Placement>,
+    ) -> u64 {
+        if self.lights.is_empty() {
+            return 0;
+        }
+        let min = corners.iter().copied().fold(Vec3A::INFINITY, Vec3A::min);
+        let max = corners.iter().copied().fold(Vec3A::NEG_INFINITY, Vec3A::max);
+        let reaches = |light: &Light| {
+            let position = position(light, placed);
+            let height = material.normal.dot(position) - material.dist;
+            let gap = position.distance_squared(position.max(min).min(max));
+            (height > -1.0) & (height < light.radius) & (gap < light.radius * light.radius)
+        };
+        self.lights.iter().rev().fold(0, |set, light| set << 1 | u64::from(reaches(light)))
+    }
+
+    /// Fills `luxels` with the light at each luxel of `extent`, as colours.
+    #[inline]
+    pub(super) fn fill(
+        &self,
+        level: &Level,
+        material: &Material,
+        extent: LightmapExtent,
+        recipe: &Recipe,
+        luxels: &mut Vec<u32>,
+    ) {
+        let stored = Lightmaps::new(level, &level.faces[recipe.face], recipe.brightness);
+        let least =
+            f32::from(material.fullbright) * NORMAL + f32::from(recipe.highlight) * HIGHLIGHT;
+        let to_point = luxel_to_point(material);
+        let mut near = [(Vec3A::ZERO, 0.0, Vec3A::ZERO); MAX_LIGHTS];
+        for (slot, light) in near.iter_mut().zip(bits(recipe.lights).map(|n| &self.lights[n])) {
+            let color = Vec3A::from(light.color) * NORMAL;
+            *slot = (position(light, recipe.placed.as_ref()), light.radius.powi(-2), color);
+        }
+        let near = &near[..recipe.lights.count_ones() as usize];
+        luxels.clear();
+        for y in 0..extent.size.y as i32 {
+            luxels.extend((0..extent.size.x as i32).map(|x| {
+                let luxel = extent.first + IVec2::new(x, y);
+                let mut light = stored.as_ref().map_or(Vec3A::ZERO, |maps| maps.at(luxel)) + least;
+                let point = to_point * luxel.as_vec2().extend(1.0).to_vec3a();
+                for &(position, per_square, color) in near {
+                    light += color * falloff(position.distance_squared(point) * per_square);
+                }
+                pack(light)
+            }));
+        }
+    }
+}
+
+#[inline]
+fn position(light: &Light, placed: Option<&Placement>) -> Vec3A {
+    placed.map_or(light.position, |placed| placed.to_model(light.position)).into()
+}
+
+/// Takes the square of the distance, as a part of the square of the radius.
+#[inline]
+fn falloff(square: f32) -> f32 {
+    (1.0 - square).max(0.0).powi(2)
+}
+
+#[inline]
+fn pack(light: Vec3A) -> u32 {
+    color::pack(light.to_array().map(|channel| channel as u8))
+}
+
+/// From (column, row, 1) of a luxel to its place on the face's plane.
+fn luxel_to_point(material: &Material) -> Mat3A {
+    let solve = Mat3A::from_cols(material.axes[0], material.axes[1], material.normal).transpose();
+    let origin = Vec3A::new(-material.offsets[0], -material.offsets[1], material.dist);
+    let size = LUXEL_SIZE as f32;
+    solve.inverse() * Mat3A::from_cols(Vec3A::X * size, Vec3A::Y * size, origin)
+}
+
+/// The lightmaps that a level stores for one face.
+struct Lightmaps<'a> {
+    luxels: &'a [[u8; 3]],
+    extent: LightmapExtent,
+    styles: usize,
+    brightness: [f32; 4],
+}
+
+impl<'a> Lightmaps<'a> {
+    fn new(level: &'a Level, face: &Face, brightness: [u16; 4]) -> Option<Self> {
+        Some(Self {
+            luxels: &level.luxels[face.lightmap? as usize..],
+            extent: level.lightmap_extent(face),
+            styles: face.style_count(),
+            brightness: brightness.map(|brightness| f32::from(brightness) / 256.0),
+        })
+    }
+
+    /// The sum of the styles at a luxel, or at the nearest that there is.
+    #[inline]
+    fn at(&self, luxel: IVec2) -> Vec3A {
+        let size = self.extent.size;
+        let within = (luxel - self.extent.first).max(IVec2::ZERO).as_uvec2().min(size - 1);
+        let first = within.y as usize * size.x as usize + within.x as usize;
+        let style = |n: usize| {
+            let stored = self.luxels[first + n * self.extent.count()];
+            Vec3A::from(stored.map(f32::from)) * self.brightness[n]
+        };
+        (0..self.styles).map(style).sum()
+    }
+}
