@@ -3,6 +3,8 @@
 
 mod observer;
 mod options;
+#[allow(dead_code, unused_imports)]
+mod vis;
 
 pub use observer::{Observer, Stage};
 pub use options::{LightQuality, Options, VisQuality};

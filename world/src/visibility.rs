@@ -55,6 +55,13 @@ impl ClusterSet {
         self.0[cluster as usize / 8] |= 1 << (cluster % 8);
     }
 
+    /// Inserts the clusters from `64 * index` on whose bits are set in `word`.
+    #[inline]
+    pub fn insert_word(&mut self, index: usize, word: u64) {
+        let bytes = self.0[8 * index..].iter_mut().zip(word.to_le_bytes());
+        bytes.for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
     #[inline]
     pub fn contains(&self, cluster: u32) -> bool {
         self.0.get(cluster as usize / 8).is_some_and(|byte| byte >> (cluster % 8) & 1 != 0)
@@ -62,6 +69,13 @@ impl ClusterSet {
 
     pub fn union_with(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
+    /// The set as [`Self::insert_word`] takes it, from index 0 on.
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        self.0
+            .chunks(8)
+            .map(|bytes| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)))
     }
 
     pub fn count(&self) -> usize {
@@ -104,6 +118,18 @@ impl Visibility {
         let mut row = ClusterSet::default();
         self.row_into(cluster, &mut row);
         row
+    }
+}
+
+/// From rows that are [packed](ClusterSet::pack) already.
+impl FromIterator<Vec<u8>> for Visibility {
+    fn from_iter<I: IntoIterator<Item = Vec<u8>>>(rows: I) -> Self {
+        let mut all = Self::default();
+        for row in rows {
+            all.offsets.push(all.packed.len() as u32);
+            all.packed.extend(row);
+        }
+        all
     }
 }
 

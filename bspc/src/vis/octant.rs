@@ -1,0 +1,119 @@
+//! The portal graph for the sight lines of one octant, in the order in which they pass through it.
+//!
+//! Such lines cross an axial portal one way only, so the graph has almost no loops, and one order
+//! serves every source.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+use world::PortalGraph;
+
+use super::gate::Gate;
+
+pub(super) struct Octant {
+    /// Each comes before those that it leads to, except where it closes a loop.
+    pub gates: Vec<Gate>,
+    /// The gates that each gate leads to.
+    pub next: Lists,
+    /// The gates out of each cluster.
+    pub exits: Lists,
+    /// For each gate, whether a later one leads to it.
+    pub starts_loop: Vec<bool>,
+}
+
+impl Octant {
+    /// `signs` are those of the lines' direction.
+    pub fn new(graph: &PortalGraph, signs: DVec3) -> Self {
+        let mut gates: Vec<Gate> =
+            graph.portals.iter().flat_map(|portal| Gate::through(portal, signs)).collect();
+        gates.sort_by_key(|gate| gate.from);
+        let exits = Lists::of_runs(graph.clusters, gates.iter().map(|gate| gate.from));
+        let next = Lists::new(gates.iter().map(|gate| {
+            let exits = exits.get(gate.to).iter().copied();
+            exits.filter(|&exit| gate.leads_to(&gates[exit as usize]))
+        }));
+
+        let order = flow_order(&gates, &next);
+        let mut rank = vec![0; gates.len()];
+        for (place, &gate) in (0..).zip(&order) {
+            rank[gate as usize] = place;
+        }
+        let ranks = |lists: &Lists, list| {
+            lists.get(list).iter().map(|&gate| rank[gate as usize]).collect::<SmallVec<[_; 16]>>()
+        };
+        let next = Lists::new(order.iter().map(|&gate| ranks(&next, gate)));
+        let exits = Lists::new((0..graph.clusters).map(|cluster| ranks(&exits, cluster)));
+        let mut gates: Vec<_> = gates.into_iter().map(Some).collect();
+        let gates: Vec<_> = order.iter().filter_map(|&gate| gates[gate as usize].take()).collect();
+
+        let mut starts_loop = vec![false; gates.len()];
+        for gate in 0..gates.len() as u32 {
+            for &earlier in next.get(gate).iter().filter(|&&next| next <= gate) {
+                starts_loop[earlier as usize] = true;
+            }
+        }
+        Self { gates, next, exits, starts_loop }
+    }
+}
+
+/// A topological order (Kahn's). Where only loops are left, the gate that lies farthest back goes
+/// first.
+fn flow_order(gates: &[Gate], next: &Lists) -> Vec<u32> {
+    let mut waiting_for = vec![0u32; gates.len()];
+    next.items.iter().for_each(|&gate| waiting_for[gate as usize] += 1);
+    let all = 0..gates.len() as u32;
+    let mut ready: Vec<u32> = all.clone().filter(|&gate| waiting_for[gate as usize] == 0).collect();
+    let depth = |gate: u32| gates[gate as usize].min.iter().chain(&gates[gate as usize].max).sum();
+    let mut by_depth: Vec<(f32, u32)> = all.map(|gate| (depth(gate), gate)).collect();
+    by_depth.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut by_depth = by_depth.into_iter().map(|(_, gate)| gate);
+
+    let mut order = Vec::with_capacity(gates.len());
+    while let Some(gate) =
+        ready.pop().or_else(|| by_depth.find(|&gate| waiting_for[gate as usize] > 0))
+    {
+        waiting_for[gate as usize] = 0;
+        order.push(gate);
+        for &next in next.get(gate) {
+            let count = &mut waiting_for[next as usize];
+            if *count == 1 {
+                ready.push(next);
+            }
+            *count = count.saturating_sub(1);
+        }
+    }
+    order
+}
+
+/// Lists of numbers, end to end in one array.
+pub(super) struct Lists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    fn new(lists: impl Iterator<Item = impl IntoIterator<Item = u32>>) -> Self {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for list in lists {
+            items.extend(list);
+            starts.push(items.len() as u32);
+        }
+        Self { starts, items }
+    }
+
+    /// For each number below `count`, the places where the sorted `keys` have it.
+    fn of_runs(count: u32, keys: impl Iterator<Item = u32>) -> Self {
+        let mut starts = vec![0; count as usize + 1];
+        keys.for_each(|key| starts[key as usize + 1] += 1);
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        Self { items: (0..starts[count as usize]).collect(), starts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, list: u32) -> &[u32] {
+        &self.items[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
+    }
+}
