@@ -1,10 +1,13 @@
 //! The map compiler: brushes in, a level with visibility and light out.
 #![forbid(unsafe_code)]
 
+mod check;
+pub mod cli;
 mod observer;
 mod options;
 #[allow(dead_code, unused_imports)]
 mod vis;
 
+pub use check::check;
 pub use observer::{Observer, Stage};
 pub use options::{LightQuality, Options, VisQuality};

@@ -16,7 +16,7 @@ const MAX_READ: u64 = 1 << 29;
 pub(crate) struct Stretch {
     home: Home,
     start: u64,
-    len: u64,
+    pub len: u64,
 }
 
 #[derive(Clone)]

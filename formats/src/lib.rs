@@ -12,7 +12,7 @@ pub mod file;
 pub mod indexed;
 mod lit;
 pub mod map;
-mod pak;
+pub mod pak;
 pub mod palette;
 mod pcx;
 pub mod picture;

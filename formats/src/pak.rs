@@ -7,6 +7,11 @@ use crate::{Diagnostic, text};
 
 const NAME_LEN: usize = 56;
 
+/// The name and the size of each file in a .pak.
+pub fn list(bytes: Vec<u8>) -> Result<Vec<(String, u64)>, Diagnostic> {
+    Ok(entries(&bytes.into())?.into_iter().map(|entry| (entry.name, entry.bytes.len)).collect())
+}
+
 pub(crate) fn entries(file: &Stretch) -> Result<Vec<Entry>, Diagnostic> {
     let start_and_len = |bytes: &[u8]| [0, 4].map(|at| u64::from(LE::read_u32(&bytes[at..])));
     let header = file.part(0, 12, "the .pak's header")?.read()?;

@@ -1,0 +1,28 @@
+//! Flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use formats::Diagnostic;
+use formats::search::{Builtin, TextureSearch};
+
+// Where to look for textures and a palette. (A doc comment would become each command's help.)
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SearchArgs {
+    /// A WAD, a .pak, or a folder of textures or of a game; may be given more than once
+    #[arg(long, value_name = "PATH")]
+    textures: Vec<PathBuf>,
+    /// The palette: a palette.lmp, a colormap.pcx, or a picture of 256 pixels
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+}
+
+impl SearchArgs {
+    /// The search path for `input`: what the flags give, and then the folders at and above it.
+    pub fn search(
+        &self,
+        input: Option<&Path>,
+        builtin: Builtin,
+    ) -> Result<TextureSearch, Diagnostic> {
+        TextureSearch::new(input, &self.textures, self.palette.as_deref(), builtin)
+    }
+}

@@ -1,0 +1,74 @@
+//! The `bspc` program: one module for each command. Only here does the compiler meet a clock or a
+//! terminal.
+
+mod args;
+mod check;
+mod figures;
+mod info;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use formats::search::Builtin;
+use formats::{Diagnostic, Log};
+
+pub use args::SearchArgs;
+pub use terminal::print_log;
+
+const EXAMPLES: &str = "\
+Examples:
+  bspc compile castle.map                  write castle.bsp, with full vis and light
+  bspc compile castle.map --vis fast --light fast
+  bspc info castle.bsp                     what it holds, and how near it is to each limit
+  bspc trenchbroom                         set up the editor
+
+Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
+
+/// Compiles Quake-style maps and floor plans into BSP levels
+#[derive(Parser)]
+#[command(name = "bspc", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show every message in full, and fold no repeats
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Info(info::Args),
+    Check(check::Args),
+    /// Print a script that completes bspc's commands in a shell
+    #[command(
+        after_help = "Example:\n  bspc completions bash > ~/.local/share/bash-completion/completions/bspc"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs `bspc` with the arguments of the process.
+pub fn main(builtin: Builtin) -> ExitCode {
+    let cli = Cli::parse();
+    let mut log = Log::default();
+    let result = run(cli.command, builtin, &mut log);
+    // A command's error comes last, where it is seen.
+    result.clone().unwrap_or_else(|error| log.push(error));
+    print_log(&log, cli.verbose);
+    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// What a command leaves in `log` is printed when it ends.
+fn run(command: Command, _builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
+    match command {
+        Command::Info(args) => info::run(&args, log),
+        Command::Check(args) => check::run(&args, log),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bspc", &mut script);
+            terminal::print_raw(&script)
+        }
+    }
+}
