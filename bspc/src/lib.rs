@@ -3,6 +3,8 @@
 
 mod check;
 pub mod cli;
+#[allow(dead_code, unused_imports)]
+mod light;
 mod observer;
 mod options;
 #[allow(dead_code, unused_imports)]

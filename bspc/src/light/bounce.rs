@@ -1,0 +1,132 @@
+//! Bounced light. The probes look around once; each bounce then only adds up what they saw.
+
+use std::f32::consts::PI;
+
+use glam::{Vec3, Vec3A};
+use rayon::prelude::*;
+
+use super::Scene;
+use super::direct::cleanness;
+use super::facet::{Facet, MAIN_CHANNEL};
+use super::lanes::{LANES, Vectors};
+use super::lightmap::{Lightmap, Role};
+use super::probe::{self, Link, Linker, Links, Sighting};
+use super::sample::Packet;
+
+/// The share of light that a face reflects, where its texture has no say.
+const REFLECTANCE: Vec3 = Vec3::splat(127.0 / 255.0);
+/// Light from a whole hemisphere of faces as bright as 1, at ericw-tools' scale.
+const HEMISPHERE: f32 = 0.5 * PI;
+/// Bounced light of a flickering or switched style that is dimmer than this is not worth one of a
+/// face's four lightmaps.
+const FAINT: f32 = 1.0;
+
+pub fn takes_bounce(facet: &Facet) -> bool {
+    facet.has_lightmap && !facet.look.ignores_light && facet.look.channels & MAIN_CHANNEL != 0
+}
+
+/// The mean direct light of one style on each facet, as far as it bounces.
+fn direct_means(lightmaps: &[Lightmap], style: u8) -> Vec<Vec3A> {
+    let mean = |lightmap: &Lightmap| {
+        let layers = lightmap.layers.iter().filter(|layer| layer.style == style);
+        let totals = layers.map(|layer| match layer.role {
+            Role::Light => lightmap.total(layer),
+            Role::Absorbed => -lightmap.total(layer),
+            Role::Floor | Role::Shade => Vec3A::ZERO,
+        });
+        totals.sum::<Vec3A>().max(Vec3A::ZERO) / lightmap.open_luxels().max(1) as f32
+    };
+    lightmaps.par_iter().with_min_len(256).map(mean).collect()
+}
+
+/// Adds bounced light to each facet's lightmap. `packets` holds one sample for each luxel.
+pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]) {
+    let settings = &scene.settings;
+    let layers = lightmaps.iter().flat_map(|lightmap| &lightmap.layers);
+    let mut styles: Vec<u8> = layers.map(|layer| layer.style).collect();
+    styles.retain(|&style| style == 0 || settings.bounce_styled);
+    styles.sort_unstable();
+    styles.dedup();
+    let direct: Vec<_> = styles.iter().map(|&style| direct_means(lightmaps, style)).collect();
+    lightmaps.iter_mut().for_each(Lightmap::apply_floors);
+    if styles.is_empty() {
+        return;
+    }
+
+    let mut probes = probe::scatter(scene, packets);
+    let linker = Linker::new(scene, &probes);
+    let mut links: Vec<Links> = packets.par_iter().map(|packets| linker.link(packets)).collect();
+    let shared = probes.len();
+    links.iter_mut().for_each(|links| links.publish(shared, &mut probes));
+    let rays = settings.effort.probe_rays;
+    let mut sightings = vec![Sighting::default(); probes.len() * rays];
+    let looking = sightings.par_chunks_mut(rays).zip(&probes).enumerate();
+    looking.for_each(|(number, (sightings, probe))| probe.look(scene, number, sightings));
+
+    let scale =
+        HEMISPHERE * settings.bounce_scale / (rays as f32 * settings.distance_scale.powi(2));
+    let reflectances: Vec<Vec3A> = (scene.facets.iter().enumerate())
+        .map(|(index, facet)| match facet.look.bounces && !scene.lights.own.contains_key(&index) {
+            true => (REFLECTANCE.lerp(facet.color, settings.bounce_color) * scale).into(),
+            false => Vec3A::ZERO,
+        })
+        .collect();
+    for (style, mut means) in styles.into_iter().zip(direct) {
+        for _ in 0..settings.bounces {
+            means.iter_mut().zip(&reflectances).for_each(|(mean, share)| *mean *= *share);
+            let gather = |seen: &[Sighting]| -> Vec3A {
+                seen.iter().map(|sighting| means[sighting.facet()] * sighting.weight()).sum()
+            };
+            let gathered: Vec<Vec3A> = sightings.par_chunks(rays).map(gather).collect();
+            if gathered.iter().all(|light| light.max_element() < 0.05) {
+                break;
+            }
+            let facets = lightmaps.par_iter_mut().zip(packets).zip(&links).with_min_len(32);
+            means = facets
+                .map(|((lightmap, packets), links)| {
+                    receive(scene, style, &gathered, packets, links, lightmap)
+                })
+                .collect();
+        }
+    }
+}
+
+/// Adds what the probes have gathered to one lightmap, and gives the mean of it.
+fn receive(
+    scene: &Scene,
+    style: u8,
+    gathered: &[Vec3A],
+    packets: &[Packet],
+    links: &Links,
+    lightmap: &mut Lightmap,
+) -> Vec3A {
+    let matters = |link: &Link| gathered[link.probe as usize].max_element() > FAINT;
+    if style != 0 && !links.by_packet().flatten().any(matters) {
+        return Vec3A::ZERO;
+    }
+    let (mut total, mut count) = (Vec3::ZERO, 0);
+    for (packet, links) in packets.iter().zip(links.by_packet()) {
+        let light = blend(scene, gathered, packet, links);
+        lightmap.add(style, Role::Light, packet, &light);
+        total += (0..packet.luxels().len()).map(|lane| light.get(lane)).sum::<Vec3>();
+        count += packet.luxels().len();
+    }
+    // Where faces give back more than they get, light would grow without end.
+    (total / count.max(1) as f32).min(Vec3::splat(1e6)).into()
+}
+
+fn blend(scene: &Scene, gathered: &[Vec3A], packet: &Packet, links: &[Link]) -> Vectors {
+    let (mut light, mut total) = (Vectors::default(), [0.0f32; LANES]);
+    for link in links {
+        let weights = link.weights.map(f32::from);
+        total.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight);
+        for (sums, part) in light.0.iter_mut().zip(gathered[link.probe as usize].to_array()) {
+            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += part * weight);
+        }
+    }
+    let cleanness = cleanness(packet, scene.settings.dirt_curve);
+    for sums in &mut light.0 {
+        (0..LANES).for_each(|lane| sums[lane] *= cleanness[lane] / total[lane].max(1.0));
+    }
+    light
+}

@@ -1,0 +1,157 @@
+//! Faces that glow: Quake 2's, by their flags, and any that a `_surface` light names.
+
+use glam::Vec3;
+use world::{Contents, Game, Id, SurfaceFlags, Texture};
+
+use super::facet::Facet;
+use super::keys::Keys;
+use super::lamp::{Falloff, Glow, Lamp, Spread};
+use super::lights::{Context, Fixture, Lights};
+use super::outline::Outline;
+use super::sample::LIFT;
+use super::settings::Settings;
+
+/// The distance between the copies of a `_surface` light.
+const COPY_SPACING: f32 = 128.0;
+
+/// The least light on a face that glows, so that it is not darker than what it lights.
+#[derive(Clone, Copy)]
+pub struct OwnLight {
+    pub light: Vec3,
+    pub style: u8,
+}
+
+/// A light with a `_surface` key.
+pub struct Template {
+    fixture: Fixture,
+    texture: Id<Texture>,
+    group: u32,
+    offset: f32,
+    spotlight: Option<bool>,
+    /// The whole face glows, as in Quake 2. Otherwise copies of the light hang in front of it.
+    radiosity: bool,
+    has_color: bool,
+    minlight_scale: Option<f32>,
+}
+
+impl Template {
+    pub fn read(
+        keys: &mut Keys,
+        fixture: Fixture,
+        texture: Id<Texture>,
+        settings: &Settings,
+    ) -> Self {
+        Self {
+            fixture,
+            texture,
+            group: keys.integer("surflight_group").unwrap_or(0),
+            offset: keys.number("surface_offset").filter(|&offset| offset != 0.0).unwrap_or(2.0),
+            spotlight: keys.flag("surface_spotlight"),
+            radiosity: keys.flag("surface_radiosity").unwrap_or(settings.surface_radiosity),
+            has_color: keys.text("color").is_some(),
+            minlight_scale: keys.number("surflight_minlight_scale"),
+        }
+    }
+}
+
+/// How a whole face glows.
+struct Radiance {
+    /// For each square unit.
+    value: f32,
+    color: Vec3,
+    style: u8,
+    /// It shines alike in all directions, as sky does.
+    all_around: bool,
+    minlight_scale: f32,
+}
+
+pub fn add_all(context: &Context, facets: &[Facet], templates: &[Template], lights: &mut Lights) {
+    let settings = context.settings;
+    for (index, facet) in facets.iter().enumerate() {
+        let emission = &facet.look.emission;
+        if facet.flags.contains(SurfaceFlags::LIGHT) && facet.value > 0 {
+            let sky_color = settings.sky_surface_color.filter(|_| facet.is_sky());
+            let radiance = Radiance {
+                value: facet.value as f32,
+                color: emission.color.or(sky_color).unwrap_or(facet.color),
+                style: 0,
+                all_around: facet.is_sky(),
+                minlight_scale: emission.minlight_scale.unwrap_or(1.0),
+            };
+            radiate(context, index, facet, &radiance, lights);
+        }
+        let matches = |it: &&Template| it.texture == facet.texture && it.group == emission.group;
+        for template in templates.iter().filter(matches) {
+            if !template.radiosity {
+                hang_copies(context, facet, template, lights);
+                continue;
+            }
+            let glow = template.fixture.lamp.glow;
+            let usual_scale = if settings.conventions == Game::Quake2 { 64.0 } else { 1.0 };
+            let scale = emission.minlight_scale.or(template.minlight_scale);
+            let color = emission.color.or(template.has_color.then_some(glow.color));
+            let radiance = Radiance {
+                value: glow.power,
+                color: color.unwrap_or(facet.color),
+                style: glow.style,
+                all_around: template.spotlight == Some(false),
+                minlight_scale: scale.unwrap_or(usual_scale),
+            };
+            radiate(context, index, facet, &radiance, lights);
+        }
+    }
+}
+
+/// Pieces of about `size` across, or larger ones where the face is vast.
+fn pieces(outline: &Outline, size: f32) -> Vec<Outline> {
+    const MOST_ACROSS: f32 = 64.0;
+    let [low, high] = outline.span();
+    let mut pieces = Vec::new();
+    outline.dice(size.max((high - low).max_element() / MOST_ACROSS), &mut pieces);
+    pieces
+}
+
+fn hang_copies(context: &Context, facet: &Facet, template: &Template, lights: &mut Lights) {
+    let (level, normal) = (context.level, facet.outline.normal());
+    let in_front = level.leaves[level.leaf_at(facet.outline.center + normal * LIFT)].contents;
+    if facet.is_liquid() && in_front.intersects(Contents::LIQUID) {
+        return;
+    }
+    let mut fixture = template.fixture;
+    if template.spotlight == Some(true) {
+        let [outer, inner] = fixture.cone;
+        fixture.lamp.spread = Spread::Cone { axis: normal, outer, inner };
+    }
+    for piece in pieces(&facet.outline, COPY_SPACING) {
+        fixture.lamp.origin = piece.center + normal * template.offset;
+        lights.add(context, fixture, false);
+    }
+}
+
+fn radiate(
+    context: &Context,
+    index: usize,
+    facet: &Facet,
+    radiance: &Radiance,
+    lights: &mut Lights,
+) {
+    let (settings, emission) = (context.settings, &facet.look.emission);
+    let style = emission.style.unwrap_or(radiance.style);
+    let light = radiance.color * radiance.value * radiance.minlight_scale.max(0.0);
+    lights.own.insert(index, OwnLight { light, style });
+
+    let axis = facet.outline.normal();
+    let sideways = if emission.rescale.unwrap_or(!radiance.all_around) { 0.5 } else { 0.0 };
+    let (scale, angle_scale, spread, size) = match radiance.all_around {
+        true => (0.5 * settings.sky_surface_scale, 1.0, Spread::Everywhere, 2.0),
+        false => (settings.surface_scale, 1.0 - sideways, Spread::Lobe { axis, sideways }, 1.0),
+    };
+    let distance_scale = settings.distance_scale * emission.distance_scale;
+    for piece in pieces(&facet.outline, size * settings.effort.emitter_size) {
+        let Some(origin) = context.in_the_open(piece.center + axis * LIFT) else { continue };
+        let value = radiance.value * piece.area * scale;
+        let glow = Glow::new(radiance.color, value, angle_scale, Some(settings.dirt_curve));
+        let lamp = Lamp::new(Glow { style, ..glow }, origin, Falloff::Area, distance_scale);
+        lights.lamps.push(Lamp { spread, ..lamp });
+    }
+}

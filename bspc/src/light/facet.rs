@@ -1,0 +1,298 @@
+//! What lighting knows of each face: where it stands, and the keys of the entity that it came from.
+
+use formats::Log;
+use glam::Vec3;
+use rayon::prelude::*;
+use world::{Entity, Face, Game, Id, LevelData, Palette, SurfaceFlags, Texture};
+
+use super::Sources;
+use super::keys::{self, Keys};
+use super::outline::Outline;
+use super::settings::Settings;
+use super::styles::is_light;
+
+/// The lighting channel of everything that names no other.
+pub const MAIN_CHANNEL: u32 = 1;
+/// The colour of a texture that was not found.
+const GREY: Vec3 = Vec3::splat(127.0 / 255.0);
+/// The widest lightmap that Quake's engines take. A liquid that was not cut to it stays unlit.
+const WIDEST_LIQUID: u32 = 18;
+/// Far more luxels than any engine takes for one face; a guard against absurd texture scales.
+const MOST_LUXELS: usize = 1 << 18;
+
+/// The keys of a brush entity, a group or the world that apply to its own faces.
+#[derive(Clone)]
+pub struct Look<'a> {
+    pub minlight: f32,
+    pub minlight_color: Vec3,
+    pub minlight_exclusions: [Option<&'a str>; 3],
+    pub maxlight: Option<f32>,
+    pub auto_minlight: Option<bool>,
+    pub saturation: f32,
+    /// `_shadow`: unset, the world casts shadows and brush models do not.
+    pub shadow: Option<bool>,
+    pub shadows_itself: bool,
+    pub shadows_world: bool,
+    /// It has no part in the PVS.
+    pub is_detail: bool,
+    pub alpha: Option<f32>,
+    pub two_sided: Option<bool>,
+    pub channels: u32,
+    pub ignores_light: bool,
+    pub takes_dirt: bool,
+    pub bounces: bool,
+    pub lit_liquids: bool,
+    /// The sharpest convex and concave joints that are smoothed, in degrees.
+    pub phong: Option<[f32; 2]>,
+    pub phong_group: u32,
+    pub emission: Emission,
+}
+
+/// An entity's say in how its faces glow.
+#[derive(Clone)]
+pub struct Emission {
+    pub group: u32,
+    pub color: Option<Vec3>,
+    pub style: Option<u8>,
+    pub rescale: Option<bool>,
+    pub distance_scale: f32,
+    pub minlight_scale: Option<f32>,
+}
+
+impl<'a> Look<'a> {
+    /// `world` is `None` for the world itself.
+    fn read(
+        keys: &mut Keys<'a, '_>,
+        world: Option<&Self>,
+        level: &LevelData,
+        settings: &Settings,
+    ) -> Self {
+        let own = world.is_some();
+        let classname = keys.entity.classname().to_ascii_lowercase();
+        let is_illusion = classname == "func_detail_illusionary";
+        let minlight = keys.number(if own { "minlight" } else { "minlight|light" });
+        let minlight = minlight.map(|value| settings.light_level(value));
+        let minlight_color = keys.color("minlight_color|mincolor");
+        let (least, least_color) =
+            world.map_or((0.0, Vec3::ONE), |w| (w.minlight, w.minlight_color));
+        let angle = keys.positive("phong_angle").or(keys.is_on("phong").then_some(89.0));
+        let concave = keys.positive("phong_angle_concave");
+        let switched_by = keys.text("surflight_targetname").and_then(|name| {
+            style_of_light(&level.entities, |light| light.get("targetname") == Some(name))
+        });
+        Self {
+            minlight: minlight.unwrap_or(0.0).max(least),
+            minlight_color: minlight_color.unwrap_or(least_color),
+            minlight_exclusions: ["minlight_exclude", "minlight_exclude2", "minlight_exclude3"]
+                .map(|names| keys.text(names)),
+            maxlight: (keys.positive("maxlight").map(|value| 2.0 * settings.light_level(value)))
+                .or(world.and_then(|world| world.maxlight)),
+            auto_minlight: keys.switch("autominlight"),
+            saturation: keys.within("lightcolorscale", 0.0..=100.0).unwrap_or(1.0),
+            shadow: keys.switch("shadow").or(is_illusion.then_some(false)),
+            is_detail: classname.starts_with("func_detail"),
+            shadows_itself: keys.is_on("shadowself|selfshadow"),
+            shadows_world: keys.is_on("shadowworldonly"),
+            // The game takes an `alpha` of 0 to mean opaque.
+            alpha: keys.within("light_alpha", 0.0..=1.0).or_else(|| keys.positive("alpha")),
+            two_sided: keys.flag("light_twosided"),
+            channels: keys.integer("object_channel_mask").unwrap_or(MAIN_CHANNEL),
+            ignores_light: keys.is_on("lightignore|nolight"),
+            takes_dirt: !own || keys.switch("dirt") != Some(false),
+            bounces: !own || keys.switch("bounce") != Some(false),
+            lit_liquids: (keys.flag("litwater|splitturb"))
+                .unwrap_or(world.is_none_or(|world| world.lit_liquids)),
+            phong: angle.map(|convex| [convex, concave.unwrap_or(convex)]),
+            phong_group: keys.integer("phong_group").unwrap_or(0),
+            emission: Emission {
+                group: keys.integer("surflight_group").unwrap_or(0),
+                color: keys.color("surflight_color"),
+                style: switched_by.or_else(|| keys.style("surflight_style")),
+                rescale: keys.flag("surflight_rescale"),
+                distance_scale: (keys.positive("surflight_atten"))
+                    .unwrap_or(world.map_or(1.0, |world| world.emission.distance_scale)),
+                minlight_scale: (keys.number("surflight_minlight_scale"))
+                    .or(world.and_then(|world| world.emission.minlight_scale)),
+            },
+        }
+    }
+
+    /// The look of each of the map's entities. Those with no brushes get the world's.
+    pub fn read_all(
+        level: &LevelData,
+        sources: &Sources<'a>,
+        settings: &Settings,
+        log: &mut Log,
+    ) -> Vec<Self> {
+        let mut has_brushes = vec![false; sources.entities.len()];
+        let owners = sources.face_entity.iter().chain(sources.brush_entity);
+        owners.for_each(|&owner| has_brushes[owner as usize] = true);
+        let mut read =
+            |entity, world| Self::read(&mut Keys { entity, log }, world, level, settings);
+        let world = read(&sources.entities[0], None);
+        let others = sources.entities.iter().zip(has_brushes).skip(1);
+        let others = others.map(|(entity, has_brushes)| match has_brushes {
+            true => read(entity, Some(&world)),
+            false => world.clone(),
+        });
+        [world.clone()].into_iter().chain(others).collect()
+    }
+}
+
+fn style_of_light(entities: &[Entity], is_it: impl Fn(&Entity) -> bool) -> Option<u8> {
+    let light = entities.iter().find(|entity| is_light(entity) && is_it(entity))?;
+    light.number("style").map(|style| (style as u8).min(254))
+}
+
+/// Where a model stands when the level starts, and the style that switches its shadow.
+#[derive(Clone, Copy, Default)]
+pub struct Stance {
+    pub offset: Vec3,
+    pub switch: Option<u8>,
+}
+
+impl Stance {
+    pub fn of_models(level: &LevelData) -> Vec<Self> {
+        let mut stances = vec![Self::default(); level.models.len()];
+        let switches: Vec<Entity> = (level.entities.iter())
+            .filter(|entity| keys::text(entity, "switchableshadow_target").is_some())
+            .cloned()
+            .collect();
+        for entity in level.entities.iter().skip(1) {
+            let Some(stance) = entity.brush_model().and_then(|model| stances.get_mut(model)) else {
+                continue;
+            };
+            let by_light = entity.get("targetname").and_then(|name| {
+                style_of_light(&switches, |l| {
+                    keys::text(l, "switchableshadow_target") == Some(name)
+                })
+            });
+            let own = entity.number("switchshadstyle").map(|style| (style as u8).min(254));
+            let offset = entity.origin().unwrap_or_default().as_vec3();
+            *stance = Self { offset, switch: own.or(by_light).filter(|&style| style != 0) };
+        }
+        stances
+    }
+}
+
+pub struct Facet<'a> {
+    pub id: Id<Face>,
+    pub model: usize,
+    pub stance: Stance,
+    /// In the world, with its model where that stands.
+    pub outline: Outline,
+    pub look: &'a Look<'a>,
+    pub flags: SurfaceFlags,
+    pub value: i32,
+    pub texture: Id<Texture>,
+    /// Its texture's mean colour.
+    pub color: Vec3,
+    /// It is never drawn, and light takes no notice of it.
+    pub hidden: bool,
+    pub has_lightmap: bool,
+}
+
+impl<'a> Facet<'a> {
+    /// One for each face that has an area, in the level's order.
+    pub fn all(
+        level: &LevelData,
+        sources: &Sources,
+        looks: &'a [Look<'a>],
+        stances: &[Stance],
+    ) -> Vec<Self> {
+        let colors: Vec<Vec3> = (level.textures.iter().enumerate())
+            .map(|(index, texture)| match sources.texture_colors.get(index) {
+                Some(&Some(color)) => Vec3::from(color.map(f32::from)) / 255.0,
+                _ => mean_color(texture, &level.palette),
+            })
+            .collect();
+        let mut model_of = vec![None; level.faces.len()];
+        for (index, model) in level.models.iter().enumerate() {
+            model_of[model.faces.range()].fill(Some(index));
+        }
+        let uncut = uncut_textures(level);
+        let facet = |index: usize| {
+            let (model, face) = (model_of[index]?, &level.faces[Id::new(index)]);
+            let (stance, surface) = (stances[model], &level.surfaces[face.surface]);
+            let look = &looks[sources.face_entity[index] as usize];
+            let plane = level.face_plane(face);
+            let plane = plane.normal.extend(plane.dist + plane.normal.dot(stance.offset));
+            let corners = level.face_points(face).map(|point| point + stance.offset);
+            let (flags, texture) = (surface.flags, surface.texture);
+            let hidden = !flags.contains(SurfaceFlags::SKY)
+                && (flags.intersects(SurfaceFlags::NO_DRAW | SurfaceFlags::SKIP)
+                    || is_trigger(&level.textures[texture]));
+            let unlit_liquid = flags.contains(SurfaceFlags::WARP)
+                && (level.game == Game::Quake2 || !look.lit_liquids || uncut[texture.index()]);
+            Some(Self {
+                id: Id::new(index),
+                model,
+                stance,
+                outline: Outline::new(corners, plane)?,
+                look,
+                flags,
+                value: surface.value,
+                texture,
+                color: look.emission.color.unwrap_or(colors[texture.index()]),
+                hidden,
+                has_lightmap: !(hidden || unlit_liquid || flags.contains(SurfaceFlags::SKY))
+                    && level.lightmap_extent(face).count() <= MOST_LUXELS,
+            })
+        };
+        (0..level.faces.len()).into_par_iter().with_min_len(512).filter_map(facet).collect()
+    }
+
+    pub fn is_sky(&self) -> bool {
+        self.flags.contains(SurfaceFlags::SKY)
+    }
+
+    pub fn is_liquid(&self) -> bool {
+        self.flags.contains(SurfaceFlags::WARP)
+    }
+
+    /// How much it colours the light that passes through it; `None` unless it is glass.
+    pub fn glass(&self) -> Option<f32> {
+        let by_flags = [(SurfaceFlags::TRANS33, 0.33), (SurfaceFlags::TRANS66, 0.66)];
+        let by_flags = by_flags.into_iter().find(|(flag, _)| self.flags.contains(*flag));
+        match by_flags {
+            Some((_, alpha)) => Some(self.look.alpha.unwrap_or(alpha).min(1.0)),
+            None => self.look.alpha.filter(|&alpha| alpha < 1.0),
+        }
+    }
+
+    pub fn is_see_through(&self) -> bool {
+        self.is_liquid() || self.glass().is_some()
+    }
+
+    /// Light reaches it from behind too.
+    pub fn is_two_sided(&self) -> bool {
+        self.look.two_sided.unwrap_or_else(|| self.is_see_through())
+    }
+
+    pub fn takes_dirt(&self) -> bool {
+        self.look.takes_dirt && !self.is_see_through()
+    }
+}
+
+fn is_trigger(texture: &Texture) -> bool {
+    texture.name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("trigger"))
+}
+
+/// For each texture, whether it is on a liquid face that is too large for a lightmap.
+fn uncut_textures(level: &LevelData) -> Vec<bool> {
+    let mut uncut = vec![false; level.textures.len()];
+    for face in level.faces.iter() {
+        let surface = &level.surfaces[face.surface];
+        uncut[surface.texture.index()] |= surface.flags.contains(SurfaceFlags::WARP)
+            && level.lightmap_extent(face).size.max_element() > WIDEST_LIQUID;
+    }
+    uncut
+}
+
+fn mean_color(texture: &Texture, palette: &Palette) -> Vec3 {
+    let texels = texture.mips[2].iter().filter(|&&index| index != Palette::TRANSPARENT);
+    let (sum, count) = texels.fold((Vec3::ZERO, 0.0), |(sum, count), &index| {
+        (sum + Vec3::from(palette.colors[usize::from(index)].map(f32::from)), count + 1.0)
+    });
+    if texture.placeholder || count == 0.0 { GREY } else { sum / (255.0 * count) }
+}

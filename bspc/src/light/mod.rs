@@ -1,0 +1,195 @@
+//! Lightmaps, with the keys and the brightness that mappers know from ericw-tools.
+//!
+//! ```text
+//! entities → lights ─┐
+//! faces → occluders ─┴→ for each face: samples → dirt → direct light → bounce → finish → luxels
+//! ```
+//!
+//! Every ray is traced, but sixteen at a time: see [`bvh`]. `docs/lighting.md` has the keys.
+
+mod bounce;
+mod bvh;
+mod direct;
+mod dirt;
+mod emitter;
+mod facet;
+mod finish;
+mod keys;
+mod lamp;
+mod lanes;
+mod lightmap;
+mod lights;
+mod locate;
+mod occluder;
+mod outline;
+mod phong;
+mod probe;
+mod reach;
+mod sample;
+mod settings;
+mod sky;
+mod styles;
+mod trace;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use formats::{Diagnostic, Log};
+use glam::Vec3;
+use rayon::prelude::*;
+use world::{Entity, LevelData, NO_STYLE};
+
+use self::direct::Painter;
+use self::facet::{Facet, Look, Stance};
+use self::keys::Keys;
+use self::lightmap::Lightmap;
+use self::lights::{Context, Lights};
+use self::occluder::Occluders;
+use self::phong::Curve;
+use self::reach::Reach;
+use self::sample::Packet;
+use self::settings::{Effort, Settings};
+pub(crate) use self::styles::assign_styles;
+use crate::{LightQuality, Observer};
+
+/// Faces are lit in batches of a fixed size, so that threads have no say in the result.
+const BATCH: usize = 32;
+
+/// Where the parts of a level came from.
+pub(crate) struct Sources<'a> {
+    /// The map's entities, with the groups and detail that the level no longer has.
+    pub entities: &'a [Entity],
+    /// For each face of the level, the number of its entity among those.
+    pub face_entity: &'a [u32],
+    /// The same for each brush.
+    pub brush_entity: &'a [u32],
+    /// For each texture, the colour that its `.wal_json` gives it.
+    pub texture_colors: &'a [Option<[u8; 3]>],
+}
+
+/// All that is known before the first ray.
+struct Scene<'a> {
+    simd: fearless_simd::Level,
+    level: &'a LevelData,
+    settings: Settings,
+    stances: Vec<Stance>,
+    facets: Vec<Facet<'a>>,
+    curves: Vec<Option<Box<Curve>>>,
+    occluders: Occluders<'a>,
+    lights: Lights,
+    reach: Reach,
+    /// Empty if nothing has dirt.
+    dirt_directions: Vec<Vec3>,
+}
+
+/// Fills in the level's luxels, and each face's styles and lightmap.
+pub(crate) fn bake(
+    level: &mut LevelData,
+    sources: &Sources,
+    quality: LightQuality,
+    observer: &dyn Observer,
+    log: &mut Log,
+) {
+    level.luxels.clear();
+    level.faces.iter_mut().for_each(|face| (face.styles, face.lightmap) = ([NO_STYLE; 4], None));
+    let (Some(effort), Some(world)) = (Effort::new(quality), level.entities.first()) else {
+        return;
+    };
+    let settings = Settings::read(level, &mut Keys { entity: world, log }, effort);
+    let looks = Look::read_all(level, sources, &settings, log);
+    let scene = Scene::new(level, sources, &looks, settings, log);
+    if !scene.has_light() {
+        let note = "the level has no lights, so it is drawn at full brightness";
+        let help = "add a `light` entity, or give `worldspawn` a `_minlight` or a `_sunlight`";
+        return log.push(Diagnostic::note("no-lights", note).with_help(help));
+    }
+    let (mut lightmaps, packets) = light_directly(&scene, observer);
+    if scene.settings.bounces > 0 {
+        bounce::bounce(&scene, &packets, &mut lightmaps);
+    }
+    drop(packets);
+    let baked = finish::finish(&scene, lightmaps);
+    observer.progress(1, 1);
+    drop(scene);
+    finish::store(level, baked, log);
+}
+
+impl<'a> Scene<'a> {
+    fn new(
+        level: &'a LevelData,
+        sources: &Sources,
+        looks: &'a [Look<'a>],
+        settings: Settings,
+        log: &mut Log,
+    ) -> Self {
+        let simd = fearless_simd::Level::new();
+        let stances = Stance::of_models(level);
+        let facets = Facet::all(level, sources, looks, &stances);
+        let (occluders, (curves, lights, reach)) = rayon::join(
+            || Occluders::new(level, sources, &facets, looks, &stances),
+            || {
+                let lights =
+                    Lights::read(&Context { simd, level, settings: &settings }, &facets, log);
+                let reach = Reach::new(level, &facets, &lights.lamps, !lights.skies.is_empty());
+                (phong::curves(level, &facets, settings.conventions), lights, reach)
+            },
+        );
+        let dirty = settings.dirt || settings.minlight_dirt || lights.need_dirt();
+        let dirt_directions = if dirty { dirt::directions(&settings) } else { Vec::new() };
+        Self {
+            simd,
+            level,
+            settings,
+            stances,
+            facets,
+            curves,
+            occluders,
+            lights,
+            reach,
+            dirt_directions,
+        }
+    }
+
+    fn has_light(&self) -> bool {
+        let Lights { lamps, skies, own } = &self.lights;
+        !(lamps.is_empty() && skies.is_empty() && own.is_empty())
+            || self.settings.ambient != Vec3::ZERO
+            || self.level.entities.iter().any(styles::is_light)
+            || self.facets.iter().any(|facet| facet.look.minlight > 0.0)
+    }
+}
+
+/// Each facet's direct light, and the samples that bounced light will need.
+fn light_directly(scene: &Scene, observer: &dyn Observer) -> (Vec<Lightmap>, Vec<Vec<Packet>>) {
+    let (count, bounces) = (scene.facets.len(), scene.settings.bounces > 0);
+    let sample = |index, density| {
+        let mut samples = sample::place(scene, index, density);
+        dirt::measure(scene, index, &mut samples.packets);
+        samples
+    };
+    let light = |painter: &mut Painter, index: usize| {
+        let density = scene.settings.effort.supersampling;
+        let samples = sample(index, density);
+        let lightmap = painter.paint(index, &samples);
+        match bounces && bounce::takes_bounce(&scene.facets[index]) {
+            true if density == 1 => (lightmap, samples.packets),
+            true => (lightmap, sample(index, 1).packets),
+            false => (lightmap, Vec::new()),
+        }
+    };
+    let mut lightmaps: Vec<Lightmap> = (0..count).map(|_| Lightmap::default()).collect();
+    let mut packets: Vec<Vec<Packet>> = (0..count).map(|_| Vec::new()).collect();
+    let done = AtomicUsize::new(0);
+    let batches = lightmaps.par_chunks_mut(BATCH).zip(packets.par_chunks_mut(BATCH));
+    batches.enumerate().with_max_len(1).for_each(|(batch, (lightmaps, packets))| {
+        let mut painter = Painter::new(scene);
+        for (index, (lightmap, packets)) in (batch * BATCH..).zip(lightmaps.iter_mut().zip(packets))
+        {
+            if scene.facets[index].has_lightmap {
+                (*lightmap, *packets) = light(&mut painter, index);
+            }
+        }
+        let done = done.fetch_add(lightmaps.len(), Ordering::Relaxed) + lightmaps.len();
+        observer.progress(done, if bounces { 2 * count } else { count });
+    });
+    (lightmaps, packets)
+}
