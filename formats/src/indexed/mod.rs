@@ -5,7 +5,7 @@ mod nearest;
 
 use glam::{UVec2, Vec3};
 use rustc_hash::FxHashMap;
-use world::{Palette, SurfaceFlags, Texture};
+use world::{Game, Palette, SurfaceFlags, Texture};
 
 pub use linear::{LinearPicture, to_linear, to_srgb};
 use nearest::Nearest;
@@ -30,6 +30,14 @@ impl Style {
             _ => None,
         };
         Self { hole, ..Self::default() }
+    }
+
+    /// For a picture file. In Quake 2 a face's flags make a fence, so any texture may have holes.
+    pub fn for_loose(name: &str, game: Game) -> Self {
+        match game {
+            Game::Quake1 => Self::for_name(name),
+            Game::Quake2 => Self { hole: Some(Palette::TRANSPARENT), ..Self::default() },
+        }
     }
 }
 

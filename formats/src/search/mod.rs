@@ -34,10 +34,12 @@ const PICTURE_ENDINGS: [&str; 9] =
 pub struct Builtin {
     pub palette: fn() -> Palette,
     /// The names of all that `texture` can draw.
-    pub texture_names: fn() -> Vec<&'static str>,
+    pub texture_names: fn() -> Vec<String>,
     /// Draws the texture with this lower-case name.
     pub texture: fn(&str, &mut Indexer) -> Option<Found>,
     pub file: fn(&str) -> Option<&'static [u8]>,
+    /// The files that are levels, starting with [`Self::LEVEL`].
+    pub levels: &'static [&'static str],
 }
 
 impl Builtin {
@@ -47,6 +49,7 @@ impl Builtin {
         texture_names: Vec::new,
         texture: |_, _| None,
         file: |_| None,
+        levels: &[],
     };
     /// The file that is played when no level is named.
     pub const LEVEL: &str = "maps/courtyard.map";

@@ -124,10 +124,7 @@ impl TextureSearch {
             let help = "to see it in the editor as in the game, convert it with `bspc texture`";
             log.push(Diagnostic::note("texture-resized", message).with_help(help));
         }
-        let mut style = Style::for_name(name);
-        if game == Game::Quake2 {
-            style.hole.get_or_insert(Palette::TRANSPARENT);
-        }
+        let style = Style::for_loose(name, game);
         let opaque = style.hole.is_none();
         let picture = LinearPicture::from_srgb(picture, size.x as usize, size.y as usize, opaque);
         self.indexer(game, log).texture(name, &picture, style).into()

@@ -1,0 +1,150 @@
+//! Our palette and textures. They are drawn when a map asks for them, straight into its palette.
+
+mod interior;
+mod masonry;
+mod metal;
+mod nature;
+mod noise;
+mod paint;
+mod palette;
+mod tools;
+mod wood;
+
+use formats::indexed::{Indexer, LinearPicture, Style};
+use formats::map::FaceFlags;
+use formats::search::Found;
+use glam::UVec2;
+use world::{Contents, SurfaceFlags};
+
+use paint::{Painter, draw};
+pub use palette::palette;
+
+/// Ends the name of the same texture with twice the texels each way, for use at a scale of 0.5.
+const FINE: &str = "_2x";
+/// Enough to hide the steps of a ramp in smooth plaster, and too little to be seen as a pattern.
+const DITHER: f32 = 0.6;
+const GROUNDS: usize = 16;
+
+const MATERIALS: &[(&str, [u32; 2], Painter)] = &[
+    ("brick", [128, 128], masonry::brick),
+    ("checker", [128, 128], masonry::checker),
+    ("cobbles", [128, 128], masonry::cobbles),
+    ("column", [64, 128], masonry::column),
+    ("concrete", [128, 128], masonry::concrete),
+    ("limestone", [64, 64], masonry::limestone),
+    ("marble", [128, 128], masonry::marble),
+    ("mosaic", [64, 64], masonry::mosaic),
+    ("paving", [128, 128], masonry::paving),
+    ("pool", [64, 64], masonry::pool),
+    ("roof", [128, 128], masonry::roof),
+    ("sandstone", [128, 128], masonry::sandstone),
+    ("stone", [128, 128], masonry::stone),
+    ("tiles", [128, 128], masonry::tiles),
+    ("trim", [128, 32], masonry::trim),
+    ("carpet", [64, 64], interior::carpet),
+    ("ceiling", [128, 128], interior::ceiling),
+    ("glass", [64, 64], interior::glass),
+    ("plaster", [128, 128], interior::plaster),
+    ("room_wall", [128, 128], interior::room_wall),
+    ("stucco", [128, 128], interior::stucco),
+    ("wallpaper", [128, 128], interior::wallpaper),
+    ("window", [64, 128], interior::window),
+    ("{banner", [64, 128], interior::banner),
+    ("beam", [128, 64], wood::beam),
+    ("crate", [64, 64], wood::crate_side),
+    ("door", [64, 128], wood::door),
+    ("floor", [128, 128], wood::floor),
+    ("gate", [128, 128], wood::gate),
+    ("parquet", [128, 128], wood::parquet),
+    ("planks", [128, 128], wood::planks),
+    ("brass", [32, 32], metal::brass),
+    ("grate", [64, 64], metal::grate),
+    ("iron", [32, 32], metal::iron),
+    ("lamp", [32, 32], metal::lamp),
+    ("metal", [128, 128], metal::plates),
+    ("{fence", [64, 64], metal::fence),
+    ("dirt", [128, 128], nature::dirt),
+    ("grass", [128, 128], nature::grass),
+    ("hedge", [64, 64], nature::hedge),
+    ("rock", [128, 128], nature::rock),
+    ("sand", [128, 128], nature::sand),
+    ("{leaves", [128, 128], nature::leaves),
+    ("*lava", [64, 64], nature::lava),
+    ("*slime", [64, 64], nature::slime),
+    ("*water", [64, 64], nature::water),
+    ("sky", [256, 128], nature::sky),
+    ("sky_day", [128, 128], nature::sky_day),
+];
+const GLOWING: [&str; 3] = ["lamp", "window", "*lava"];
+
+const TOOLS: [(&str, u32); 5] = [
+    ("clip", 0x70448c),
+    ("hint", 0xb48e24),
+    ("origin", 0xb03030),
+    ("skip", 0x207082),
+    ("trigger", 0xa26e3a),
+];
+
+pub fn names() -> Vec<String> {
+    let plain = MATERIALS.iter().map(|(name, ..)| name.to_string());
+    let fine = plain.clone().filter(|name| !name.starts_with("sky")).map(|name| name + FINE);
+    let runes = (0..metal::RUNE_FRAMES).map(|frame| format!("+{frame}rune"));
+    let grounds = (0..GROUNDS).map(|step| format!("ground{step}"));
+    let tools = TOOLS.iter().map(|(name, _)| name.to_string());
+    plain.chain(runes).chain(grounds).chain(tools).chain(fine).collect()
+}
+
+pub fn find(name: &str, indexer: &mut Indexer) -> Option<Found> {
+    let mut style = Style { dither: DITHER, ..Style::for_name(name) };
+    let mut next_frame = None;
+    let picture = if let Some(frame) = numbered(name, "+", "rune", metal::RUNE_FRAMES) {
+        style.fullbright = true;
+        next_frame = Some(format!("+{}rune", (frame + 1) % metal::RUNE_FRAMES));
+        draw(UVec2::splat(64), 1, |p| metal::rune(p, frame))
+    } else if let Some(step) = numbered(name, "ground", "", GROUNDS) {
+        ground(step as f32 / (GROUNDS - 1) as f32)
+    } else if let Some(&(word, color)) = TOOLS.iter().find(|(word, _)| *word == name) {
+        draw(UVec2::splat(64), 1, |p| tools::label(p, word, color))
+    } else {
+        let (plain, fineness) = name.strip_suffix(FINE).map_or((name, 1), |plain| (plain, 2));
+        let (_, size, painter) = MATERIALS.iter().find(|(known, ..)| *known == plain)?;
+        style.fullbright = GLOWING.contains(&plain);
+        draw(UVec2::from(*size), fineness, painter)
+    };
+    let texture = indexer.texture(name, &picture, style);
+    Some(Found { texture, flags: flags(name), next_frame, color: None })
+}
+
+fn numbered(name: &str, before: &str, after: &str, count: usize) -> Option<usize> {
+    name.strip_prefix(before)?.strip_suffix(after)?.parse().ok().filter(|&number| number < count)
+}
+
+/// Terrain at the height `h`, from dirt at 0 to rock at 1.
+fn ground(h: f32) -> LinearPicture {
+    static ENDS: std::sync::OnceLock<[LinearPicture; 2]> = std::sync::OnceLock::new();
+    let ends = || [nature::dirt, nature::rock].map(|painter| draw(UVec2::splat(128), 1, painter));
+    // Not `get_or_init`: drawing waits on other threads, which may be asking for ground too.
+    let [dirt, rock] = ENDS.get().unwrap_or_else(|| {
+        let drawn = ends();
+        ENDS.get_or_init(|| drawn)
+    });
+    LinearPicture::from_fn(dirt.width, dirt.height, |x, y| dirt.at(x, y).lerp(rock.at(x, y), h))
+}
+
+/// What Quake 1 would take from the name, as Quake 2's flags.
+fn flags(name: &str) -> FaceFlags {
+    let by_name = SurfaceFlags::from_quake1_name(name);
+    let (contents, surface) = match name.trim_end_matches(FINE) {
+        "*water" => (Contents::WATER, by_name),
+        "*slime" => (Contents::SLIME, by_name),
+        "*lava" => (Contents::LAVA, by_name),
+        "clip" => (Contents::PLAYER_CLIP | Contents::MONSTER_CLIP, SurfaceFlags::NO_DRAW),
+        "origin" => (Contents::ORIGIN, SurfaceFlags::NO_DRAW),
+        "hint" => (Contents::empty(), SurfaceFlags::HINT | SurfaceFlags::NO_DRAW),
+        "skip" => (Contents::empty(), SurfaceFlags::SKIP | SurfaceFlags::NO_DRAW),
+        "trigger" => (Contents::empty(), SurfaceFlags::NO_DRAW),
+        _ if by_name == SurfaceFlags::ALPHA_TEST => (Contents::WINDOW, by_name),
+        _ => (Contents::empty(), by_name),
+    };
+    FaceFlags { contents, surface, value: 0 }
+}
