@@ -7,6 +7,7 @@ pub mod cli;
 mod light;
 mod observer;
 mod options;
+pub mod texture;
 #[allow(dead_code, unused_imports)]
 mod vis;
 

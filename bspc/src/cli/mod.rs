@@ -6,6 +6,7 @@ mod check;
 mod figures;
 mod info;
 mod terminal;
+mod texture;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Texture(texture::Args),
     Info(info::Args),
     Check(check::Args),
     /// Print a script that completes bspc's commands in a shell
@@ -61,8 +63,9 @@ pub fn main(builtin: Builtin) -> ExitCode {
 }
 
 /// What a command leaves in `log` is printed when it ends.
-fn run(command: Command, _builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
+fn run(command: Command, builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
     match command {
+        Command::Texture(args) => texture::run(&args, builtin, log),
         Command::Info(args) => info::run(&args, log),
         Command::Check(args) => check::run(&args, log),
         Command::Completions { shell } => {
