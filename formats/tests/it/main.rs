@@ -1,1 +1,3 @@
 mod bsp;
+mod map;
+mod search;
