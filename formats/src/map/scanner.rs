@@ -126,13 +126,16 @@ impl<'a> Scanner<'a> {
         let unclosed = || {
             Diagnostic::error("unclosed-quote", "a closing quote is missing").at_line(first_line)
         };
-        let mut len = 0;
+        let (mut len, mut in_quotation) = (0, false);
         loop {
             len += match &self.rest[len..] {
                 [] => return Err(unclosed()),
                 [b'"', ..] => break,
                 [b'\\', b'\\', ..] => 2,
-                [b'\\', b'"', after @ ..] if string_goes_on(after) => 2,
+                [b'\\', b'"', after @ ..] if string_goes_on(after, in_quotation) => {
+                    in_quotation = !in_quotation;
+                    2
+                }
                 _ => 1,
             };
         }
@@ -194,12 +197,13 @@ fn ends_word(byte: u8) -> bool {
 }
 
 /// Whether a `\"` with `after` following it is an escaped quote, and not the end of `"C:\maps\"`.
-fn string_goes_on(after: &[u8]) -> bool {
+fn string_goes_on(after: &[u8], in_quotation: bool) -> bool {
     let Some(stop) = after.iter().position(|&byte| byte == b'"' || is_line_end(byte)) else {
         return false;
     };
     let between = after[..stop].trim_ascii();
-    after[stop] == b'"' && (stop == 0 || !(between.is_empty() || between.starts_with(b"//")))
+    let begins_other = stop > 0 && (between.is_empty() || between.starts_with(b"//"));
+    after[stop] == b'"' && (in_quotation || !begins_other)
 }
 
 /// Nearly every number in a map is a few digits. Up to 15 of them, the digits and the power of ten

@@ -189,7 +189,9 @@ fn assert_same_as_quake_map(bytes: &[u8]) {
             our_faces.map(|face| (face.points.map(Into::into), face.texture.as_bytes()));
         let their_faces = theirs.brushes.iter().flatten();
         assert!(our_faces.eq(their_faces.map(|face| (face.half_space, face.texture.as_bytes()))));
-        let known = |key: &std::ffi::CStr| ours.keys.get(&text::decode(key.to_bytes())).is_some();
+        let known = |key: &std::ffi::CStr| {
+            ours.keys.get(&text::decode(key.to_bytes().trim_ascii_end())).is_some()
+        };
         assert!(theirs.edict.iter().all(|(key, _)| known(key)));
     }
 }
