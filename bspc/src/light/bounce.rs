@@ -8,15 +8,16 @@ use rayon::prelude::*;
 use super::Scene;
 use super::direct::cleanness;
 use super::facet::{Facet, MAIN_CHANNEL};
-use super::lanes::{LANES, Vectors};
+use super::lanes::{LANES, Lanes, Vectors};
 use super::lightmap::{Lightmap, Role};
 use super::probe::{self, Link, Linker, Links, Sighting};
 use super::sample::Packet;
 
 /// The share of light that a face reflects, where its texture has no say.
 const REFLECTANCE: Vec3 = Vec3::splat(127.0 / 255.0);
-/// Light from a whole hemisphere of faces as bright as 1, at ericw-tools' scale.
-const HEMISPHERE: f32 = 0.5 * PI;
+/// Light from a whole hemisphere of faces as bright as 1. By its formula ericw-tools gives half of
+/// pi; taking each face for a point, it gives a little more on real maps.
+const HEMISPHERE: f32 = 0.54 * PI;
 /// Bounced light of a flickering or switched style that is dimmer than this is not worth one of a
 /// face's four lightmaps.
 const FAINT: f32 = 1.0;
@@ -81,10 +82,19 @@ pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]
             if gathered.iter().all(|light| light.max_element() < 0.05) {
                 break;
             }
-            let facets = lightmaps.par_iter_mut().zip(packets).zip(&links).with_min_len(32);
+            let facets = lightmaps.par_iter_mut().enumerate().with_min_len(32);
             means = facets
-                .map(|((lightmap, packets), links)| {
-                    receive(scene, style, &gathered, packets, links, lightmap)
+                .map(|(index, lightmap)| {
+                    let facet = &scene.facets[index];
+                    receive(
+                        scene,
+                        facet,
+                        style,
+                        &gathered,
+                        &packets[index],
+                        &links[index],
+                        lightmap,
+                    )
                 })
                 .collect();
         }
@@ -94,6 +104,7 @@ pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]
 /// Adds what the probes have gathered to one lightmap, and gives the mean of it.
 fn receive(
     scene: &Scene,
+    facet: &Facet,
     style: u8,
     gathered: &[Vec3A],
     packets: &[Packet],
@@ -104,9 +115,12 @@ fn receive(
     if style != 0 && !links.by_packet().flatten().any(matters) {
         return Vec3A::ZERO;
     }
+    // Probes look one way. The other side of a liquid or a pane is taken to be as bright.
+    let sides = if facet.is_two_sided() { 2.0 } else { 1.0 };
     let (mut total, mut count) = (Vec3::ZERO, 0);
     for (packet, links) in packets.iter().zip(links.by_packet()) {
-        let light = blend(scene, gathered, packet, links);
+        let shares = cleanness(packet, scene.settings.dirt_curve).map(|share| share * sides);
+        let light = blend(gathered, links, &shares);
         lightmap.add(style, Role::Light, packet, &light);
         total += (0..packet.luxels().len()).map(|lane| light.get(lane)).sum::<Vec3>();
         count += packet.luxels().len();
@@ -115,7 +129,7 @@ fn receive(
     (total / count.max(1) as f32).min(Vec3::splat(1e6)).into()
 }
 
-fn blend(scene: &Scene, gathered: &[Vec3A], packet: &Packet, links: &[Link]) -> Vectors {
+fn blend(gathered: &[Vec3A], links: &[Link], shares: &Lanes) -> Vectors {
     let (mut light, mut total) = (Vectors::default(), [0.0f32; LANES]);
     for link in links {
         let weights = link.weights.map(f32::from);
@@ -124,9 +138,8 @@ fn blend(scene: &Scene, gathered: &[Vec3A], packet: &Packet, links: &[Link]) -> 
             sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += part * weight);
         }
     }
-    let cleanness = cleanness(packet, scene.settings.dirt_curve);
     for sums in &mut light.0 {
-        (0..LANES).for_each(|lane| sums[lane] *= cleanness[lane] / total[lane].max(1.0));
+        (0..LANES).for_each(|lane| sums[lane] *= shares[lane] / total[lane].max(1.0));
     }
     light
 }

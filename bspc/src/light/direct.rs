@@ -184,6 +184,13 @@ impl<'a> Painter<'a> {
             tracer.receiver.channels = lamp.shadow_channels;
             let suspects = &mut self.suspects[index as usize % REMEMBERED];
             let lit = tracer.see_point((points, packet.span), reached, lamp.origin, suspects);
+            if let Some(projector) = &lamp.projector {
+                for lane in each_lane(lit) {
+                    let way = packet.points.get(lane) - lamp.origin;
+                    tracer.veil.tint[lane] *= projector.tint(self.scene.level, way);
+                }
+                tracer.veil.lanes |= lit;
+            }
             if lit | tracer.veil.lanes != 0 {
                 let value = value * lamp_cleanness(lamp, patch, distance);
                 let value = self.sums.unveil(&lamp.glow, value, lit, &mut tracer.veil);

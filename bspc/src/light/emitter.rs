@@ -1,9 +1,10 @@
 //! Faces that glow: Quake 2's, by their flags, and any that a `_surface` light names.
 
 use glam::Vec3;
-use world::{Contents, Game, Id, SurfaceFlags, Texture};
+use world::{Contents, Game, Id, Surface, SurfaceFlags, Texture};
 
-use super::facet::Facet;
+use super::Sources;
+use super::facet::{Emission, Facet, Look, Stance};
 use super::keys::Keys;
 use super::lamp::{Falloff, Glow, Lamp, Spread};
 use super::lights::{Context, Fixture, Lights};
@@ -65,39 +66,91 @@ struct Radiance {
     minlight_scale: f32,
 }
 
-pub fn add_all(context: &Context, facets: &[Facet], templates: &[Template], lights: &mut Lights) {
-    let settings = context.settings;
-    for (index, facet) in facets.iter().enumerate() {
-        let emission = &facet.look.emission;
-        if facet.flags.contains(SurfaceFlags::LIGHT) && facet.value > 0 {
-            let sky_color = settings.sky_surface_color.filter(|_| facet.is_sky());
-            let radiance = Radiance {
-                value: facet.value as f32,
-                color: emission.color.or(sky_color).unwrap_or(facet.color),
-                style: 0,
-                all_around: facet.is_sky(),
-                minlight_scale: emission.minlight_scale.unwrap_or(1.0),
-            };
-            radiate(context, index, facet, &radiance, lights);
+impl Radiance {
+    /// Of a surface with Quake 2's light flag, whose texture has `color`.
+    fn by_flag(
+        surface: &Surface,
+        color: Vec3,
+        emission: &Emission,
+        settings: &Settings,
+    ) -> Option<Self> {
+        let is_sky = surface.flags.contains(SurfaceFlags::SKY);
+        (surface.flags.contains(SurfaceFlags::LIGHT) && surface.value > 0).then(|| Self {
+            value: surface.value as f32,
+            color: emission
+                .color
+                .or(settings.sky_surface_color.filter(|_| is_sky))
+                .unwrap_or(color),
+            style: emission.style.unwrap_or(0),
+            all_around: is_sky,
+            minlight_scale: emission.minlight_scale.unwrap_or(1.0),
+        })
+    }
+
+    fn by_template(template: &Template, facet: &Facet, settings: &Settings) -> Self {
+        let (glow, emission) = (template.fixture.lamp.glow, &facet.look.emission);
+        let usual_scale = if settings.conventions == Game::Quake2 { 64.0 } else { 1.0 };
+        let color = emission.color.or(template.has_color.then_some(glow.color));
+        Self {
+            value: glow.power,
+            color: color.unwrap_or(facet.color),
+            style: emission.style.unwrap_or(glow.style),
+            all_around: template.spotlight == Some(false),
+            minlight_scale: emission
+                .minlight_scale
+                .or(template.minlight_scale)
+                .unwrap_or(usual_scale),
         }
+    }
+}
+
+pub fn add_faces(context: &Context, facets: &[Facet], templates: &[Template], lights: &mut Lights) {
+    let Context { level, settings, .. } = context;
+    for (index, facet) in facets.iter().enumerate() {
+        let (surface, emission) =
+            (&level.surfaces[level.faces[facet.id].surface], &facet.look.emission);
+        let mut radiances =
+            Vec::from_iter(Radiance::by_flag(surface, facet.color, emission, settings));
         let matches = |it: &&Template| it.texture == facet.texture && it.group == emission.group;
         for template in templates.iter().filter(matches) {
-            if !template.radiosity {
-                hang_copies(context, facet, template, lights);
-                continue;
+            match template.radiosity {
+                true => radiances.push(Radiance::by_template(template, facet, settings)),
+                false => hang_copies(context, facet, template, lights),
             }
-            let glow = template.fixture.lamp.glow;
-            let usual_scale = if settings.conventions == Game::Quake2 { 64.0 } else { 1.0 };
-            let scale = emission.minlight_scale.or(template.minlight_scale);
-            let color = emission.color.or(template.has_color.then_some(glow.color));
-            let radiance = Radiance {
-                value: glow.power,
-                color: color.unwrap_or(facet.color),
-                style: glow.style,
-                all_around: template.spotlight == Some(false),
-                minlight_scale: scale.unwrap_or(usual_scale),
-            };
-            radiate(context, index, facet, &radiance, lights);
+        }
+        for radiance in radiances {
+            let light = radiance.color * radiance.value * radiance.minlight_scale.max(0.0);
+            lights.own.insert(index, OwnLight { light, style: radiance.style });
+            radiate(context, &facet.outline, emission, &radiance, lights);
+        }
+    }
+}
+
+/// Adds the light of brush sides that glow but are not drawn, and so have no face.
+pub fn add_unseen(
+    context: &Context,
+    sources: &Sources,
+    looks: &[Look],
+    stances: &[Stance],
+    colors: &[Vec3],
+    lights: &mut Lights,
+) {
+    let Context { level, settings, .. } = context;
+    let models = level.models.iter().zip(stances);
+    for (id, stance) in
+        models.flat_map(|(model, stance)| model.brushes.ids().map(move |id| (id, stance)))
+    {
+        let (brush, owner) = (&level.brushes[id], sources.brush_entity[id.index()]);
+        let emission = &looks[owner as usize].emission;
+        for side in &level.brush_sides[brush.sides] {
+            let Some(surface) = side.surface.map(|id| &level.surfaces[id]) else { continue };
+            let color = colors[surface.texture.index()];
+            if surface.flags & (SurfaceFlags::NO_DRAW | SurfaceFlags::SKY) == SurfaceFlags::NO_DRAW
+                && let Some(radiance) = Radiance::by_flag(surface, color, emission, settings)
+                && let Some(outline) = Outline::of_side(level, brush, side, stance.offset)
+            {
+                radiate(context, &outline, emission, &radiance, lights);
+            }
         }
     }
 }
@@ -130,24 +183,19 @@ fn hang_copies(context: &Context, facet: &Facet, template: &Template, lights: &m
 
 fn radiate(
     context: &Context,
-    index: usize,
-    facet: &Facet,
+    outline: &Outline,
+    emission: &Emission,
     radiance: &Radiance,
     lights: &mut Lights,
 ) {
-    let (settings, emission) = (context.settings, &facet.look.emission);
-    let style = emission.style.unwrap_or(radiance.style);
-    let light = radiance.color * radiance.value * radiance.minlight_scale.max(0.0);
-    lights.own.insert(index, OwnLight { light, style });
-
-    let axis = facet.outline.normal();
+    let (settings, axis, style) = (context.settings, outline.normal(), radiance.style);
     let sideways = if emission.rescale.unwrap_or(!radiance.all_around) { 0.5 } else { 0.0 };
     let (scale, angle_scale, spread, size) = match radiance.all_around {
         true => (0.5 * settings.sky_surface_scale, 1.0, Spread::Everywhere, 2.0),
         false => (settings.surface_scale, 1.0 - sideways, Spread::Lobe { axis, sideways }, 1.0),
     };
     let distance_scale = settings.distance_scale * emission.distance_scale;
-    for piece in pieces(&facet.outline, size * settings.effort.emitter_size) {
+    for piece in pieces(outline, size * settings.effort.emitter_size) {
         let Some(origin) = context.in_the_open(piece.center + axis * LIFT) else { continue };
         let value = radiance.value * piece.area * scale;
         let glow = Glow::new(radiance.color, value, angle_scale, Some(settings.dirt_curve));

@@ -199,13 +199,8 @@ impl<'a> Facet<'a> {
         sources: &Sources,
         looks: &'a [Look<'a>],
         stances: &[Stance],
+        colors: &[Vec3],
     ) -> Vec<Self> {
-        let colors: Vec<Vec3> = (level.textures.iter().enumerate())
-            .map(|(index, texture)| match sources.texture_colors.get(index) {
-                Some(&Some(color)) => Vec3::from(color.map(f32::from)) / 255.0,
-                _ => mean_color(texture, &level.palette),
-            })
-            .collect();
         let mut model_of = vec![None; level.faces.len()];
         for (index, model) in level.models.iter().enumerate() {
             model_of[model.faces.range()].fill(Some(index));
@@ -287,6 +282,15 @@ fn uncut_textures(level: &LevelData) -> Vec<bool> {
             && level.lightmap_extent(face).size.max_element() > WIDEST_LIQUID;
     }
     uncut
+}
+
+/// The colour of each texture as a whole.
+pub fn texture_colors(level: &LevelData, sources: &Sources) -> Vec<Vec3> {
+    let color = |(index, texture): (usize, &Texture)| match sources.texture_colors.get(index) {
+        Some(&Some(color)) => Vec3::from(color.map(f32::from)) / 255.0,
+        _ => mean_color(texture, &level.palette),
+    };
+    level.textures.iter().enumerate().map(color).collect()
 }
 
 fn mean_color(texture: &Texture, palette: &Palette) -> Vec3 {

@@ -6,6 +6,7 @@ use glam::Vec3;
 use super::facet::MAIN_CHANNEL;
 use super::lanes::{Wide, Wide3, lanes_of, only};
 use super::lightmap::Role;
+use super::projector::Projector;
 use super::settings::DirtCurve;
 
 /// Light this dim is not worth a ray. A luxel's step is 1 or 2, and a hundred lamps may add up.
@@ -87,6 +88,7 @@ pub struct Lamp {
     pub bleeds: bool,
     /// There is no dirt within the first distance, and all of it beyond the second.
     pub dirt_radii: Option<[f32; 2]>,
+    pub projector: Option<Projector>,
     pub channels: u32,
     pub shadow_channels: u32,
 }
@@ -101,6 +103,7 @@ impl Lamp {
             spread: Spread::Everywhere,
             bleeds: false,
             dirt_radii: None,
+            projector: None,
             channels: MAIN_CHANNEL,
             shadow_channels: MAIN_CHANNEL,
         }

@@ -13,6 +13,7 @@ use super::lamp::{Falloff, Glow, Lamp, Spread};
 use super::lanes::{Vectors, each_lane, first_lanes};
 use super::lightmap::Role;
 use super::locate::{self, Whereabouts};
+use super::projector::Projector;
 use super::settings::{DirtCurve, Settings};
 use super::sky::{self, SkyLight};
 use super::styles::is_light;
@@ -103,7 +104,7 @@ impl Lights {
         for entity in entities.iter().filter(|entity| is_light(entity) && !is_sun(entity)) {
             lights.read_entity(context, &mut Keys { entity, log }, &targets, &mut templates);
         }
-        emitter::add_all(context, facets, &templates, &mut lights);
+        emitter::add_faces(context, facets, &templates, &mut lights);
         lights
     }
 
@@ -128,7 +129,14 @@ impl Lights {
                 texture => self.skies.push(SkyLight { texture: texture.flatten(), ..light }),
             };
         }
-        let fixture = read_fixture(keys, glow, heading, to_target, settings);
+        let mut fixture = read_fixture(keys, glow, heading, to_target, settings);
+        match context.texture(keys, "project_texture") {
+            Some(None) => return,
+            texture => {
+                fixture.lamp.projector =
+                    texture.flatten().map(|it| read_projector(keys, it, context.level))
+            }
+        }
         if let Some(texture) = context.texture(keys, "surface") {
             templates.extend(texture.map(|it| Template::read(keys, fixture, it, settings)));
         } else if !self.add(context, fixture, keys.is_on("nonudge")) {
@@ -200,6 +208,14 @@ fn read_sky_light(
     }
     let mut domes = [("sunlight2", Vec3::Z), ("sunlight3", Vec3::NEG_Z)].into_iter();
     domes.find(|(names, _)| keys.is_on(names)).map(|(_, pole)| SkyLight::dome(glow, pole, settings))
+}
+
+fn read_projector(keys: &mut Keys, texture: Id<Texture>, level: &LevelData) -> Projector {
+    let angles = keys.vector("project_mangle").or_else(|| keys.vector("mangle"));
+    // An editor's `angles` are pitch, which is down, then yaw and roll.
+    let angles = angles.or_else(|| keys.vector("angles").map(|it| Vec3::new(it.y, -it.x, it.z)));
+    let field = keys.within("project_fov", 1.0..=179.0).unwrap_or(90.0);
+    Projector::new(level, texture, angles.unwrap_or_default(), field)
 }
 
 /// The falloff that `delay` names, and whether the light is a local minimum.

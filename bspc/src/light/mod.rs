@@ -24,6 +24,7 @@ mod occluder;
 mod outline;
 mod phong;
 mod probe;
+mod projector;
 mod reach;
 mod sample;
 mod settings;
@@ -123,12 +124,14 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let simd = fearless_simd::Level::new();
         let stances = Stance::of_models(level);
-        let facets = Facet::all(level, sources, looks, &stances);
+        let colors = facet::texture_colors(level, sources);
+        let facets = Facet::all(level, sources, looks, &stances, &colors);
         let (occluders, (curves, lights, reach)) = rayon::join(
             || Occluders::new(level, sources, &facets, looks, &stances),
             || {
-                let lights =
-                    Lights::read(&Context { simd, level, settings: &settings }, &facets, log);
+                let context = Context { simd, level, settings: &settings };
+                let mut lights = Lights::read(&context, &facets, log);
+                emitter::add_unseen(&context, sources, looks, &stances, &colors, &mut lights);
                 let reach = Reach::new(level, &facets, &lights.lamps, !lights.skies.is_empty());
                 (phong::curves(level, &facets, settings.conventions), lights, reach)
             },

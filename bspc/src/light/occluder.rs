@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3A, Vec4};
-use world::{Contents, DBounds, Id, LevelData, Model, Palette, Surface, SurfaceFlags, Winding};
+use world::{Contents, Id, LevelData, Palette, Surface, SurfaceFlags};
 
 use super::Sources;
 use super::bvh::{self, Bvh, Span};
@@ -194,8 +194,13 @@ impl<'a> Occluders<'a> {
             let caster =
                 owner.and_then(|&owner| Caster::new(index, stances[index], &looks[owner as usize]));
             if let Some(caster) = caster.filter(|_| model.faces.is_empty()) {
-                for side in brush_outlines(level, model, caster.stance.offset) {
-                    add(&side, u32::MAX, caster, Material::Opaque, false);
+                let brushes = level.brushes[model.brushes].iter();
+                for brush in brushes.filter(|brush| brush.contents.contains(Contents::SOLID)) {
+                    let sides = level.brush_sides[brush.sides].iter();
+                    let sides = sides.filter_map(|side| {
+                        Outline::of_side(level, brush, side, caster.stance.offset)
+                    });
+                    sides.for_each(|side| add(&side, u32::MAX, caster, Material::Opaque, false));
                 }
             }
         }
@@ -276,25 +281,4 @@ fn material(level: &LevelData, facet: &Facet) -> Option<Material> {
     } else {
         (!facet.is_liquid() || facet.model != 0).then_some(Material::Opaque)
     }
-}
-
-fn brush_outlines(level: &LevelData, model: &Model, offset: Vec3) -> Vec<Outline> {
-    /// Thinner than any brush, and thicker than the rounding of a plane to `f32`.
-    const ON_PLANE: f64 = 0.01;
-    let bounds = DBounds::new(model.bounds.min.as_dvec3(), model.bounds.max.as_dvec3()).grown(8.0);
-    let mut outlines = Vec::new();
-    let brushes = level.brushes[model.brushes].iter();
-    for brush in brushes.filter(|brush| brush.contents.contains(Contents::SOLID)) {
-        let planes = level.brush_sides[brush.sides].iter().map(|side| level.planes[side.plane]);
-        for plane in planes.clone() {
-            let mut winding = Winding::covering(&plane.as_f64(), bounds);
-            let mut others = planes.clone().filter(|other| *other != plane);
-            if others.all(|other| winding.keep_behind(&other.as_f64(), ON_PLANE)) {
-                let corners = winding.edges().map(|(corner, _)| corner.as_vec3() + offset);
-                let plane = plane.normal.extend(plane.dist + plane.normal.dot(offset));
-                outlines.extend(Outline::new(corners, plane));
-            }
-        }
-    }
-    outlines
 }

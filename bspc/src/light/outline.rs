@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use smallvec::SmallVec;
+use world::{Brush, BrushSide, DBounds, LevelData, Winding};
 
 use super::bvh::{self, Span};
 
@@ -11,7 +12,7 @@ const IN_LINE: f32 = 0.01;
 /// How far `point` is in front of a plane that has its distance in `w`.
 #[inline]
 pub fn above(plane: Vec4, point: Vec3) -> f32 {
-    plane.dot(point.extend(-1.0))
+    (plane.x * point.x + plane.y * point.y) + (plane.z * point.z - plane.w)
 }
 
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub struct Outline {
     pub plane: Vec4,
     pub center: Vec3,
     pub area: f32,
+    /// How far the centre is from the nearest edge.
+    room: f32,
 }
 
 impl Outline {
@@ -54,7 +57,31 @@ impl Outline {
         };
         let edges: SmallVec<_> = inwards.map(behind_all).collect();
         let whole = area > 1e-4 && area.is_finite() && edges.len() >= 3;
-        whole.then(|| Self { center: first + moment / area, corners, edges, plane, area })
+        let center = first + moment / area;
+        let room = edges.iter().map(|&edge| above(edge, center)).fold(f32::MAX, f32::min);
+        whole.then_some(Self { corners, edges, plane, center, area, room })
+    }
+
+    /// The side of a brush that stands at `offset`; `None` for a bevel.
+    pub fn of_side(
+        level: &LevelData,
+        brush: &Brush,
+        side: &BrushSide,
+        offset: Vec3,
+    ) -> Option<Self> {
+        /// Thinner than any brush, and thicker than the rounding of a plane to `f32`.
+        const ON_PLANE: f64 = 0.01;
+        let planes = level.brush_sides[brush.sides].iter().map(|side| level.planes[side.plane]);
+        let bounds = DBounds::around(planes.clone().take(6).flat_map(|side| {
+            let point = (side.normal * side.dist).as_dvec3();
+            [point, -point]
+        }));
+        let plane = level.planes[side.plane];
+        let mut winding = Winding::covering(&plane.as_f64(), bounds.grown(1.0));
+        let mut others = planes.filter(|other| *other != plane);
+        others.all(|other| winding.keep_behind(&other.as_f64(), ON_PLANE)).then_some(())?;
+        let corners = winding.edges().map(|(corner, _)| corner.as_vec3() + offset);
+        Self::new(corners, plane.normal.extend(plane.dist + plane.normal.dot(offset)))
     }
 
     #[inline]
@@ -78,21 +105,20 @@ impl Outline {
     }
 
     /// Brings a point of the plane inside by a short way, to `inset` from the edges if it fits.
+    #[inline]
     pub fn clamp(&self, mut point: Vec3, inset: f32) -> Vec3 {
+        let inset = inset.min(0.5 * self.room);
         for &edge in &self.edges {
-            let inset = inset.min(0.5 * above(edge, self.center));
             point += edge.truncate() * (inset - above(edge, point)).max(0.0);
         }
         // At a sharp corner one edge pushes it out through another. The way to the centre is safe.
-        let mut share = 1.0f32;
         for &edge in &self.edges {
-            let (center, here) = (above(edge, self.center), above(edge, point));
-            let inset = inset.min(0.5 * center);
+            let here = above(edge, point);
             if here < 0.5 * inset {
-                share = share.min((center - inset) / (center - here));
+                point = point.lerp(self.center, (inset - here) / (above(edge, self.center) - here));
             }
         }
-        point + (self.center - point) * (1.0 - share)
+        point
     }
 
     /// Cuts it along the world's grid of `size`, leaving no piece thinner than half a luxel.

@@ -96,13 +96,41 @@ pub fn scatter(scene: &Scene, packets: &[Vec<Packet>]) -> Vec<Probe> {
             None => probes.push((miss, probe)),
         }
     }
-    let raise = |stack: &mut Vec<_>, (_, probe): (f32, Probe)| {
+    let raise = |stack: &mut Vec<_>, probe: Probe| {
         let ray = [probe.point.into(), probe.normal.into()];
         let ceiling = dispatch!(scene.simd, simd => first_wall(simd, scene, ray, stack));
         let height = ceiling.map_or(MAST, |(_, distance)| MAST.min(0.5 * distance));
         Probe { beacon: probe.point + probe.normal * height, ..probe }
     };
-    probes.into_par_iter().with_min_len(256).map_init(Vec::new, raise).collect()
+    thinned(probes, spacing).into_par_iter().with_min_len(256).map_init(Vec::new, raise).collect()
+}
+
+/// Drops each probe that has a like one close by, as happens where a small face lies across cells.
+/// Those nearest the middle of their cell, by the number beside them, are kept first.
+fn thinned(probes: Vec<(f32, Probe)>, spacing: f32) -> Vec<Probe> {
+    const CROWDED: f32 = 0.7;
+    const ALIKE: f32 = 0.88;
+    let mut order: Vec<usize> = (0..probes.len()).collect();
+    order.sort_by_key(|&index| (probes[index].0 * 16.0) as u32);
+    let gap = CROWDED * spacing;
+    let mut cells = FxHashMap::<[i32; 3], Vec<Probe>>::default();
+    let mut kept = vec![false; probes.len()];
+    for index in order {
+        let probe = probes[index].1;
+        let cell =
+            |offset: Vec3| ((probe.point + offset) / (2.0 * gap)).floor().as_ivec3().to_array();
+        let corner =
+            |bits: u32| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -gap } else { gap }));
+        let mut others = (0..8).filter_map(|bits| cells.get(&cell(corner(bits)))).flatten();
+        kept[index] = !others.any(|other| {
+            other.normal.dot(probe.normal) > ALIKE
+                && other.point.distance_squared(probe.point) < gap * gap
+        });
+        if kept[index] {
+            cells.entry(cell(Vec3::ZERO)).or_default().push(probe);
+        }
+    }
+    probes.into_iter().zip(kept).filter(|(_, kept)| *kept).map(|((_, probe), _)| probe).collect()
 }
 
 #[inline(always)]
@@ -226,6 +254,7 @@ impl<'a> Linker<'a> {
     ) {
         /// A sample whose probes have less say than this is in a nook that they know little of.
         const ENOUGH: f32 = 0.02;
+        const FRINGE: f32 = 0.04;
         let (points, normals) = (packet.points.load(simd), packet.normals.load(simd));
         let mut tracer = Tracer::new(&self.scene.occluders, Receiver::WORLD);
         let mut suspects = Suspects::NONE;
@@ -254,7 +283,8 @@ impl<'a> Linker<'a> {
             }
             let gap = points - Wide3::splat(simd, probe.point);
             let near = (-gap.dot(gap) / (self.radius * self.radius) + 1.0).max(0.0);
-            let weight = near * near * alike.max(0.0) / (1.0 - LEAST_ALIKE);
+            // The fringe is cut off: it would take many rays and change little.
+            let weight = near * near * alike.max(0.0) / (1.0 - LEAST_ALIKE) - FRINGE;
             let lanes = packet.lanes & lanes_of(weight.simd_gt(0.0));
             if lanes != 0 {
                 let seen =

@@ -121,6 +121,15 @@ impl Settings {
         let conventions = conventions(level, world);
         let quake2 = conventions == Game::Quake2;
         let by_game = |first: f32, second: f32| if quake2 { second } else { first };
+        if world.text("lightmap_scale").is_some() {
+            let message =
+                "`_lightmap_scale` is ignored: there is one luxel to 16 texels".to_owned();
+            world.warn(
+                "unsupported-light-key",
+                message,
+                "scale a face's texture down for finer light",
+            );
+        }
         let dirt = world.is_on("dirt|dirty");
         let mut scale = |names, default| world.within(names, 0.0..=100.0).unwrap_or(default);
         Self {
