@@ -1,16 +1,45 @@
 //! The map compiler: brushes in, a level with visibility and light out.
+//!
+//! There is one module for each stage, and `compile.rs` calls them in this order:
+//!
+//! ```text
+//! source → brush → csg → flood → tree → face → portal → cluster → hull → emit → vis → light
+//! ```
 #![forbid(unsafe_code)]
 
+mod ambient;
+mod area;
+mod bevel;
+mod boxes;
+mod brush;
+mod cell;
 mod check;
 pub mod cli;
-#[allow(dead_code, unused_imports)]
+mod cluster;
+mod compile;
+mod csg;
+mod emit;
+mod epsilon;
+mod face;
+mod fill;
+mod flood;
+mod hull;
+mod leak;
 mod light;
+mod material;
+mod model;
 mod observer;
 mod options;
+mod outline;
+mod portal;
+mod source;
+mod splitter;
 pub mod texture;
-#[allow(dead_code, unused_imports)]
+mod tree;
 mod vis;
 
 pub use check::check;
+pub use compile::{CompileError, Compiled, compile};
+pub use leak::Leak;
 pub use observer::{Observer, Stage};
 pub use options::{LightQuality, Options, VisQuality};

@@ -1,0 +1,176 @@
+//! Makes the faces that are drawn: puts each visible polygon on its node, merges what the cuts took
+//! apart, cuts what is too large for a lightmap, and mends the T-junctions.
+
+mod subdivide;
+mod tjunction;
+mod weld;
+
+use glam::DVec3;
+use rayon::prelude::*;
+use world::{Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
+
+use crate::csg::{Fragment, Solids};
+use crate::epsilon::{ON_PLANE, PARALLEL};
+use crate::fill::Substance;
+use crate::outline;
+use crate::tree::{Child, Leaf, Node, Tree};
+
+/// The faces of one model, in the order of their nodes.
+pub struct Faces {
+    pub faces: Vec<Face>,
+    pub vertices: Vec<DVec3>,
+}
+
+#[derive(Clone)]
+pub struct Face {
+    pub kind: Kind,
+    /// Its entity in the map.
+    pub entity: u32,
+    pub line: u32,
+    /// Indices into the vertices.
+    pub corners: Vec<u32>,
+    /// The open leaves that it looks into.
+    pub leaves: Vec<Id<Leaf>>,
+}
+
+/// What polygons must have in common to be merged.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub node: Id<Node>,
+    /// It faces the back of the node's plane.
+    pub back: bool,
+    pub surface: Id<Surface>,
+    substance: Substance,
+    /// Equal for entities that are lit by the same keys.
+    lit_like: u32,
+}
+
+/// What the faces of a model depend on, beside its geometry.
+pub struct Context<'a> {
+    pub game: Game,
+    pub surfaces: &'a Table<Surface>,
+    /// From [`crate::source::lit_alike`].
+    pub lit_alike: &'a [u32],
+}
+
+pub fn emit(tree: &Tree, solids: &Solids, visible: &[Fragment], context: &Context) -> Faces {
+    let mut pieces: Vec<(Kind, Fragment)> = (visible.par_iter().with_min_len(64))
+        .flat_map_iter(|fragment| on_nodes(tree, solids, fragment, context))
+        .collect();
+    pieces.par_sort_by_key(|(kind, _)| *kind);
+    let (mut faces, windings): (Vec<Face>, Vec<Winding>) = (pieces.par_chunk_by(|a, b| a.0 == b.0))
+        .flat_map_iter(|pieces| shape(tree, solids, pieces, context))
+        .unzip();
+
+    let mut vertices = weld::Vertices::default();
+    for (face, winding) in faces.iter_mut().zip(&windings) {
+        face.corners = vertices.corners(winding);
+    }
+    faces.retain(|face| face.corners.len() >= 3);
+    let vertices = vertices.into_points();
+    Faces { faces: tjunction::mend(faces, &vertices), vertices }
+}
+
+/// The pieces that the tree cuts `fragment` into, each with the node that it lies on.
+fn on_nodes(
+    tree: &Tree,
+    solids: &Solids,
+    fragment: &Fragment,
+    context: &Context,
+) -> Vec<(Kind, Fragment)> {
+    let (brush, side) = solids.source(fragment);
+    let mut pieces = Vec::new();
+    let mut land = |node: Id<Node>, winding: &Winding| {
+        let kind = Kind {
+            node,
+            back: tree.nodes[node].plane.normal.dot(side.plane.normal) < 0.0,
+            surface: side.surface,
+            substance: brush.fill.substance,
+            lit_like: context.lit_alike[brush.entity as usize],
+        };
+        pieces.push((kind, Fragment { winding: winding.clone(), ..*fragment }));
+        if brush.fill.two_sided {
+            let inner = Fragment { winding: winding.reversed(), ..*fragment };
+            pieces.push((Kind { back: !kind.back, ..kind }, inner));
+        }
+    };
+    let mut strays = Vec::new();
+    settle(tree, tree.root, &fragment.winding, side.plane.normal, &mut land, &mut strays);
+    // A polygon at a very slight angle to a node can pass it by as a whole, and then be cut down
+    // to a piece that lies on it.
+    for stray in strays {
+        settle(tree, tree.root, &stray, side.plane.normal, &mut land, &mut Vec::new());
+    }
+    pieces
+}
+
+fn settle(
+    tree: &Tree,
+    mut at: Child,
+    winding: &Winding,
+    normal: DVec3,
+    land: &mut impl FnMut(Id<Node>, &Winding),
+    strays: &mut Vec<Winding>,
+) {
+    while let Child::Node(id) = at {
+        let node = &tree.nodes[id];
+        at = match winding.split(&node.plane, ON_PLANE) {
+            Split::Front => node.children[0],
+            Split::Back => node.children[1],
+            Split::On if node.plane.normal.dot(normal).abs() > PARALLEL => {
+                return land(id, winding);
+            }
+            // Within a plane that it crosses, it has no width.
+            Split::On => return,
+            Split::Both { front, back } => {
+                settle(tree, node.children[0], &front, normal, land, strays);
+                return settle(tree, node.children[1], &back, normal, land, strays);
+            }
+        };
+    }
+    strays.push(winding.clone());
+}
+
+/// Makes pieces of one kind into as few faces as their lightmaps allow.
+fn shape(
+    tree: &Tree,
+    solids: &Solids,
+    pieces: &[(Kind, Fragment)],
+    context: &Context,
+) -> Vec<(Face, Winding)> {
+    let kind = pieces[0].0;
+    let node = &tree.nodes[kind.node];
+    let normal = if kind.back { -node.plane.normal } else { node.plane.normal };
+    let surface = &context.surfaces[kind.surface];
+    let unlit = match context.game {
+        Game::Quake1 => SurfaceFlags::SKY,
+        Game::Quake2 => SurfaceFlags::SKY | SurfaceFlags::WARP,
+    };
+    let mut windings =
+        outline::merge(pieces.iter().map(|(_, piece)| piece.winding.clone()).collect(), normal);
+    if !surface.flags.intersects(unlit) {
+        windings = subdivide::to_fit_lightmaps(windings, surface, normal);
+    }
+
+    let faces = windings.into_iter().filter_map(|winding| {
+        let mut leaves = Vec::new();
+        tree.drop_polygon(
+            node.children[usize::from(kind.back)],
+            &winding,
+            normal,
+            ON_PLANE,
+            &mut |leaf, _| {
+                leaves.extend((!tree.leaves[leaf].filling.is_opaque()).then_some(leaf));
+            },
+        );
+        let center = winding.center();
+        let source = pieces
+            .iter()
+            .find(|(_, piece)| piece.winding.bounds().grown(ON_PLANE).contains(center));
+        let (brush, side) = solids.source(&source.unwrap_or(&pieces[0]).1);
+        let face =
+            Face { kind, entity: brush.entity, line: side.line, corners: Vec::new(), leaves };
+        (!face.leaves.is_empty()).then_some((face, winding))
+    });
+    faces.collect()
+}

@@ -1,0 +1,74 @@
+//! Cuts faces down to the largest lightmap that the original engines can hold.
+
+use glam::{DVec3, DVec4};
+use world::{DPlane, LUXEL_SIZE, Split, Surface, Winding};
+
+use crate::epsilon::{ON_PLANE, WELD};
+use crate::outline;
+
+/// The most steps from luxel to luxel across one face: 256 texels.
+const MAX_STEPS: f64 = 16.0;
+
+/// One direction of a texture, measured in luxels.
+struct Ruler {
+    axis: DVec4,
+    /// How far a corner may yet stray when it is welded and rounded to `f32`.
+    slack: f64,
+}
+
+impl Ruler {
+    fn new(texels: DVec4) -> Self {
+        let axis = texels / f64::from(LUXEL_SIZE);
+        // Here luxels lie on the grid that corners snap to, so a face can fill its lightmap exactly.
+        let scale = texels.truncate().abs();
+        let exact = scale.max_element() == scale.element_sum()
+            && [0.25, 0.5, 1.0, 2.0].contains(&scale.max_element())
+            && (texels.w * 4.0).fract() == 0.0;
+        let reach = axis.truncate().abs().element_sum();
+        Self { axis, slack: if exact { -ON_PLANE * reach } else { (4.0 * WELD * reach).min(0.25) } }
+    }
+
+    /// The first and the last luxel that `winding` needs.
+    fn extent(&self, winding: &Winding) -> (f64, f64) {
+        let luxels = winding.iter().map(|point| self.axis.dot(point.extend(1.0)));
+        let (least, most) =
+            luxels.fold((f64::MAX, f64::MIN), |(lo, hi), at| (lo.min(at), hi.max(at)));
+        ((least - self.slack).floor(), (most + self.slack).ceil())
+    }
+
+    fn fits(&self, winding: &Winding) -> bool {
+        let (first, last) = self.extent(winding);
+        last - first <= MAX_STEPS
+    }
+
+    fn slice(&self, mut rest: Winding, slices: &mut Vec<Winding>) {
+        while !self.fits(&rest) {
+            let end = self.extent(&rest).0 + MAX_STEPS - if self.slack > 0.0 { 0.5 } else { 0.0 };
+            let length = self.axis.truncate().length();
+            let knife = DPlane::new(self.axis.truncate() / length, (end - self.axis.w) / length);
+            let Split::Both { front, back } = rest.split(&knife, ON_PLANE) else { break };
+            slices.push(back);
+            rest = front;
+        }
+        slices.push(rest);
+    }
+}
+
+pub fn to_fit_lightmaps(
+    mut windings: Vec<Winding>,
+    surface: &Surface,
+    normal: DVec3,
+) -> Vec<Winding> {
+    let rulers = surface.axes.map(|axis| Ruler::new(axis.as_dvec4()));
+    let before = windings.len();
+    for ruler in &rulers {
+        let mut slices = Vec::with_capacity(windings.len());
+        windings.into_iter().for_each(|winding| ruler.slice(winding, &mut slices));
+        windings = slices;
+    }
+    if windings.len() == before {
+        return windings;
+    }
+    // An offcut may now fit together with a neighbour.
+    outline::merge_if(windings, normal, |joined| rulers.iter().all(|ruler| ruler.fits(joined)))
+}

@@ -1,0 +1,80 @@
+//! Mends T-junctions. Where one face's corner lies on another's edge, a rasterizer rounds the two
+//! apart and leaves a line of holes. So the corner is added to that edge as well.
+
+use glam::DVec3;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+use world::DBounds;
+
+use super::Face;
+use crate::boxes::BoxIndex;
+use crate::epsilon::WELD;
+
+/// The software renderers of Quake and Quake 2 stop at a face with more.
+const MAX_CORNERS: usize = 60;
+
+pub fn mend(faces: Vec<Face>, vertices: &[DVec3]) -> Vec<Face> {
+    let index = BoxIndex::new(vertices.iter().map(|&point| DBounds::new(point, point)));
+    let mended = faces.into_par_iter().with_min_len(64).flat_map_iter(|mut face| {
+        face.corners = with_junctions(&face.corners, vertices, &index);
+        let mut parts = SmallVec::<[Face; 1]>::new();
+        within_corner_limit(face, vertices, &mut parts);
+        parts
+    });
+    mended.collect()
+}
+
+fn with_junctions(corners: &[u32], vertices: &[DVec3], index: &BoxIndex) -> Vec<u32> {
+    let point = |vertex: u32| vertices[vertex as usize];
+    // One search serves all the edges of the face.
+    let mut near = SmallVec::<[u32; 32]>::new();
+    index.touching(DBounds::around(corners.iter().copied().map(point)).grown(WELD), |vertex| {
+        near.extend((!corners.contains(&(vertex as u32))).then_some(vertex as u32));
+    });
+    let mut mended = Vec::with_capacity(corners.len());
+    let mut on_edge = SmallVec::<[(f64, u32); 8]>::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let edge = point(to) - point(from);
+        let inverse_square = edge.length_squared().recip();
+        near.retain(|&mut vertex| {
+            let offset = point(vertex) - point(from);
+            let along = offset.dot(edge) * inverse_square;
+            let is_on = along > 0.0
+                && along < 1.0
+                && offset.distance_squared(edge * along) < 4.0 * WELD * WELD;
+            on_edge.extend(is_on.then_some((along, vertex)));
+            !is_on
+        });
+        on_edge.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        mended.push(from);
+        mended.extend(on_edge.drain(..).map(|(_, vertex)| vertex));
+    }
+    mended
+}
+
+/// Cuts a face with too many corners in two, along a chord from the middle of its most crowded
+/// edge. Any other chord might run along that edge, and leave one part without an area.
+fn within_corner_limit(face: Face, vertices: &[DVec3], parts: &mut SmallVec<[Face; 1]>) {
+    let count = face.corners.len();
+    if count <= MAX_CORNERS {
+        return parts.push(face);
+    }
+    let point = |at: usize| vertices[face.corners[at % count] as usize];
+    let bulge = |a: DVec3, middle: DVec3, b: DVec3| (middle - a).cross(b - a).length();
+    let straightness =
+        |at: &usize| bulge(point(at + count - count / 4), point(*at), point(at + count / 4));
+    let from = (0..count).min_by(|a, b| straightness(a).total_cmp(&straightness(b))).unwrap_or(0);
+    // Of the corners that are off that edge, the one most nearly opposite.
+    let (before, after) = (point(from + count - 1), point(from + 1));
+    let is_off = |step: &usize| {
+        bulge(before, point(from + step), after) > 4.0 * WELD * before.distance(after)
+    };
+    let step = (2..count - 1)
+        .filter(is_off)
+        .min_by_key(|step| step.abs_diff(count / 2))
+        .unwrap_or(count / 2);
+    for (first, len) in [(from, step + 1), (from + step, count - step + 1)] {
+        let corners = face.corners.iter().copied().cycle().skip(first).take(len).collect();
+        within_corner_limit(Face { corners, ..face.clone() }, vertices, parts);
+    }
+}

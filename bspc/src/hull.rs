@@ -1,0 +1,61 @@
+//! Quake 1's clip hulls: trees of the brushes grown by a box, in which that box moves as a point.
+
+use formats::Diagnostic;
+use glam::DVec3;
+use rayon::prelude::*;
+use world::{Bounds, Contents, DBounds, DPlane};
+
+use crate::bevel;
+use crate::brush::{self, Brush, Side};
+use crate::csg::Solids;
+use crate::fill::Fill;
+use crate::flood::Inside;
+use crate::splitter::{Effort, Polygon, Role};
+use crate::tree::{self, Filling, Tree};
+
+pub fn blocks(brush: &Brush) -> bool {
+    brush.fill.contents.intersects(Contents::BLOCKS_PLAYER)
+}
+
+/// The hull needs no flood of its own. Wherever the box fits, its origin is well clear of the
+/// brushes, and `inside` knows whether that place is part of the level.
+pub fn build(
+    brushes: Vec<&Brush>,
+    size: Bounds,
+    inside: Option<&Inside>,
+) -> Result<Tree, Diagnostic> {
+    let reach = DBounds::new(-size.max.as_dvec3(), -size.min.as_dvec3());
+    let grown: Vec<_> =
+        brushes.par_iter().with_min_len(32).map(|brush| grow(brush, reach)).collect();
+    let solids = Solids::new(grown.iter().collect());
+    let fill = |point, filling| inside.map_or(filling, |inside| inside.fill(point, filling));
+    let polygons = solids.boundary().into_par_iter().with_min_len(256).filter_map(|fragment| {
+        let is_inside = !fill(fragment.winding.center(), Filling::default()).is_opaque();
+        let plane = solids.source(&fragment).1.plane;
+        is_inside.then_some(Polygon { plane, winding: fragment.winding, role: Role::Structure })
+    });
+    let filling = |point| fill(point, solids.filling_at(point));
+    tree::partition(polygons.collect(), solids.bounds, Effort::Fair, filling)
+}
+
+/// All the points that are within `reach` of `brush`.
+fn grow(brush: &Brush, reach: DBounds) -> Brush {
+    let moved = |(plane, _): (DPlane, usize)| {
+        let corner = DVec3::select(plane.normal.cmpgt(DVec3::ZERO), reach.max, reach.min);
+        DPlane::new(plane.normal, plane.dist + plane.normal.dot(corner))
+    };
+    let planes: Vec<_> = bevel::planes(brush).into_iter().map(moved).collect();
+    let bounds = DBounds::new(brush.bounds.min + reach.min, brush.bounds.max + reach.max);
+    let Side { surface, line, .. } = brush.sides[0];
+    let sides =
+        planes.iter().zip(brush::enclose(&planes, bounds)).filter_map(|(&plane, winding)| {
+            Some(Side { plane, winding: winding?, surface, flags: Default::default(), line })
+        });
+    Brush {
+        sides: sides.collect(),
+        bounds,
+        fill: Fill::SOLID,
+        entity: brush.entity,
+        line: brush.line,
+    }
+}

@@ -1,0 +1,187 @@
+//! Looks up each texture once, and works out what a face that carries it means.
+
+use formats::map::{FaceFlags, Map, MapFace};
+use formats::search::{self, TextureSearch};
+use formats::{Diagnostic, Log};
+use glam::{DVec3, UVec2};
+use rustc_hash::FxHashMap;
+use world::{Contents, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
+
+use crate::source::Part;
+
+/// The textures and texture projections of a map, each kept once.
+#[derive(Default)]
+pub struct Materials {
+    game: Game,
+    pub palette: Palette,
+    pub textures: Table<Texture>,
+    pub surfaces: Table<Surface>,
+    /// What is known of each texture beside its texels.
+    pub notes: Vec<Notes>,
+    by_name: FxHashMap<String, Id<Texture>>,
+    by_look: FxHashMap<([[u32; 4]; 2], Id<Texture>, SurfaceFlags, i32), Id<Surface>>,
+}
+
+pub struct Notes {
+    /// From its .wal or .wal_json, for faces that have no flags of their own.
+    defaults: FaceFlags,
+    /// What its name alone implies.
+    implied: FaceFlags,
+    pub color: Option<[u8; 3]>,
+    /// The other frames of its animation.
+    pub frames: Vec<Id<Texture>>,
+    /// Raised only if the texture is ever drawn.
+    pub missing: Option<Diagnostic>,
+}
+
+impl Materials {
+    /// Finds the textures of all the brushes of `parts`.
+    pub fn load(
+        map: &Map,
+        parts: &[Part],
+        game: Game,
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Self {
+        for key in ["wad", "_wad"] {
+            parts[0].keys.get(key).into_iter().for_each(|wads| search.add_wads(wads, log));
+        }
+        let mut materials = Self { game, palette: search.palette(game, log), ..Self::default() };
+        let owners = parts.iter().flat_map(|part| &part.owners);
+        let brushes = owners.flat_map(|&owner| &map.entities[owner].brushes);
+        for face in brushes.flat_map(|brush| &brush.faces) {
+            if !materials.by_name.contains_key(&face.texture) {
+                let texture = materials.find(&face.texture, search, log).unwrap_or_else(|| {
+                    let warning = search.missing(&face.texture).at_line(face.line);
+                    materials.add_placeholder(&face.texture, warning)
+                });
+                materials.by_name.insert(face.texture.clone(), texture);
+            }
+        }
+        materials
+    }
+
+    fn find(
+        &mut self,
+        name: &str,
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Option<Id<Texture>> {
+        let (first, mut next) = self.find_frame(name, search, log)?;
+        // Quake 2 animates along a chain of names; Quake 1 by the character after a plus sign.
+        let mut frames = Vec::new();
+        let mut last = first;
+        while let Some((frame, after)) = next.and_then(|name| self.find_frame(&name, search, log)) {
+            self.textures[last].next_frame = Some(frame);
+            frames.push(frame);
+            (last, next) = (frame, after);
+        }
+        if let Some(stem) = name.strip_prefix('+').and_then(|rest| rest.get(1..)) {
+            for frame in "0123456789abcdefghij".chars() {
+                let found = self.find_frame(&format!("+{frame}{stem}"), search, log);
+                frames.extend(found.map(|(frame, _)| frame));
+            }
+        }
+        self.notes[first.index()].frames.extend(frames);
+        Some(first)
+    }
+
+    /// The texture and, the first time that it is met, the name of its next frame.
+    fn find_frame(
+        &mut self,
+        name: &str,
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Option<(Id<Texture>, Option<String>)> {
+        let name = name.to_ascii_lowercase();
+        if let Some(&known) = self.by_name.get(&name) {
+            return Some((known, None));
+        }
+        let found = search.find(&name, self.game, log)?;
+        // A .wal has flags of its own, and a Quake 2 wall may well be called `skylight`.
+        let has_wal = name.contains('/') && !found.texture.placeholder;
+        let mut implied = flags_by_name(&name);
+        if has_wal && !found.flags.surface.contains(SurfaceFlags::SKY) {
+            implied.surface.remove(SurfaceFlags::SKY);
+        }
+        let (defaults, color) = (found.flags, found.color);
+        self.notes.push(Notes { defaults, implied, color, frames: Vec::new(), missing: None });
+        let id = self.textures.push(found.texture);
+        self.by_name.insert(name, id);
+        Some((id, found.next_frame))
+    }
+
+    fn add_placeholder(&mut self, name: &str, warning: Diagnostic) -> Id<Texture> {
+        let name = name.to_ascii_lowercase();
+        self.notes.push(Notes {
+            defaults: FaceFlags::default(),
+            implied: flags_by_name(&name),
+            color: None,
+            frames: Vec::new(),
+            missing: Some(warning),
+        });
+        let id = self.textures.push(search::placeholder(&name, &self.palette));
+        self.by_name.insert(name, id);
+        id
+    }
+
+    /// The contents and surface flags of `face`: its own or its texture's, and those of its name.
+    pub fn flags(&self, face: &MapFace) -> FaceFlags {
+        let notes = &self.notes[self.by_name[&face.texture].index()];
+        // Editors leave stray numbers on the faces of Quake 1 maps.
+        let has_flags = self.game == Game::Quake2 || face.texture.contains('/');
+        let mut flags = face.flags.filter(|_| has_flags).unwrap_or(notes.defaults);
+        flags.surface |= notes.implied.surface;
+        if !notes.implied.contents.is_empty() {
+            flags.contents = flags.contents.difference(Contents::SOLID) | notes.implied.contents;
+        }
+        if flags.surface.contains(SurfaceFlags::SKY) {
+            // Some released maps set both, and mean a sky that is drawn.
+            flags.surface.remove(SurfaceFlags::NO_DRAW);
+        }
+        flags
+    }
+
+    /// The projection of `face`, for a brush that is moved so that `origin` becomes zero.
+    pub fn surface(&mut self, face: &MapFace, flags: FaceFlags, origin: DVec3) -> Id<Surface> {
+        let texture = self.by_name[&face.texture];
+        let size = UVec2::new(self.textures[texture].width, self.textures[texture].height);
+        let axes = face.texture_axes(size).map(|axis| {
+            let moved = axis.with_w(axis.dot(origin.extend(1.0)));
+            // Adding zero turns -0 into 0, which has other bits.
+            moved.as_vec4() + 0.0
+        });
+        let bits = axes.map(|axis| axis.to_array().map(f32::to_bits));
+        let (flags, value) = (flags.surface, flags.value);
+        *(self.by_look.entry((bits, texture, flags, value)))
+            .or_insert_with(|| self.surfaces.push(Surface { axes, texture, flags, value }))
+    }
+}
+
+/// What a texture means by its name, which is in lower case.
+fn flags_by_name(name: &str) -> FaceFlags {
+    let (in_folder, leaf) = name.rsplit_once('/').map_or((false, name), |(_, leaf)| (true, leaf));
+    let (none, hidden) = (Contents::empty(), SurfaceFlags::NO_DRAW);
+    let (contents, surface) = match leaf {
+        "clip" => (Contents::PLAYER_CLIP | Contents::MONSTER_CLIP, hidden),
+        "clip_mon" => (Contents::MONSTER_CLIP, hidden),
+        "origin" => (Contents::ORIGIN, hidden),
+        "hint" => (none, hidden | SurfaceFlags::HINT),
+        "hintskip" => (none, hidden | SurfaceFlags::SKIP),
+        // Quake 2's skip is nothing at all, while Quake 1's is an unseen wall.
+        "skip" if in_folder => (none, hidden | SurfaceFlags::SKIP),
+        "skip" | "trigger" => (none, hidden),
+        "*waterskip" | "*slimeskip" | "*lavaskip" => (liquid(leaf), hidden),
+        _ => (liquid(leaf), SurfaceFlags::from_quake1_name(leaf)),
+    };
+    FaceFlags { contents, surface, value: 0 }
+}
+
+fn liquid(name: &str) -> Contents {
+    match name.strip_prefix('*') {
+        Some(name) if name.starts_with("lava") => Contents::LAVA,
+        Some(name) if name.starts_with("slime") => Contents::SLIME,
+        Some(_) => Contents::WATER,
+        None => Contents::empty(),
+    }
+}

@@ -1,0 +1,138 @@
+//! Compiles one model, the world or a brush entity, from its brushes to its trees and faces.
+
+use formats::{Diagnostic, Log};
+use glam::DVec3;
+use world::{Entity, Game, HULL_BOXES, SurfaceFlags};
+
+use crate::area::{self, Areas};
+use crate::brush::Brush;
+use crate::cluster::{self, Clusters};
+use crate::csg::{Fragment, Solids};
+use crate::face::{self, Context, Faces};
+use crate::fill::Substance;
+use crate::flood::{self, Inside, Verdict};
+use crate::splitter::{Effort, Polygon, Role};
+use crate::tree::{self, Filling, Tree};
+use crate::{Observer, Stage, hull, portal};
+
+pub struct Model {
+    pub tree: Tree,
+    pub faces: Faces,
+    /// Only in Quake 1.
+    pub hulls: Option<[Tree; 2]>,
+    /// Only in the world.
+    pub clusters: Option<Clusters>,
+    /// Only in a Quake 2 world.
+    pub areas: Option<Areas>,
+}
+
+/// What all models of a map share.
+pub struct Job<'a> {
+    pub faces: Context<'a>,
+    /// The keys of every entity in the map.
+    pub sources: &'a [Entity],
+    pub observer: &'a dyn Observer,
+}
+
+/// Floods a rough tree of the opaque brushes, to learn whether they seal and what they hold.
+pub fn seal(
+    solids: &Solids,
+    boundary: &[Fragment],
+    entities: &[&Entity],
+    job: &Job,
+    log: &mut Log,
+) -> Result<Verdict, Diagnostic> {
+    job.observer.stage(Stage::Flood);
+    let opaque =
+        boundary.iter().filter(|fragment| solids.source(fragment).0.fill.substance.is_opaque());
+    let polygons =
+        opaque.map(|fragment| Polygon { role: Role::Structure, ..polygon(solids, fragment) });
+    let filling =
+        |point| Some(solids.filling_at(point)).filter(|it| it.is_opaque()).unwrap_or_default();
+    let rough = tree::partition(polygons.collect(), solids.bounds, Effort::Rough, filling)?;
+    Ok(flood::find_inside(rough, solids, entities, job.faces.game, log))
+}
+
+impl Job<'_> {
+    /// Whether `brush` is part of clip hull `hull`, where hull 0 is the tree that is drawn.
+    pub fn is_in_hull(&self, brush: &Brush, hull: usize) -> bool {
+        if self.faces.game == Game::Quake2 {
+            return true;
+        }
+        let chosen =
+            self.sources[brush.entity as usize].number("_hulls").map_or(0, |bits| bits as u32);
+        let is_clip = brush.fill.substance == Substance::Nothing && !brush.fill.contents.is_empty();
+        (chosen == 0 || chosen >> hull & 1 != 0)
+            && if hull == 0 { !is_clip } else { hull::blocks(brush) }
+    }
+
+    /// The tree and the faces. `inside` is known only for a world that is sealed.
+    pub fn model(
+        &self,
+        solids: &Solids,
+        mut boundary: Vec<Fragment>,
+        inside: Option<&Inside>,
+    ) -> Result<Model, Diagnostic> {
+        self.observer.stage(Stage::Tree);
+        if let Some(inside) = inside {
+            boundary = inside.keep(boundary, solids);
+        }
+        let mut polygons: Vec<_> =
+            boundary.iter().map(|fragment| polygon(solids, fragment)).collect();
+        let sky = solids.sky_boundary();
+        polygons.extend(
+            sky.iter().map(|fragment| Polygon { role: Role::Detail, ..polygon(solids, fragment) }),
+        );
+        let filling = |point: DVec3| {
+            let filling = solids.filling_at(point);
+            let filling = inside.map_or(filling, |inside| inside.fill(point, filling));
+            // Detail and structure are the same solid from here on, so their leaves can be one.
+            Filling { blocks_vis: filling.blocks_vis || filling.is_opaque(), ..filling }
+        };
+        let tree = tree::partition(polygons, solids.bounds, Effort::Good, filling)?;
+
+        self.observer.stage(Stage::Faces);
+        let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces);
+        Ok(Model { tree, faces, hulls: None, clusters: None, areas: None })
+    }
+
+    /// Adds what only the world has: clusters, and areas. `doorways` are its area portal entities.
+    pub fn connect(&self, world: &mut Model, solids: &Solids, doorways: &[u32], log: &mut Log) {
+        self.observer.stage(Stage::Portals);
+        let portals = portal::cut(&world.tree, |filling| !filling.is_opaque());
+        world.clusters = Some(cluster::gather(&world.tree, &portals));
+        match self.faces.game {
+            Game::Quake1 => cluster::show_through_fences(&world.tree, &portals, &mut world.faces),
+            Game::Quake2 => {
+                world.areas = Some(area::flood(&world.tree, &portals, solids, doorways, log))
+            }
+        }
+    }
+
+    pub fn hulls(
+        &self,
+        brushes: &[Brush],
+        inside: Option<&Inside>,
+    ) -> Result<Option<[Tree; 2]>, Diagnostic> {
+        if self.faces.game == Game::Quake2 {
+            return Ok(None);
+        }
+        self.observer.stage(Stage::Hulls);
+        let hull = |number: usize| {
+            let brushes = brushes.iter().filter(|brush| self.is_in_hull(brush, number));
+            hull::build(brushes.collect(), HULL_BOXES[number - 1], inside)
+        };
+        let (player, monster) = rayon::join(|| hull(1), || hull(2));
+        Ok(Some([player?, monster?]))
+    }
+}
+
+fn polygon(solids: &Solids, fragment: &Fragment) -> Polygon {
+    let (brush, side) = solids.source(fragment);
+    let role = match brush.fill.detail {
+        _ if side.flags.contains(SurfaceFlags::HINT) => Role::Hint,
+        true => Role::Detail,
+        false => Role::Structure,
+    };
+    Polygon { plane: side.plane, winding: fragment.winding.clone(), role }
+}

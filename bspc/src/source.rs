@@ -1,0 +1,139 @@
+//! Sorts a map's entities: which are exported, which are part of the world, which become models.
+
+use formats::map::Map;
+use formats::{Diagnostic, Log};
+use rustc_hash::FxHashMap;
+use world::{Entity, Game};
+
+/// An entity of the finished level, and the map's entities whose brushes it gets.
+pub struct Part {
+    pub keys: Entity,
+    /// Indices into the map's entities.
+    pub owners: Vec<usize>,
+}
+
+/// Classes that only the compiler knows. Their brushes are the world's.
+const WORLD_CLASSES: [&str; 7] = [
+    "worldspawn",
+    "func_group",
+    "func_detail",
+    "func_detail_wall",
+    "func_detail_fence",
+    "func_detail_illusionary",
+    "func_illusionary_visblocker",
+];
+
+pub fn is_class(entity: &Entity, class: &str) -> bool {
+    entity.classname().eq_ignore_ascii_case(class)
+}
+
+pub fn is_set(entity: &Entity, key: &str) -> bool {
+    entity.number(key).is_some_and(|value| value != 0.0)
+}
+
+/// The game that a map was made for, as far as the map tells.
+pub fn game(map: &Map) -> Game {
+    let mut faces =
+        map.entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
+    let has_wad = || {
+        map.entities
+            .iter()
+            .any(|entity| entity.keys.get("wad").or(entity.keys.get("_wad")).is_some())
+    };
+    map.game.unwrap_or_else(|| match !faces.any(|face| face.flags.is_some()) && has_wad() {
+        true => Game::Quake1,
+        false => Game::Quake2,
+    })
+}
+
+/// The entities of the level, with the world first.
+pub fn parts(map: &Map, log: &mut Log) -> Result<Vec<Part>, Diagnostic> {
+    let world = map.entities.iter().find(|entity| is_class(&entity.keys, "worldspawn"));
+    let world = &world.ok_or_else(no_worldspawn)?.keys;
+    let layers = Layers::new(map, world);
+    let mut parts = vec![Part { keys: without_editor_keys(world), owners: Vec::new() }];
+    for (index, entity) in map.entities.iter().enumerate() {
+        let keys = &entity.keys;
+        if layers.omit(keys) {
+            continue;
+        }
+        if WORLD_CLASSES.iter().any(|class| is_class(keys, class)) {
+            parts[0].owners.push(index);
+        } else if keys.classname().is_empty() {
+            let message = "an entity has no `classname`, and is left out";
+            log.push(Diagnostic::warning("no-classname", message).at_line(keys.line));
+        } else if is_class(keys, "func_areaportal") {
+            parts[0].owners.push(index);
+            parts.push(Part { keys: without_editor_keys(keys), owners: Vec::new() });
+        } else {
+            let owners = if entity.brushes.is_empty() { Vec::new() } else { vec![index] };
+            parts.push(Part { keys: without_editor_keys(keys), owners });
+        }
+    }
+    Ok(parts)
+}
+
+/// Gives each `func_areaportal` its number, from 1, and lists their indices in the map.
+pub fn number_area_portals(map: &Map, parts: &mut [Part]) -> Vec<u32> {
+    let is_portal = |entity: &Entity| is_class(entity, "func_areaportal");
+    let portals = parts.iter_mut().filter(|part| is_portal(&part.keys));
+    portals.zip(1..).for_each(|(part, number)| part.keys.set("style", number));
+    let owners = parts[0].owners.iter().filter(|&&owner| is_portal(&map.entities[owner].keys));
+    owners.map(|&owner| owner as u32).collect()
+}
+
+fn no_worldspawn() -> Diagnostic {
+    Diagnostic::error("no-worldspawn", "the map has no `worldspawn` entity")
+        .with_help("a map starts with { \"classname\" \"worldspawn\" and the world's brushes }")
+}
+
+/// TrenchBroom's keys mean nothing to a game, and some are too long for its parser.
+fn without_editor_keys(entity: &Entity) -> Entity {
+    let mut kept = entity.clone();
+    let editor_keys = entity.pairs().filter(|(key, _)| key.starts_with("_tb_"));
+    editor_keys.for_each(|(key, _)| kept.remove(key));
+    kept
+}
+
+/// For each entity of the map, the first one that is lit by the same keys. Their faces may merge.
+pub fn lit_alike(map: &Map) -> Vec<u32> {
+    let mut firsts = FxHashMap::default();
+    let entities = map.entities.iter().map(|entity| &entity.keys);
+    let alike = entities.zip(0..).map(|(entity, index)| {
+        let for_light = |key: &str| key.starts_with('_') && !key.starts_with("_tb_");
+        let mut keys: Vec<_> = entity.pairs().filter(|(key, _)| for_light(key)).collect();
+        if is_class(entity, "worldspawn") {
+            // The world's keys are the defaults of all its groups.
+            keys.clear();
+        }
+        keys.sort_unstable();
+        *firsts.entry(keys).or_insert(index)
+    });
+    alike.collect()
+}
+
+/// TrenchBroom's layers and groups, which are `func_group`s that others name as their parent.
+struct Layers<'a> {
+    by_id: FxHashMap<&'a str, &'a Entity>,
+    /// The default layer keeps its settings here.
+    world: &'a Entity,
+}
+
+impl<'a> Layers<'a> {
+    fn new(map: &'a Map, world: &'a Entity) -> Self {
+        let entities = map.entities.iter().map(|entity| &entity.keys);
+        let by_id = entities.filter_map(|entity| Some((entity.get("_tb_id")?, entity))).collect();
+        Self { by_id, world }
+    }
+
+    fn omit(&self, entity: &'a Entity) -> bool {
+        /// Stops at groups that hold each other.
+        const MAX_NESTING: usize = 256;
+        let parent = |child: &&'a Entity| {
+            self.by_id.get(child.get("_tb_group").or(child.get("_tb_layer"))?).copied()
+        };
+        let mut ancestry = std::iter::successors(Some(entity), parent).take(MAX_NESTING);
+        let layer = ancestry.find(|entity| entity.get("_tb_type") == Some("_tb_layer"));
+        is_set(layer.unwrap_or(self.world), "_tb_layer_omit_from_export")
+    }
+}

@@ -1,0 +1,199 @@
+//! Builds a BSP tree: cuts space along the polygons' planes until no polygon is left in any cell.
+//!
+//! What fills a leaf is then asked at its centre, and not inferred from which way the last polygon
+//! faced. One misplaced sliver can thus spoil a sliver of space, but never a room.
+
+use formats::Diagnostic;
+use glam::DVec3;
+use world::{Contents, DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
+
+use crate::cell::Cell;
+use crate::epsilon::IN_BRUSH;
+use crate::fill::{Fill, Substance};
+use crate::splitter::{Effort, Planes, Polygon, Splitters};
+
+/// Open space between the brushes and the edge of the tree's box, where the outside flood starts.
+const MARGIN: f64 = 64.0;
+
+/// With fewer polygons, handing a subtree to another thread costs more than it saves.
+const PARALLEL_POLYGONS: usize = 64;
+
+pub struct Tree {
+    /// Parents come before their children, and front subtrees before back ones.
+    pub nodes: Table<Node>,
+    pub leaves: Table<Leaf>,
+    pub root: Child,
+    pub bounds: DBounds,
+}
+
+pub struct Node {
+    pub plane: DPlane,
+    /// The part of the plane that is within the node's cell.
+    pub winding: Winding,
+    /// In front of the plane, and behind it.
+    pub children: [Child; 2],
+    /// There is only detail from here down, so all of it is within one cluster.
+    pub detail: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Child {
+    Node(Id<Node>),
+    Leaf(Id<Leaf>),
+}
+
+pub struct Leaf {
+    pub filling: Filling,
+    pub center: DVec3,
+    pub bounds: DBounds,
+}
+
+/// What the brushes that overlap in a leaf add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Filling {
+    pub contents: Contents,
+    pub blocks_vis: bool,
+}
+
+impl Filling {
+    pub const SOLID: Self = Self { contents: Contents::SOLID, blocks_vis: true };
+
+    pub fn add(&mut self, fill: &Fill) {
+        self.contents |= fill.contents;
+        self.blocks_vis |= fill.seals() || fill.substance == Substance::VisBlocker;
+        // Engines compare a leaf's contents with solid, so nothing may be mixed into that.
+        for pure in [Contents::SOLID, Contents::SKY] {
+            if self.contents.contains(pure) {
+                self.contents = pure;
+            }
+        }
+    }
+
+    pub fn is_opaque(self) -> bool {
+        self.contents.intersects(Contents::SOLID | Contents::SKY)
+    }
+
+    pub fn seals(self) -> bool {
+        self.is_opaque() && self.blocks_vis
+    }
+}
+
+/// Cuts the space in and around `bounds` by `polygons`, and asks `filling` about each leaf.
+pub fn partition(
+    polygons: Vec<Polygon>,
+    bounds: DBounds,
+    effort: Effort,
+    filling: impl Fn(DVec3) -> Filling + Sync,
+) -> Result<Tree, Diagnostic> {
+    let bounds = if bounds.is_empty() { DBounds::new(DVec3::ZERO, DVec3::ZERO) } else { bounds };
+    let bounds = DBounds::new(bounds.min.floor(), bounds.max.ceil()).grown(MARGIN);
+    let (planes, splitters) = Splitters::new(polygons);
+    let builder = Builder { planes, effort, filling };
+    let grown = builder.grow(Cell::of_box(bounds), bounds.center(), splitters, 1)?;
+    let (mut nodes, mut leaves) = (Table::default(), Table::default());
+    let root = flatten(grown, &mut nodes, &mut leaves);
+    Ok(Tree { nodes, leaves, root, bounds })
+}
+
+/// A tree while it grows on many threads.
+enum Grown {
+    Leaf(Leaf),
+    Node(Box<(DPlane, Winding, bool, [Grown; 2])>),
+}
+
+struct Builder<F> {
+    planes: Planes,
+    effort: Effort,
+    filling: F,
+}
+
+impl<F: Fn(DVec3) -> Filling + Sync> Builder<F> {
+    /// `inside` stands in for the centre of a cell that is too thin to have one.
+    fn grow(
+        &self,
+        cell: Cell,
+        inside: DVec3,
+        splitters: Splitters,
+        depth: usize,
+    ) -> Result<Grown, Diagnostic> {
+        let Some(choice) = splitters.choose(&self.planes, self.effort) else {
+            let center = cell.center().unwrap_or(inside);
+            let bounds = cell.bounds().union(DBounds::new(center, center));
+            return Ok(Grown::Leaf(Leaf { filling: (self.filling)(center), center, bounds }));
+        };
+        if depth > MAX_TREE_DEPTH / 2 {
+            let message = format!("the tree is deeper than its limit of {}", MAX_TREE_DEPTH / 2);
+            return Err(Diagnostic::error("too-deep", message).near(choice.place));
+        }
+        let parallel = splitters.len() >= PARALLEL_POLYGONS;
+        let ([front_cell, back_cell], winding) = cell.split(&choice.plane);
+        let [fronts, backs] = splitters.divide(&choice, &self.planes);
+        let step = choice.plane.normal * 2.0 * IN_BRUSH;
+        let front = || self.grow(front_cell, choice.place + step, fronts, depth + 1);
+        let back = || self.grow(back_cell, choice.place - step, backs, depth + 1);
+        let (front, back) = if parallel { rayon::join(front, back) } else { (front(), back()) };
+        Ok(match (front?, back?) {
+            (Grown::Leaf(a), Grown::Leaf(b)) if a.filling == b.filling && a.filling.is_opaque() => {
+                Grown::Leaf(Leaf { bounds: a.bounds.union(b.bounds), ..a })
+            }
+            (front, back) => {
+                Grown::Node(Box::new((choice.plane, winding, choice.detail, [front, back])))
+            }
+        })
+    }
+}
+
+fn flatten(grown: Grown, nodes: &mut Table<Node>, leaves: &mut Table<Leaf>) -> Child {
+    match grown {
+        Grown::Leaf(leaf) => Child::Leaf(leaves.push(leaf)),
+        Grown::Node(node) => {
+            let (plane, winding, detail, children) = *node;
+            let id =
+                nodes.push(Node { plane, winding, detail, children: [Child::Leaf(Id::new(0)); 2] });
+            nodes[id].children = children.map(|child| flatten(child, nodes, leaves));
+            Child::Node(id)
+        }
+    }
+}
+
+impl Tree {
+    pub fn leaf_at(&self, point: DVec3) -> Id<Leaf> {
+        let mut at = self.root;
+        loop {
+            match at {
+                Child::Leaf(leaf) => return leaf,
+                Child::Node(node) => {
+                    let node = &self.nodes[node];
+                    at = node.children[usize::from(node.plane.distance(point) < 0.0)];
+                }
+            }
+        }
+    }
+
+    /// Drops `winding` down the tree from `at`, and calls `land` with each leaf that a piece of it
+    /// comes to. A piece that lies on a node goes to the side that `towards` points to.
+    pub fn drop_polygon(
+        &self,
+        mut at: Child,
+        winding: &Winding,
+        towards: DVec3,
+        epsilon: f64,
+        land: &mut impl FnMut(Id<Leaf>, &Winding),
+    ) {
+        loop {
+            let node = match at {
+                Child::Leaf(leaf) => return land(leaf, winding),
+                Child::Node(node) => &self.nodes[node],
+            };
+            at = match winding.split(&node.plane, epsilon) {
+                Split::Front => node.children[0],
+                Split::Back => node.children[1],
+                Split::On => node.children[usize::from(node.plane.normal.dot(towards) < 0.0)],
+                Split::Both { front, back } => {
+                    self.drop_polygon(node.children[0], &front, towards, epsilon, land);
+                    return self.drop_polygon(node.children[1], &back, towards, epsilon, land);
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Other people's maps, which are not part of the repository.
+
+use std::path::{Path, PathBuf};
+
+use bspc::{Compiled, LightQuality, Options};
+use formats::Log;
+use formats::bsp::{self, Size};
+use formats::map::Map;
+use formats::search::{Builtin, TextureSearch};
+use rayon::prelude::*;
+use world::Game;
+
+use crate::oracle::Oracle;
+use crate::rooms::{GAMES, count};
+
+fn corpus() -> PathBuf {
+    std::env::var_os("HALFSPACE_CORPUS").expect("HALFSPACE_CORPUS names the corpus").into()
+}
+
+fn compile(path: &Path, target: Option<Game>) -> (Map, Compiled, Log) {
+    let mut log = Log::default();
+    let map = formats::map::parse(&std::fs::read(path).unwrap(), &mut log).unwrap();
+    let textures = ["librequake/wads", "features"].map(|folder| corpus().join(folder));
+    let mut search = TextureSearch::new(Some(path), &textures, None, Builtin::EMPTY).unwrap();
+    let mut options = Options::default();
+    (options.target, options.light, options.allow_leak) = (target, LightQuality::None, true);
+    let compiled = bspc::compile(&map, &mut search, &options, &(), &mut log);
+    (map, compiled.unwrap_or_else(|error| panic!("{}: {error:?}", path.display())), log)
+}
+
+/// The faults of the level as its file has it.
+fn faults(path: &Path, map: &Map, compiled: Compiled, rays: usize) -> Vec<String> {
+    let log = &mut Log::default();
+    let file = bsp::write(&compiled.level, Size::Smallest, log).unwrap().bsp;
+    let mut read = bsp::read(&file, log).unwrap().level.into_data();
+    // No file keeps the lines, by which the oracle finds its brushes.
+    read.brushes = compiled.level.brushes.clone();
+    let level = world::Level::new(read).unwrap();
+    let faults = Oracle::new(map, &level).faults(rays);
+    faults
+        .iter()
+        .take(4)
+        .map(|fault| format!("{} {:?}: {fault} (of {})", path.display(), level.game, faults.len()))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_maps_are_sealed_and_agree_with_their_brushes() {
+    let folders = ["quake", "librequake/maps", "quake2/spirit", "quake2/qengine/maps"];
+    let mut jobs = Vec::new();
+    for folder in folders {
+        let paths =
+            std::fs::read_dir(corpus().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let games = if folder.starts_with("quake2") { &GAMES[1..] } else { &GAMES };
+        for path in
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "map"))
+        {
+            jobs.extend(games.iter().map(|&game| (path.clone(), game)));
+        }
+    }
+    assert!(jobs.len() >= 33);
+    let faults = jobs.par_iter().flat_map_iter(|(path, game)| {
+        let (map, compiled, _) = compile(path, Some(*game));
+        match &compiled.leak {
+            Some(leak) => vec![format!("{} {game:?}: {}", path.display(), leak.error())],
+            None => faults(path, &map, compiled, 4000),
+        }
+    });
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn feature_maps_get_their_verdicts() {
+    let folder = corpus().join("features");
+    let verdicts = std::fs::read_to_string(folder.join("VERDICTS.tsv")).unwrap();
+    let mut wrong = Vec::new();
+    for (name, expected) in verdicts.lines().map(|line| line.split_once('\t').unwrap()) {
+        let game = if name.starts_with("q2_") { Game::Quake2 } else { Game::Quake1 };
+        let (map, compiled, log) = compile(&folder.join(name), Some(game));
+        let verdict = match compiled.leak {
+            Some(_) => "leak",
+            None if count(&log, "no-entity") > 0 => "no-entity",
+            None => "sealed",
+        };
+        if verdict != expected {
+            wrong.push(format!("{name}: {verdict}, not {expected}"));
+        }
+        // These two hide what is in plain view, or leave out a hull, on purpose.
+        if !name.contains("visblocker") && name != "q1_hulls.map" {
+            wrong.extend(faults(Path::new(name), &map, compiled, 1000));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

@@ -1,0 +1,9 @@
+//! The compiler, asked through its public functions.
+
+mod brushes;
+mod classes;
+mod corpus;
+mod leaks;
+mod oracle;
+mod rooms;
+mod shapes;

@@ -1,0 +1,236 @@
+//! Holds a level against the brushes of its map, by brute force and with none of the compiler's
+//! geometry: rays against planes, and boxes by separating axes.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use formats::map::{Map, MapBrush};
+use glam::{DVec3, Vec3};
+use world::{Contents, DBounds, DPlane, Game, HULL_BOXES, Level, Sweep};
+
+use crate::rooms::covers;
+
+/// How far the level may be from the brushes.
+const SLACK: f64 = 0.1;
+
+const OPAQUE: Contents = Contents::SOLID.union(Contents::SKY);
+
+struct Solid {
+    /// Each with whether its texture is one that is drawn.
+    planes: Vec<(DPlane, bool)>,
+    corners: Vec<DVec3>,
+    bounds: DBounds,
+    contents: Contents,
+    line: u32,
+}
+
+impl Solid {
+    fn new(brush: &MapBrush, contents: Contents) -> Self {
+        let side = |face: &formats::map::MapFace| {
+            let name = face.texture.to_lowercase();
+            let unseen =
+                ["skip", "clip", "hint", "trigger", "origin"].iter().any(|end| name.ends_with(end));
+            let flagged = face.flags.is_some_and(|flags| flags.surface.bits() & 0x380 != 0);
+            Some((face.plane()?, !unseen && !flagged))
+        };
+        let planes: Vec<_> = brush.faces.iter().filter_map(side).collect();
+        let mut corners = Vec::new();
+        for (i, (a, _)) in planes.iter().enumerate() {
+            for (j, (b, _)) in planes[..i].iter().enumerate() {
+                for (c, _) in &planes[..j] {
+                    let [bc, ca, ab] =
+                        [(b, c), (c, a), (a, b)].map(|(p, q)| p.normal.cross(q.normal));
+                    let corner = (bc * a.dist + ca * b.dist + ab * c.dist) / a.normal.dot(bc);
+                    if planes.iter().all(|(plane, _)| plane.distance(corner) < 1e-4) {
+                        corners.push(corner);
+                    }
+                }
+            }
+        }
+        let bounds = DBounds::around(corners.iter().copied());
+        Self { planes, corners, bounds, contents, line: brush.line }
+    }
+
+    fn distance(&self, point: DVec3) -> f64 {
+        self.planes.iter().map(|(plane, _)| plane.distance(point)).fold(f64::MIN, f64::max)
+    }
+
+    /// How far along the ray it enters the brush grown by `by`, and through which side.
+    fn entry(&self, from: DVec3, direction: DVec3, by: f64) -> Option<(f64, usize)> {
+        let (mut enter, mut leave) = ((0.0, 0), f64::MAX);
+        for (side, (plane, _)) in self.planes.iter().enumerate() {
+            let (height, speed) = (plane.distance(from) - by, plane.normal.dot(direction));
+            if speed < 0.0 && -height / speed > enter.0 {
+                enter = (-height / speed, side);
+            } else if speed >= 0.0 {
+                leave = leave.min(-height / speed.max(1e-300));
+            }
+        }
+        (enter.0 < leave).then_some(enter)
+    }
+
+    /// The widest gap to `body` along any axis; negative if they overlap.
+    fn gap(&self, body: DBounds) -> f64 {
+        let normals = || self.planes.iter().map(|(plane, _)| plane.normal);
+        let edges = normals().flat_map(|a| normals().map(move |b| a.cross(b)));
+        let crossed = edges.flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)));
+        let axes =
+            normals().chain(crossed).chain(DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]));
+        let gaps = axes.filter(|axis| axis.length() > 1e-6).map(|axis| {
+            let plane = DPlane::new(axis.normalize(), 0.0);
+            plane.distances(body).0
+                - self.corners.iter().map(|&c| plane.distance(c)).fold(f64::MIN, f64::max)
+        });
+        gaps.fold(f64::MIN, f64::max)
+    }
+}
+
+pub struct Oracle<'a> {
+    level: &'a Level,
+    solids: Vec<Solid>,
+    /// Places in the open, to start from. Each ray adds one.
+    places: Vec<DVec3>,
+    rng: Rng,
+}
+
+impl<'a> Oracle<'a> {
+    /// The level says only which brushes are the world's and what fills each.
+    pub fn new(map: &Map, level: &'a Level) -> Self {
+        let contents: HashMap<_, _> =
+            level.brushes[level.world().brushes].iter().map(|b| (b.line, b.contents)).collect();
+        let brushes = map.entities.iter().flat_map(|entity| &entity.brushes);
+        let solids: Vec<_> = brushes
+            .filter_map(|brush| Some(Solid::new(brush, *contents.get(&brush.line)?)))
+            .collect();
+        let placed = level
+            .entities
+            .iter()
+            .filter(|entity| entity.brush_model().is_none() && entity.get("_nofill").is_none());
+        let is_clear = |place: &DVec3| {
+            *place != DVec3::ZERO
+                && solids
+                    .iter()
+                    .all(|solid| !solid.contents.intersects(OPAQUE) || solid.distance(*place) > 1.0)
+        };
+        let places = placed.filter_map(|entity| entity.origin()).filter(is_clear).collect();
+        Self { level, solids, places, rng: Rng::with_seed(7) }
+    }
+
+    /// What is wrong, after `rays` rays and a quarter as many boxes.
+    pub fn faults(&mut self, rays: usize) -> Vec<String> {
+        let mut faults = Vec::new();
+        for round in 0..if self.places.is_empty() { 0 } else { rays } {
+            let from = self.places[self.rng.usize(..self.places.len())];
+            let direction = (DVec3::from([(); 3].map(|()| self.rng.f64())) - 0.5).normalize();
+            faults.extend(self.ray(from, direction).err());
+            if round % 4 == 0 {
+                faults.extend(self.sweep(from, direction, round / 4 % 2).err());
+            }
+        }
+        faults
+    }
+
+    fn first_hit(&self, from: DVec3, direction: DVec3, by: f64) -> Option<(f64, usize, &Solid)> {
+        let opaque = self.solids.iter().filter(|solid| solid.contents.intersects(OPAQUE));
+        let hits = opaque.filter_map(|solid| {
+            solid.entry(from, direction, by).map(|(at, side)| (at, side, solid))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn ray(&mut self, from: DVec3, direction: DVec3) -> Result<(), String> {
+        let level = self.level;
+        let along = self.rng.f64();
+        let hit = |by| self.first_hit(from, direction, by);
+        let (Some((near, ..)), Some((at, side, solid))) = (hit(SLACK), hit(0.0)) else {
+            return Ok(());
+        };
+        let (plane, drawn) = solid.planes[side];
+        let point = from + direction * at;
+        let fault = |what: &str| {
+            Err(format!("{what}: from {from:.2} to {point:.2}, brush at line {}", solid.line))
+        };
+        // A ray that grazes an edge may rightly end on either side of it.
+        let far = hit(-SLACK).map_or(f64::MAX, |(far, ..)| far);
+        if far - near > 20.0 * SLACK || near <= 0.0 {
+            return Ok(());
+        }
+        let trace = level.trace(&Sweep::ray(
+            from.as_vec3(),
+            (from + direction * (far + 8.0)).as_vec3(),
+            OPAQUE,
+        ));
+        if !(near - SLACK..=far + SLACK).contains(&trace.end.as_dvec3().distance(from)) {
+            return fault(&format!("the tree stops a ray at {:.2}", trace.end));
+        }
+
+        let leaf = |point: DVec3| &level.leaves[level.leaf_at(point.as_vec3())];
+        let seen = from + direction * near * along;
+        if let (Some(visibility), Some(eye)) = (&level.visibility, leaf(from).cluster) {
+            let row = visibility.row(eye);
+            let hidden = |point| leaf(point).cluster.is_none_or(|cluster| !row.contains(cluster));
+            let walled = |point: DVec3| {
+                leaf(point).contents.contains(Contents::WINDOW) && leaf(point).cluster.is_none()
+            };
+            if [seen, from + direction * near]
+                .into_iter()
+                .any(|point| hidden(point) && !walled(point))
+            {
+                return fault("the PVS hides a point in plain view");
+            }
+        }
+        let around =
+            || self.solids.iter().filter(|other| other.distance(point).abs() < 2.0 * SLACK);
+        let unseen = around()
+            .flat_map(|other| &other.planes)
+            .any(|(p, drawn)| !drawn && p.distance(point).abs() < 2.0 * SLACK);
+        let before = leaf(point + plane.normal * 0.02);
+        if drawn && !unseen && !before.contents.intersects(OPAQUE) {
+            let here = |face: &world::Face| {
+                covers(level, face, point.as_vec3(), plane.normal.as_vec3(), SLACK as f32)
+            };
+            let listed =
+                level.leaf_faces[before.faces].iter().any(|&face| here(&level.faces[face]));
+            let in_fence = level.game == Game::Quake1 && before.contents.contains(Contents::WINDOW);
+            if !(listed || in_fence && level.faces.iter().any(here)) {
+                return fault(if level.faces.iter().any(here) {
+                    "a leaf lacks its face"
+                } else {
+                    "a wall has no face"
+                });
+            }
+        }
+        let filled = self.solids.iter().filter(|solid| solid.contents.intersects(Contents::LIQUID));
+        let depth = filled.map(|solid| solid.distance(seen)).fold(f64::MAX, f64::min);
+        let in_liquid = leaf(seen).contents.intersects(Contents::LIQUID);
+        if depth.abs() > SLACK && in_liquid != (depth < 0.0) {
+            return fault(&format!("the liquid at {seen:.2} is wrong"));
+        }
+        self.places.push(seen);
+        Ok(())
+    }
+
+    fn sweep(&self, from: DVec3, direction: DVec3, hull: usize) -> Result<(), String> {
+        let size = HULL_BOXES[hull];
+        let gap = |origin: DVec3| {
+            let body = DBounds::new(size.min.as_dvec3(), size.max.as_dvec3()).moved(origin);
+            let near = self.solids.iter().filter(|solid| solid.bounds.touches(body.grown(1.0)));
+            let blocking = near.filter(|solid| solid.contents.intersects(Contents::BLOCKS_PLAYER));
+            blocking.map(|solid| solid.gap(body)).fold(1.0, f64::min)
+        };
+        let to: Vec3 = (from + direction * 256.0).as_vec3();
+        let trace = self.level.trace(&Sweep { shape: size, ..Sweep::player(from.as_vec3(), to) });
+        let end = trace.end.as_dvec3();
+        let fault = |what: &str| Err(format!("{what}: box {hull} from {from:.2} to {end:.2}"));
+        match gap(from) {
+            room if room.abs() < SLACK => Ok(()),
+            room if trace.start_solid != (room < 0.0) => fault("a box is wrongly stuck or free"),
+            _ if trace.start_solid => Ok(()),
+            _ if (1..=8).any(|step| gap(from.lerp(end, f64::from(step) / 8.0)) < -SLACK) => {
+                fault("a box passes into a brush")
+            }
+            _ if trace.hit() && gap(end) > 2.0 * SLACK => fault("a box stops short of the brushes"),
+            _ => Ok(()),
+        }
+    }
+}
