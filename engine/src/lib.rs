@@ -1,1 +1,23 @@
-//! The game: its state and rules, and the window that shows them.
+//! The game, in three layers.
+//!
+//! 1. `game` is state and rules, stepped by a fixed tick.
+//! 2. [`App`] takes [`Input`] and elapsed time, and gives pixels, [`Event`]s and [`Request`]s.
+//!    It has no clock, file or window, so a test or a browser can drive it.
+//! 3. [`cli`] and `platform` put it in a window.
+
+mod app;
+#[cfg(not(target_family = "wasm"))]
+pub mod cli;
+mod game;
+mod loaded;
+mod octree;
+#[cfg(not(target_family = "wasm"))]
+mod platform;
+mod replay;
+mod ui;
+mod view;
+
+pub use app::{App, Input, Key, Request, Settings};
+pub use game::{Effect, Event, Sound};
+pub use loaded::Loaded;
+pub use ui::Canvas;

@@ -1,0 +1,146 @@
+//! From keys and the mouse to a tick's command.
+
+use glam::Vec2;
+
+use super::input::{Key, KeySet};
+use super::settings::{Dial, Settings};
+use crate::game::{Command, MAX_PITCH, Player};
+
+/// Degrees for each pixel that the mouse moves, at a sensitivity of 1: Quake's.
+const MOUSE_TURN: f32 = 0.022;
+/// Degrees a second, by the keys: pitch, then yaw.
+const KEY_TURN: Vec2 = Vec2::new(110.0, 170.0);
+
+/// Something that a key can be bound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Control {
+    Forward,
+    Back,
+    Left,
+    Right,
+    TurnLeft,
+    TurnRight,
+    LookUp,
+    LookDown,
+    Jump,
+    Down,
+    Use,
+    Fly,
+    Ghost,
+    Stats,
+    Screenshot,
+    Camera,
+}
+
+pub(crate) struct ControlInfo {
+    pub control: Control,
+    /// In the settings file.
+    pub name: &'static str,
+    /// In the menu.
+    pub label: &'static str,
+    pub keys: &'static [Key],
+}
+
+const fn control(
+    control: Control,
+    name: &'static str,
+    label: &'static str,
+    keys: &'static [Key],
+) -> ControlInfo {
+    ControlInfo { control, name, label, keys }
+}
+
+pub(crate) const CONTROLS: &[ControlInfo] = &[
+    control(Control::Forward, "forward", "Forward", &[Key::W, Key::Up]),
+    control(Control::Back, "back", "Back", &[Key::S, Key::Down]),
+    control(Control::Left, "left", "Step left", &[Key::A]),
+    control(Control::Right, "right", "Step right", &[Key::D]),
+    control(Control::TurnLeft, "turn_left", "Turn left", &[Key::Left]),
+    control(Control::TurnRight, "turn_right", "Turn right", &[Key::Right]),
+    control(Control::LookUp, "look_up", "Look up", &[Key::PageUp]),
+    control(Control::LookDown, "look_down", "Look down", &[Key::PageDown]),
+    control(Control::Jump, "jump", "Jump, or go up", &[Key::Space]),
+    control(Control::Down, "down", "Go down", &[Key::X]),
+    control(Control::Use, "use", "Use", &[Key::E]),
+    control(Control::Fly, "fly", "Fly", &[Key::Home]),
+    control(Control::Ghost, "ghost", "Fly through walls", &[Key::End]),
+    control(Control::Stats, "stats", "Statistics", &[Key::F1]),
+    control(Control::Screenshot, "screenshot", "Screenshot", &[Key::F2]),
+    control(Control::Camera, "camera", "Next camera", &[Key::F3]),
+];
+
+/// What the player is doing with their hands.
+#[derive(Debug, Default)]
+pub(crate) struct Hands {
+    pub held: KeySet,
+    /// The keys that went down since the last tick. A tap may be over before the next one.
+    tapped: KeySet,
+    /// How far they have turned since the last tick. Frames show it at once.
+    turn: Vec2,
+}
+
+impl Hands {
+    pub fn tap(&mut self, key: Key) {
+        self.tapped.set(key, true);
+    }
+
+    pub fn move_mouse(&mut self, pixels: Vec2, settings: &Settings) {
+        let down = if settings.is_on(Dial::InvertMouse) { -pixels.y } else { pixels.y };
+        self.turn += Vec2::new(down, -pixels.x) * MOUSE_TURN * settings.get(Dial::Sensitivity);
+    }
+
+    /// Turns by the keys, for the length of a frame.
+    pub fn steer(&mut self, seconds: f32, player: &Player, settings: &Settings) {
+        let pitch = self.axis(Control::LookDown, Control::LookUp, settings);
+        let yaw = self.axis(Control::TurnLeft, Control::TurnRight, settings);
+        self.turn += Vec2::new(pitch, yaw) * KEY_TURN * seconds;
+        let pitch = player.walker.pitch;
+        self.turn.x = (pitch + self.turn.x).clamp(-MAX_PITCH, MAX_PITCH) - pitch;
+    }
+
+    /// The pitch and yaw to show, `blend` of the way to the last tick.
+    pub fn gaze(&self, player: &Player, blend: f32) -> Vec2 {
+        let yaw = player.walker.yaw - player.carried_yaw * (1.0 - blend);
+        Vec2::new(player.walker.pitch, yaw) + if player.is_alive() { self.turn } else { Vec2::ZERO }
+    }
+
+    /// The command for the next tick. `side_yaw` is the way that a side-scrolling camera looks.
+    pub fn command(
+        &mut self,
+        player: &Player,
+        side_yaw: Option<f32>,
+        settings: &Settings,
+    ) -> Command {
+        let both_buttons =
+            self.held.contains(Key::MouseLeft) && self.held.contains(Key::MouseRight);
+        let forward =
+            self.axis(Control::Forward, Control::Back, settings) + f32::from(both_buttons);
+        let mut command = Command {
+            forward: forward.min(1.0),
+            right: self.axis(Control::Right, Control::Left, settings),
+            jump: self.works(Control::Jump, settings),
+            down: self.works(Control::Down, settings),
+            use_key: self.works(Control::Use, settings),
+            turn: std::mem::take(&mut self.turn),
+        };
+        if let Some(camera_yaw) = side_yaw {
+            // The keys name directions on the screen, and the player turns to run that way.
+            let arrows = self.axis(Control::TurnRight, Control::TurnLeft, settings);
+            let way = Vec2::new(command.forward, -(command.right + arrows).clamp(-1.0, 1.0));
+            let moves = way != Vec2::ZERO;
+            let turn = camera_yaw + way.to_angle().to_degrees() - player.walker.yaw;
+            command.turn = Vec2::new(-player.walker.pitch, if moves { turn } else { 0.0 });
+            (command.forward, command.right) = (moves.into(), 0.0);
+        }
+        self.tapped = KeySet::default();
+        command
+    }
+
+    fn works(&self, control: Control, settings: &Settings) -> bool {
+        settings.keys(control).any(|key| self.held.contains(key) || self.tapped.contains(key))
+    }
+
+    fn axis(&self, more: Control, less: Control, settings: &Settings) -> f32 {
+        f32::from(self.works(more, settings)) - f32::from(self.works(less, settings))
+    }
+}

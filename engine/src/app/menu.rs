@@ -1,0 +1,262 @@
+//! The menu: pages of rows, worked by the keys or the pointer.
+
+use glam::IVec2;
+
+use super::controls::{CONTROLS, Control};
+use super::input::{Input, Key};
+use super::settings::{DIALS, Dial, Settings};
+use crate::ui::{AMBER, GREY, INK, Painter, Rect, WHITE};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Page {
+    Main,
+    Levels,
+    Controls,
+    Settings,
+    /// The player has reached an exit.
+    Finished {
+        summary: String,
+        next: Option<String>,
+    },
+}
+
+/// What picking a row does. The menu hands back those that it cannot do itself.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Choice {
+    Resume,
+    Restart,
+    Load(String),
+    Quit,
+    Open(Page),
+    Back,
+    Turn(Dial),
+    Bind(Control),
+    ResetKeys,
+}
+
+struct Row {
+    label: String,
+    value: String,
+    choice: Choice,
+}
+
+fn row(label: &str, choice: Choice) -> Row {
+    Row { label: label.to_owned(), value: String::new(), choice }
+}
+
+pub(super) struct Menu {
+    page: Page,
+    selected: usize,
+    /// The pages that led here, each with the row that was picked.
+    trail: Vec<(Page, usize)>,
+    /// The control that is waiting for its new key.
+    binding: Option<Control>,
+    pointer: IVec2,
+    /// The first row that is shown, and where those that are shown were last drawn.
+    first_shown: usize,
+    places: Vec<Rect>,
+    /// A click left of this turns a dial down.
+    dial_middle: i32,
+}
+
+impl Menu {
+    pub fn new(page: Page) -> Self {
+        Self {
+            page,
+            selected: 0,
+            trail: Vec::new(),
+            binding: None,
+            pointer: IVec2::NEG_ONE,
+            first_shown: 0,
+            places: Vec::new(),
+            dial_middle: 0,
+        }
+    }
+
+    fn rows(&self, settings: &Settings, levels: &[String]) -> Vec<Row> {
+        let level_row = |label: &str, name: &str| row(label, Choice::Load(name.to_owned()));
+        let mut rows: Vec<Row> = match &self.page {
+            Page::Main => vec![
+                row("Resume", Choice::Resume),
+                row("Start again", Choice::Restart),
+                row("Levels", Choice::Open(Page::Levels)),
+                row("Controls", Choice::Open(Page::Controls)),
+                row("Settings", Choice::Open(Page::Settings)),
+            ],
+            Page::Levels => levels.iter().map(|name| level_row(name, name)).collect(),
+            Page::Settings => (DIALS.iter())
+                .map(|info| Row {
+                    value: settings.shown(info),
+                    ..row(info.label, Choice::Turn(info.dial))
+                })
+                .collect(),
+            Page::Controls => (CONTROLS.iter())
+                .map(|info| Row {
+                    value: match self.binding == Some(info.control) {
+                        true => "press a key".to_owned(),
+                        false => settings.key_names(info.control),
+                    },
+                    ..row(info.label, Choice::Bind(info.control))
+                })
+                .chain([row("Reset all keys", Choice::ResetKeys)])
+                .collect(),
+            Page::Finished { next, .. } => (next.iter())
+                .map(|name| level_row(&format!("Go on to {name}"), name))
+                .chain([
+                    row("Play again", Choice::Restart),
+                    row("Levels", Choice::Open(Page::Levels)),
+                ])
+                .collect(),
+        };
+        rows.push(if self.trail.is_empty() {
+            row("Quit", Choice::Quit)
+        } else {
+            row("Back", Choice::Back)
+        });
+        rows
+    }
+
+    pub fn handle(
+        &mut self,
+        input: Input,
+        settings: &mut Settings,
+        levels: &[String],
+    ) -> Option<Choice> {
+        if let (Some(control), Input::Press(key)) = (self.binding, input) {
+            if key != Key::Escape {
+                settings.bind(control, &[key]);
+            }
+            self.binding = None;
+            return None;
+        }
+        let rows = self.rows(settings, levels);
+        let last = rows.len() - 1;
+        self.selected = self.selected.min(last);
+        let choice = rows[self.selected].choice.clone();
+        match (input, choice) {
+            (Input::Press(Key::Escape), _) => return self.pick(Choice::Back, settings),
+            (Input::Press(Key::Up | Key::W), _) => {
+                self.selected = (self.selected + last) % rows.len()
+            }
+            (Input::Press(Key::Down | Key::S), _) => {
+                self.selected = (self.selected + 1) % rows.len()
+            }
+            (Input::Wheel(notches), _) => {
+                self.selected =
+                    self.selected.saturating_add_signed(-notches.signum() as isize).min(last);
+            }
+            (Input::Point(pointer), _) => {
+                self.pointer = pointer.as_ivec2();
+                self.selected = self.pointed_row().unwrap_or(self.selected);
+            }
+            (Input::Press(Key::Left | Key::A), Choice::Turn(dial)) => settings.turn(dial, -1.0),
+            (Input::Press(Key::Right | Key::D), Choice::Turn(dial)) => settings.turn(dial, 1.0),
+            (Input::Press(Key::Enter | Key::Space), choice) => return self.pick(choice, settings),
+            (Input::Press(Key::MouseLeft), _) => {
+                self.selected = self.pointed_row()?.min(last);
+                match rows[self.selected].choice.clone() {
+                    Choice::Turn(dial) if self.pointer.x < self.dial_middle => {
+                        settings.turn(dial, -1.0)
+                    }
+                    choice => return self.pick(choice, settings),
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn pointed_row(&self) -> Option<usize> {
+        Some(self.first_shown + self.places.iter().position(|place| place.contains(self.pointer))?)
+    }
+
+    fn pick(&mut self, choice: Choice, settings: &mut Settings) -> Option<Choice> {
+        match choice {
+            Choice::Open(page) => {
+                self.trail.push((std::mem::replace(&mut self.page, page), self.selected));
+                self.selected = 0;
+            }
+            Choice::Back => match self.trail.pop() {
+                Some(earlier) => (self.page, self.selected) = earlier,
+                None => return Some(Choice::Resume),
+            },
+            Choice::Turn(dial) => settings.turn(dial, 1.0),
+            Choice::Bind(control) => self.binding = Some(control),
+            Choice::ResetKeys => settings.reset_keys(),
+            other => return Some(other),
+        }
+        None
+    }
+
+    fn heading(&self) -> (&str, &str) {
+        match &self.page {
+            Page::Main => ("Halfspace", "Paused"),
+            Page::Levels => ("Levels", "Built in, and beside this one"),
+            Page::Controls => ("Controls", "Pick a control, then press its new key"),
+            Page::Settings => ("Settings", "Left and right change a setting"),
+            Page::Finished { summary, .. } => ("Level complete", summary),
+        }
+    }
+
+    pub fn draw(&mut self, painter: &mut Painter, settings: &Settings, levels: &[String]) {
+        let rows = self.rows(settings, levels);
+        let (frame, pen) = (painter.size(), painter.pen());
+        let (em, pitch) = (pen.size, pen.size * 7 / 5);
+        let (head, foot) = (em * 9 / 2, em);
+        let shown = (((frame.y - head - foot) / pitch).max(1) as usize).min(rows.len());
+        let selected = self.selected.min(rows.len() - 1);
+        self.first_shown = self.first_shown.clamp(selected.saturating_sub(shown - 1), selected);
+        self.first_shown = self.first_shown.min(rows.len() - shown);
+
+        let size = IVec2::new((em * 21).min(frame.x), head + shown as i32 * pitch + foot);
+        let panel = Rect::new((frame - size) / 2, size);
+        painter.canvas.fill(panel, INK, 224);
+        let (title, subtitle) = self.heading();
+        let top = IVec2::new(frame.x / 2, panel.min.y + em * 2 / 3);
+        painter.text(top, pen.scaled(2.0).centered().colored(AMBER), title);
+        painter.text(
+            top + IVec2::Y * em * 11 / 5,
+            pen.scaled(0.8).centered().colored(GREY),
+            subtitle,
+        );
+
+        self.dial_middle = panel.max.x - em * 4;
+        self.places.clear();
+        for (index, row) in rows.iter().enumerate().skip(self.first_shown).take(shown) {
+            let corner = panel.min + IVec2::new(0, head + self.places.len() as i32 * pitch);
+            let place = Rect::new(corner, IVec2::new(size.x, pitch));
+            self.draw_row(painter, row, place, index == selected);
+            self.places.push(place);
+        }
+        if shown < rows.len() {
+            let along = |row: usize| head + (row * shown) as i32 * pitch / rows.len() as i32;
+            let min = IVec2::new(panel.max.x - em / 4, panel.min.y + along(self.first_shown));
+            let max = panel.max.with_y(panel.min.y + along(self.first_shown + shown) + 1);
+            painter.canvas.fill(Rect { min, max }, GREY, 255);
+        }
+    }
+
+    fn draw_row(&self, painter: &mut Painter, row: &Row, place: Rect, selected: bool) {
+        let pen = painter.pen().colored(if selected { AMBER } else { WHITE });
+        let em = pen.size;
+        if selected {
+            painter.canvas.fill(place, AMBER, 36);
+            painter.canvas.fill(
+                Rect { max: place.max.with_x(place.min.x + em / 5), ..place },
+                AMBER,
+                255,
+            );
+        }
+        let at = |x: i32| IVec2::new(x, (place.min.y + place.max.y - em) / 2);
+        painter.text(at(place.min.x + em), pen, &row.label);
+        let pen = if selected { pen } else { pen.colored(GREY) };
+        if let Choice::Turn(_) = row.choice {
+            for (offset, text) in [(-em * 5 / 2, "◂"), (0, row.value.as_str()), (em * 5 / 2, "▸")]
+            {
+                painter.text(at(self.dial_middle + offset), pen.centered(), text);
+            }
+        } else {
+            painter.text(at(place.max.x - em), pen.right(), &row.value);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A level in play: the game, its clock, and the means of seeing it.
+
+use std::time::Duration;
+
+use super::controls::Hands;
+use super::settings::{Dial, Settings};
+use crate::game::{Clock, Game};
+use crate::view::{Census, Moment, Rig, View, Viewer};
+use crate::{Canvas, Loaded};
+
+pub(super) struct Play {
+    pub game: Game,
+    pub rig: Rig,
+    pub view: View,
+    clock: Clock,
+}
+
+impl Play {
+    pub fn new(loaded: Loaded, drawing: render::Settings) -> Self {
+        let game = Game::new(loaded.level.clone());
+        Self { game, rig: Rig::new(), view: View::new(loaded, drawing), clock: Clock::default() }
+    }
+
+    /// Takes up where play in an earlier version of the level left off.
+    pub fn carry_on_from(&mut self, earlier: Self) {
+        self.game.carry_on_from(&earlier.game);
+        (self.rig, self.clock) = (earlier.rig, earlier.clock);
+    }
+
+    pub fn restart(&mut self) {
+        (self.game, self.rig) = (Game::new(self.game.level.clone()), Rig::new());
+    }
+
+    pub fn advance(&mut self, elapsed: Duration, hands: &mut Hands, settings: &Settings) {
+        hands.steer(elapsed.as_secs_f32(), &self.game.state.player, settings);
+        for _ in 0..self.clock.advance(elapsed) {
+            self.game.tick(&hands.command(&self.game.state.player, self.rig.side_yaw(), settings));
+        }
+        self.rig.advance(&self.game, elapsed.as_secs_f32());
+    }
+
+    pub fn draw(
+        &mut self,
+        hands: &Hands,
+        settings: &Settings,
+        canvas: &mut Canvas,
+    ) -> (Census, Viewer) {
+        let (game, blend) = (&self.game, self.clock.blend());
+        let (mut camera, seen_by) =
+            self.rig.camera(game, blend, hands.gaze(&game.state.player, blend));
+        camera.fov = settings.get(Dial::FieldOfView);
+        let scale = settings.get(Dial::RenderScale) / 100.0;
+        (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by)
+    }
+}

@@ -1,0 +1,87 @@
+//! Where levels come from: files, and those that are built in.
+
+use std::path::{Path, PathBuf};
+
+use bspc::Observer;
+use bspc::cli::SearchArgs;
+use formats::search::Builtin;
+use formats::{Diagnostic, Log};
+
+use crate::Loaded;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Source {
+    File(PathBuf),
+    /// Its name among the built-in files.
+    Builtin(&'static str),
+}
+
+impl Source {
+    /// What the menu and the window's title call it.
+    pub fn name(&self) -> String {
+        let name = match self {
+            Self::File(path) => path.file_name(),
+            Self::Builtin(name) => Path::new(name).file_stem(),
+        };
+        name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Library {
+    builtin: Builtin,
+    search: SearchArgs,
+}
+
+impl Library {
+    pub fn new(builtin: Builtin, search: SearchArgs) -> Self {
+        Self { builtin, search }
+    }
+
+    /// What a `LEVEL` argument means.
+    pub fn find(&self, level: Option<PathBuf>) -> Source {
+        let Some(path) = level else { return Source::Builtin(Builtin::LEVEL) };
+        let builtin = self.builtins().find(|source| path == Path::new(&source.name()));
+        builtin.filter(|_| !path.is_file()).unwrap_or(Source::File(path))
+    }
+
+    /// The levels in the folder of `source`, and then the built-in ones.
+    pub fn neighbours(&self, source: &Source) -> Vec<Source> {
+        let mut paths = Vec::new();
+        if let Source::File(path) = source {
+            let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+            let is_level = |other: &PathBuf| {
+                let ending = other.extension().unwrap_or_default();
+                ["bsp", "map"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+            };
+            paths.extend(
+                entries.map(|entry| path.with_file_name(entry.file_name())).filter(is_level),
+            );
+            paths.push(path.clone());
+            paths.sort();
+            paths.dedup();
+        }
+        paths.into_iter().map(Source::File).chain(self.builtins()).collect()
+    }
+
+    /// Loads a level, and lists the files that it was made from. A `draft` is compiled in haste.
+    pub fn open(
+        &self,
+        source: &Source,
+        draft: bool,
+        observer: &dyn Observer,
+        log: &mut Log,
+    ) -> Result<(Loaded, Vec<PathBuf>), Diagnostic> {
+        _ = (draft, observer);
+        let Source::File(path) = source else {
+            return Err(Diagnostic::error("no-compiler", "only .bsp files can be played so far"));
+        };
+        let mut search = self.search.search(Some(path), self.builtin)?;
+        let level = formats::bsp::load(path, &mut search, log)?.level;
+        Ok((Loaded::new(level, &[], &mut search, log), vec![path.clone()]))
+    }
+
+    fn builtins(&self) -> impl Iterator<Item = Source> {
+        self.builtin.levels.iter().map(|name| Source::Builtin(name))
+    }
+}

@@ -1,0 +1,130 @@
+//! The `halfspace` program: one module for each command.
+
+mod bench;
+mod library;
+mod loader;
+mod play;
+mod replay;
+mod shot;
+mod values;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use bspc::cli::{SearchArgs, print_log};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+use formats::search::Builtin;
+use formats::{Diagnostic, Log};
+use render::Simd;
+
+use self::library::Library;
+use crate::Loaded;
+
+const EXAMPLES: &str = "\
+Examples:
+  halfspace                                play the built-in level
+  halfspace castle.map                     compile it, play it, and reload it at each save
+  halfspace shot e1m1.bsp -o frame.png     draw one frame, with no window
+
+In the game, Esc opens the menu, which lists the controls.
+Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
+
+const USAGE: &str = "halfspace [OPTIONS] [LEVEL]\n       halfspace <COMMAND> [OPTIONS] [LEVEL]";
+
+const LEVEL_HELP: &str =
+    "A .bsp, anything that bspc can make one from, or the name of a built-in level";
+
+/// Plays BSP levels, on the CPU alone
+#[derive(Parser)]
+#[command(name = "halfspace", version, after_help = EXAMPLES, override_usage = USAGE)]
+#[command(mut_arg("textures", |arg| arg.global(true)), mut_arg("palette", |arg| arg.global(true)))]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// How many threads draw and compile [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// The instructions to draw with: auto, scalar, baseline, avx2 or avx512
+    #[arg(long, global = true, value_name = "SET", default_value = "auto")]
+    simd: Simd,
+    /// Show every message in full, and fold no repeats
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Shot(shot::Args),
+    Bench(bench::Args),
+    Replay(replay::Args),
+}
+
+/// What every command is given.
+struct Context {
+    library: Library,
+    drawing: render::Settings,
+    verbose: bool,
+}
+
+impl Context {
+    /// Loads a level on this thread, and prints its warnings.
+    fn load(&self, level: Option<PathBuf>) -> Result<Loaded, Diagnostic> {
+        let mut log = Log::default();
+        let opened = self.library.open(&self.library.find(level), false, &(), &mut log);
+        print_log(&log, self.verbose);
+        Ok(opened?.0)
+    }
+}
+
+/// Runs `halfspace` with the arguments of the process.
+pub fn main(builtin: Builtin) -> ExitCode {
+    let cli = Cli::parse();
+    if cli.command.is_some() && cli.play != play::Args::default() {
+        let advice = "the command comes first, and its level and size after it";
+        Cli::command().error(ErrorKind::ArgumentConflict, advice).exit();
+    }
+    match run(cli, builtin) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_log(&[error], false);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli, builtin: Builtin) -> Result<(), Diagnostic> {
+    // This thread draws too, so that a frame is not handed over to the pool and back.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
+    pool.use_current_thread().build_global().map_err(no_threads)?;
+    let context = Context {
+        library: Library::new(builtin, cli.search),
+        drawing: render::Settings { simd: cli.simd, ..Default::default() },
+        verbose: cli.verbose,
+    };
+    match cli.command {
+        None => play::run(cli.play, context),
+        Some(Command::Shot(args)) => shot::run(args, &context),
+        Some(Command::Bench(args)) => bench::run(args, &context),
+        Some(Command::Replay(args)) => replay::run(args, &context),
+    }
+}
+
+fn no_threads(cause: rayon::ThreadPoolBuildError) -> Diagnostic {
+    Diagnostic::error("no-threads", format!("cannot start threads: {cause}"))
+}
+
+/// Prints a line on stdout. A reader that has gone, as `head` does, is no failure.
+fn print(line: &str) -> Result<(), Diagnostic> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error("cannot-write", format!("cannot write to stdout: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,166 @@
+//! `halfspace [LEVEL]`: the app in a window.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bspc::cli::print_log;
+use formats::{Diagnostic, Log, file};
+
+use super::library::Source;
+use super::loader::{Loader, Outcome, Purpose};
+use super::{Context, LEVEL_HELP, shot, values};
+use crate::platform::{self, Window};
+use crate::{App, Request, Settings};
+
+/// A file that cannot be read is known to be so within this time, and no window need flash up.
+const FIRST_LOOK: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args, Default, PartialEq)]
+pub(super) struct Args {
+    #[arg(help = LEVEL_HELP)]
+    level: Option<PathBuf>,
+    /// The size of the window [default: to suit the screen]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<[usize; 2]>,
+}
+
+struct Session {
+    context: Context,
+    app: App,
+    window: Window,
+    loader: Loader,
+    /// What the menu offers. It is empty until the first level has been loaded.
+    levels: Vec<Source>,
+    /// `None` if the settings are not to be written.
+    settings_file: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
+    let mut loader = Loader::new(context.library.clone())?;
+    loader.load(context.library.find(args.level));
+    let early = loader.poll(FIRST_LOOK);
+    if let Some(Outcome { level: Err(error), log, .. }) = early {
+        print_log(&log, context.verbose);
+        return Err(error);
+    }
+    let window = Window::open(args.size)?;
+    let (settings, settings_file) = read_settings();
+    let app = App::new(settings, context.drawing);
+    let mut session = Session { context, app, window, loader, levels: Vec::new(), settings_file };
+    early.into_iter().try_for_each(|outcome| session.take_in(outcome))?;
+    session.run()
+}
+
+/// The settings, and where to keep them. A file that cannot be understood is left as it is.
+fn read_settings() -> (Settings, Option<PathBuf>) {
+    let path = platform::config_folder().map(|folder| folder.join("settings.txt"));
+    let Some(existing) = path.as_ref().filter(|path| path.exists()) else {
+        return (Settings::default(), path);
+    };
+    let mut log = Log::default();
+    let read = log.in_file(existing, |log| Settings::parse(&file::read(existing)?, log));
+    let advice = "the usual settings are used, and changes to them are not kept";
+    let read = read.map_err(|error| log.push(error.with_help(advice)));
+    print_log(&log, false);
+    read.map_or((Settings::default(), None), |settings| (settings, path))
+}
+
+impl Session {
+    fn run(&mut self) -> Result<(), Diagnostic> {
+        let mut last_frame = Instant::now();
+        let mut due = last_frame;
+        while self.window.poll(|input| self.app.handle(input)) {
+            if let Some(outcome) = self.loader.poll(Duration::ZERO) {
+                self.take_in(outcome)?;
+            }
+            self.app.set_progress(self.loader.progress());
+            let now = Instant::now();
+            self.app.advance(now - std::mem::replace(&mut last_frame, now));
+            self.window.capture_mouse(self.app.wants_mouse());
+            self.draw();
+            for request in self.app.take_requests() {
+                match request {
+                    Request::Quit => return Ok(()),
+                    Request::Load(name) => self.load(&name),
+                    Request::SaveSettings => self.save_settings(),
+                    Request::Screenshot => self.save_screenshot(),
+                    Request::ToggleFullScreen => self.window.toggle_full_screen(),
+                }
+            }
+            self.window.present();
+            // Counting from when the frame was due, a sleep that runs over is made up for.
+            due = (due + self.app.frame_interval()).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) {
+        let mut canvas = self.window.canvas();
+        let began = Instant::now();
+        self.app.draw(&mut canvas);
+        self.app.note_frame_cost(began.elapsed());
+    }
+
+    /// Plays a level that has been loaded. Only the failure of the very first ends the program.
+    fn take_in(&mut self, outcome: Outcome) -> Result<(), Diagnostic> {
+        let Outcome { source, purpose, level, log } = outcome;
+        if purpose != Purpose::Draft || level.is_err() {
+            print_log(&log, self.context.verbose);
+        }
+        let loaded = match level {
+            Ok(loaded) => loaded,
+            Err(error) if self.levels.is_empty() => return Err(error),
+            Err(error) => {
+                self.app.set_problem(Some(error.to_string()));
+                print_log(&[error], false);
+                return Ok(());
+            }
+        };
+        let leak = log.iter().find(|message| message.code == "leak");
+        self.app.set_problem(leak.map(|leak| {
+            let details = [&leak.message].into_iter().chain(&leak.notes);
+            let lines: Vec<&str> = details.map(String::as_str).collect();
+            lines.join("\n") + "\nThe red line leads from the entity out through the gap."
+        }));
+        if purpose == Purpose::Start {
+            self.levels = self.context.library.neighbours(&source);
+            self.app.set_levels(self.levels.iter().map(Source::name).collect());
+            self.window.set_title(&format!("Halfspace: {}", source.name()));
+            self.app.start(loaded);
+        } else {
+            self.app.reload(loaded);
+            let warnings = if log.is_empty() { "" } else { "; the terminal has its messages" };
+            self.app.notify(&format!("Reloaded {}{warnings}", source.name()));
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, name: &str) {
+        if let Some(source) = self.levels.iter().find(|source| source.name() == name) {
+            self.loader.load(source.clone());
+        }
+    }
+
+    fn save_settings(&mut self) {
+        let Some(path) = &self.settings_file else { return };
+        if let Err(error) = file::write(path, self.app.settings().to_text().as_bytes()) {
+            self.settings_file = None;
+            self.complain(error);
+        }
+    }
+
+    fn save_screenshot(&mut self) {
+        let mut names = (1u32..).map(|number| PathBuf::from(format!("halfspace-{number:04}.png")));
+        let path = names.find(|path| !path.exists()).unwrap_or_default();
+        match shot::save(&self.window.canvas(), &path) {
+            Ok(()) => self.app.notify(&format!("Saved {}", path.display())),
+            Err(error) => self.complain(error),
+        }
+    }
+
+    fn complain(&mut self, error: Diagnostic) {
+        self.app.notify(&error.to_string());
+        print_log(&[error], false);
+    }
+}

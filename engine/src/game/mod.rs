@@ -1,0 +1,138 @@
+//! The rules of the game: plain arrays, stepped by a fixed tick. No window, no clock, no pixels.
+//!
+//! The [`Cast`] is what the level's entities are, and never changes. The [`State`] is all that
+//! does change, so a copy of it is a saved game. A tick takes a [`Command`] and leaves [`Event`]s.
+
+pub(crate) mod cast;
+mod clock;
+mod event;
+mod mover;
+mod player;
+mod push;
+mod signal;
+mod slide;
+mod solids;
+mod styles;
+#[cfg(test)]
+pub(crate) mod tests;
+mod trigger;
+mod using;
+mod walk;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use world::{Id, Level};
+
+use self::cast::{Cast, Mover, Pose, Trigger};
+pub(crate) use self::clock::{Clock, TICK, TICKS_PER_SECOND, ticks};
+pub use self::event::{Effect, Event, Sound};
+pub(crate) use self::mover::MoverState;
+pub(crate) use self::player::{EYE_HEIGHT, FULL_HEALTH, MAX_PITCH, Player};
+use self::signal::Pending;
+pub(crate) use self::solids::Body;
+use self::trigger::TriggerState;
+pub(crate) use self::walk::Locomotion;
+use crate::octree::Octree;
+
+/// What the player asks for during one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Command {
+    /// From -1, backwards, to 1.
+    pub forward: f32,
+    /// From -1, to the left, to 1.
+    pub right: f32,
+    /// Jump, or swim, climb or fly up.
+    pub jump: bool,
+    pub down: bool,
+    pub use_key: bool,
+    /// Degrees to add to the pitch and the yaw.
+    pub turn: Vec2,
+}
+
+/// All that changes in play.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct State {
+    pub tick: u32,
+    pub player: Player,
+    /// One for each of the cast's movers.
+    pub movers: Vec<MoverState>,
+    /// One for each of the cast's triggers.
+    pub triggers: Vec<TriggerState>,
+    /// For each light style, whether it is switched off.
+    pub dark_styles: Vec<bool>,
+    pub pending: Vec<Pending>,
+    pub secrets_found: u32,
+}
+
+pub(crate) struct Game {
+    pub level: Arc<Level>,
+    pub cast: Arc<Cast>,
+    pub state: State,
+    /// What has happened since they were last taken.
+    pub events: Vec<Event>,
+    /// Where each mover was a tick ago, for frames that fall between ticks.
+    previous_poses: Vec<Pose>,
+    /// Each mover, with room for its move in this tick, and each trigger that has a volume.
+    nearby: Octree<Body>,
+}
+
+impl Game {
+    pub fn new(level: Arc<Level>) -> Self {
+        let cast = Arc::new(Cast::new(&level));
+        let state = State {
+            tick: 0,
+            player: Player::new(cast.start),
+            movers: cast.movers.iter().map(MoverState::new).collect(),
+            triggers: cast.triggers.iter().map(TriggerState::new).collect(),
+            dark_styles: cast.styles.iter().map(|style| style.starts_dark).collect(),
+            pending: Vec::new(),
+            secrets_found: 0,
+        };
+        let (events, previous_poses, nearby) = Default::default();
+        let mut game = Self { level, cast, state, events, previous_poses, nearby };
+        game.begin_tick();
+        game.place_player(game.cast.start);
+        game
+    }
+
+    /// Goes on from a game in an earlier version of this level: with all of its state if the
+    /// entities are the same, and otherwise with just its player.
+    pub fn carry_on_from(&mut self, earlier: &Self) {
+        if self.cast == earlier.cast {
+            self.state = earlier.state.clone();
+        } else {
+            self.state.player.carry_on_from(&earlier.state.player);
+        }
+        self.begin_tick();
+    }
+
+    pub fn tick(&mut self, command: &Command) {
+        self.state.tick += 1;
+        self.begin_tick();
+        self.move_movers();
+        self.move_player(command);
+        self.run_triggers();
+        self.deliver_signals();
+    }
+
+    /// Where a mover is, `blend` of the way from the last tick to this one.
+    pub fn mover_pose(&self, mover: Id<Mover>, blend: f32) -> Pose {
+        self.previous_poses[mover.index()].lerp(self.state.movers[mover.index()].pose, blend)
+    }
+
+    fn begin_tick(&mut self) {
+        self.state.player.begin_tick();
+        self.previous_poses.clear();
+        self.previous_poses.extend(self.state.movers.iter().map(|state| state.pose));
+
+        let movers = self.cast.movers.ids().zip(&self.state.movers).map(|(id, state)| {
+            let mover = &self.cast.movers[id];
+            let [now, next] =
+                [state.pose, state.next_pose(mover)].map(|pose| mover.bounds_at(pose));
+            (now.union(next).grown(1.0), Body::Mover(id))
+        });
+        let volume = |id: Id<Trigger>| Some((self.cast.triggers[id].volume?, Body::Trigger(id)));
+        self.nearby.fill(movers.chain(self.cast.triggers.ids().filter_map(volume)));
+    }
+}

@@ -1,0 +1,70 @@
+//! How one entity sets off others: `target`, `killtarget`, `delay` and `message`.
+
+use world::{Entity, Id};
+
+use super::cast::Role;
+use super::{Event, Game, Sound};
+
+/// Relays that fire each other never end. Past this many signals, a tick leaves the rest to the
+/// next, and new ones are dropped.
+const MAX_PENDING: usize = 4096;
+
+/// A signal that has been fired, and has yet to arrive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pending {
+    source: Id<Entity>,
+    due: u32,
+}
+
+impl Game {
+    /// Sends the signal of `source`. It arrives at the end of this tick, or after its delay.
+    pub(super) fn fire(&mut self, source: Id<Entity>) {
+        let due = self.state.tick.saturating_add(self.cast.signals[source.index()].delay);
+        if self.state.pending.len() < MAX_PENDING {
+            self.state.pending.push(Pending { source, due });
+        }
+    }
+
+    pub(super) fn deliver_signals(&mut self) {
+        let mut next = 0;
+        while let Some(&Pending { source, due }) = self.state.pending.get(next) {
+            if due <= self.state.tick {
+                self.deliver(source);
+            }
+            next += 1;
+        }
+        self.state.pending.retain(|pending| pending.due > self.state.tick);
+    }
+
+    fn deliver(&mut self, source: Id<Entity>) {
+        let cast = self.cast.clone();
+        let signal = &cast.signals[source.index()];
+        if let Some(message) = &signal.message {
+            self.say(Sound::Message, message);
+        }
+        for &victim in cast.named(signal.kill) {
+            match cast.roles[victim.index()] {
+                Role::Mover(id) => self.state.movers[id.index()].present = false,
+                Role::Trigger(id) => self.state.triggers[id.index()].spent = true,
+                Role::Lamp(_) | Role::None => {}
+            }
+        }
+        // The lamps of one name share a style, and doors of one team answer as one.
+        let mut answered = smallvec::SmallVec::<[Role; 8]>::new();
+        for &target in cast.named(signal.target) {
+            self.events.push(Event::Triggered(target.index()));
+            let role = match cast.roles[target.index()] {
+                Role::Mover(id) => Role::Mover(cast.movers[id].leader),
+                role => role,
+            };
+            match role {
+                _ if answered.contains(&role) => continue,
+                Role::Mover(id) => self.activate_mover(id),
+                Role::Trigger(id) => self.activate_trigger(id),
+                Role::Lamp(style) => self.state.dark_styles[usize::from(style)] ^= true,
+                Role::None => {}
+            }
+            answered.push(role);
+        }
+    }
+}

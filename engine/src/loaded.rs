@@ -1,0 +1,39 @@
+//! A level, with the files that it names.
+
+use std::sync::Arc;
+
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
+use glam::{DVec3, Vec3};
+use render::Picture;
+use world::Level;
+
+use crate::game::cast::Keys;
+
+/// All that is needed to play a level. Making it is the slow part, and can be done on any thread.
+pub struct Loaded {
+    pub(crate) level: Arc<Level>,
+    /// The way from an entity to the void, if the level leaks.
+    pub(crate) leak: Vec<Vec3>,
+    pub(crate) sky_box: Option<[Picture; 6]>,
+}
+
+impl Loaded {
+    /// Reads what the level's entities name from `search`. What is missing is only a warning.
+    pub fn new(level: Level, leak: &[DVec3], search: &mut TextureSearch, log: &mut Log) -> Self {
+        let sky_box = sky_box(&level, search, log);
+        let leak = leak.iter().map(|point| point.as_vec3()).collect();
+        Self { level: Arc::new(level), leak, sky_box }
+    }
+}
+
+fn sky_box(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Option<[Picture; 6]> {
+    let world = level.entities.first()?;
+    let name = ["sky", "_sky", "skybox", "_skybox"].iter().find_map(|key| world.text(key))?;
+    let Some(sides) = search.sky_box(name, log) else {
+        let message = format!("the sky box `{name}` was not found, so the sky's texture is shown");
+        log.push(Diagnostic::note("missing-sky-box", message));
+        return None;
+    };
+    Some(sides.map(|side| Picture::new(side.width(), side.height(), &side)))
+}

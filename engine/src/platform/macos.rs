@@ -1,0 +1,71 @@
+//! Mouse capture and full screen on macOS. Frames are in points, and macOS enlarges them.
+
+use std::ffi::{CStr, c_char, c_void};
+
+use glam::{IVec2, Vec2};
+
+use super::portable::System;
+
+type Object = *mut c_void;
+
+#[cfg_attr(target_os = "macos", link(name = "CoreGraphics", kind = "framework"))]
+unsafe extern "C" {
+    safe fn CGMainDisplayID() -> u32;
+    safe fn CGDisplayPixelsWide(display: u32) -> usize;
+    safe fn CGDisplayPixelsHigh(display: u32) -> usize;
+    safe fn CGAssociateMouseAndMouseCursorPosition(connected: u32) -> i32;
+    safe fn CGGetLastMouseDelta(x: &mut i32, y: &mut i32);
+}
+
+#[cfg_attr(target_os = "macos", link(name = "objc"))]
+unsafe extern "C" {
+    fn sel_registerName(name: *const c_char) -> Object;
+    /// As it is called for a method with one argument of a pointer's size, and no result.
+    fn objc_msgSend(receiver: Object, selector: Object, argument: usize);
+}
+
+const FULL_SCREEN_PRIMARY: usize = 1 << 7;
+
+pub(crate) struct AppKit {
+    /// The `NSWindow`.
+    window: Object,
+}
+
+impl AppKit {
+    /// # Safety
+    /// `NSWindow` has this method, and it takes `argument` and gives nothing.
+    unsafe fn send(&self, method: &CStr, argument: usize) {
+        // SAFETY: The window is live, and the caller vouches for the method.
+        unsafe { objc_msgSend(self.window, sel_registerName(method.as_ptr()), argument) }
+    }
+}
+
+impl System for AppKit {
+    fn prepare() -> [usize; 2] {
+        [CGDisplayPixelsWide(CGMainDisplayID()), CGDisplayPixelsHigh(CGMainDisplayID())]
+    }
+
+    unsafe fn new(window: Object) -> Self {
+        Self { window }
+    }
+
+    fn capture_mouse(&mut self, capture: bool) {
+        CGAssociateMouseAndMouseCursorPosition(u32::from(!capture));
+        // What it moved while it was free must not turn the player.
+        self.mouse_motion();
+    }
+
+    fn mouse_motion(&mut self) -> Vec2 {
+        let mut motion = IVec2::ZERO;
+        CGGetLastMouseDelta(&mut motion.x, &mut motion.y);
+        motion.as_vec2()
+    }
+
+    fn toggle_full_screen(&mut self) {
+        // SAFETY: The first takes a mask, and the second a sender, which may be nil.
+        unsafe {
+            self.send(c"setCollectionBehavior:", FULL_SCREEN_PRIMARY);
+            self.send(c"toggleFullScreen:", 0);
+        }
+    }
+}

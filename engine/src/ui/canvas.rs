@@ -1,0 +1,92 @@
+//! Borrowed pixels, and the clipped ways of colouring them.
+
+use glam::IVec2;
+
+/// A frame to draw on: `0RGB` pixels, row by row from the top.
+pub struct Canvas<'a> {
+    pub(crate) pixels: &'a mut [u32],
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+/// The pixels from `min` up to, but not including, `max`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Rect {
+    pub fn new(corner: IVec2, size: IVec2) -> Self {
+        Self { min: corner, max: corner + size }
+    }
+
+    pub fn contains(&self, point: IVec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
+    }
+}
+
+impl<'a> Canvas<'a> {
+    /// As many whole rows of `width` as `pixels` holds.
+    pub fn new(pixels: &'a mut [u32], width: usize) -> Self {
+        let height = pixels.len().checked_div(width).unwrap_or(0);
+        Self { pixels: &mut pixels[..width * height], width, height }
+    }
+
+    pub(crate) fn size(&self) -> IVec2 {
+        IVec2::new(self.width as i32, self.height as i32)
+    }
+
+    pub(crate) fn fill(&mut self, rect: Rect, color: u32, alpha: u8) {
+        for (_, row) in self.rows(rect) {
+            row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, color, alpha));
+        }
+    }
+
+    /// Lays `color` on through `mask`, which has a byte for each pixel of `rect`.
+    pub(crate) fn stencil(&mut self, rect: Rect, mask: &[u8], color: u32, alpha: u8) {
+        let stride = rect.max.x - rect.min.x;
+        for (start, row) in self.rows(rect) {
+            let inside = start - rect.min;
+            for (pixel, &cover) in
+                row.iter_mut().zip(&mask[(inside.y * stride + inside.x) as usize..])
+            {
+                *pixel = mix(*pixel, color, (u32::from(cover) * u32::from(alpha) / 255) as u8);
+            }
+        }
+    }
+
+    /// The rows of `rect` that are on the canvas, each with the place of its first pixel.
+    fn rows(&mut self, rect: Rect) -> impl Iterator<Item = (IVec2, &mut [u32])> {
+        let [min, max] = [rect.min, rect.max].map(|end| end.clamp(IVec2::ZERO, self.size()));
+        let last = if min.x < max.x { max.y } else { min.y };
+        let rows = self.pixels.chunks_exact_mut(self.width.max(1)).skip(min.y as usize);
+        (min.y..last)
+            .zip(rows)
+            .map(move |(y, row)| (IVec2::new(min.x, y), &mut row[min.x as usize..max.x as usize]))
+    }
+}
+
+fn mix(under: u32, over: u32, alpha: u8) -> u32 {
+    let weight = u32::from(alpha) + u32::from(alpha >> 7);
+    let lanes = |mask: u32| ((under & mask) * (256 - weight) + (over & mask) * weight) >> 8 & mask;
+    lanes(0xFF_00_FF) | lanes(0x00_FF_00)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stencil_is_clipped_at_every_edge() {
+        let mask: Vec<u8> = (0..16).map(|at| if at == 6 { 255 } else { 0 }).collect();
+        for corner in (-6..6).flat_map(|x| (-6..6).map(move |y| IVec2::new(x, y))) {
+            let mut pixels = [0; 6];
+            let rect = Rect::new(corner, IVec2::splat(4));
+            Canvas::new(&mut pixels, 3).stencil(rect, &mask, 0x123456, 255);
+            let lit =
+                |at: usize| IVec2::new(at as i32 % 3, at as i32 / 3) == corner + IVec2::new(2, 1);
+            assert_eq!(pixels, std::array::from_fn(|at| if lit(at) { 0x123456 } else { 0 }));
+        }
+    }
+}

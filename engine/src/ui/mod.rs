@@ -1,0 +1,91 @@
+//! Flat drawing over a frame: panels and text, at a size that suits the frame.
+
+mod canvas;
+mod font;
+
+use glam::IVec2;
+
+pub use self::canvas::Canvas;
+pub(crate) use self::canvas::Rect;
+pub(crate) use self::font::Font;
+
+pub(crate) const WHITE: u32 = 0xF4_F1_EA;
+pub(crate) const GREY: u32 = 0xB4_B0_A8;
+pub(crate) const AMBER: u32 = 0xFF_C8_57;
+pub(crate) const RED: u32 = 0xFF_7A_66;
+pub(crate) const INK: u32 = 0x10_12_18;
+
+/// How text is written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pen {
+    /// The height of a line, in pixels.
+    pub size: i32,
+    pub color: u32,
+    pub alpha: u8,
+    /// The part of the text's width that lies left of its place: 0.5 centres it.
+    pub align: f32,
+}
+
+impl Pen {
+    pub fn colored(self, color: u32) -> Self {
+        Self { color, ..self }
+    }
+
+    pub fn scaled(self, by: f32) -> Self {
+        Self { size: ((self.size as f32 * by) as i32).max(Painter::SMALLEST), ..self }
+    }
+
+    pub fn centered(self) -> Self {
+        Self { align: 0.5, ..self }
+    }
+
+    pub fn right(self) -> Self {
+        Self { align: 1.0, ..self }
+    }
+}
+
+/// A canvas and a font, together for one frame.
+pub(crate) struct Painter<'a, 'b> {
+    pub canvas: &'a mut Canvas<'b>,
+    pub font: &'a mut Font,
+}
+
+impl Painter<'_, '_> {
+    /// Below this, letters run together.
+    const SMALLEST: i32 = 12;
+
+    pub fn size(&self) -> IVec2 {
+        self.canvas.size()
+    }
+
+    /// The pen for ordinary text. Margins are measured in its size too.
+    pub fn pen(&self) -> Pen {
+        let size = (self.size().y / 32).min(self.size().x / 40).max(Self::SMALLEST);
+        Pen { size, color: WHITE, alpha: 255, align: 0.0 }
+    }
+
+    /// Writes one line, over a shadow that keeps it legible on a bright wall.
+    pub fn text(&mut self, top: IVec2, pen: Pen, text: &str) {
+        let width = self.font.width(text, pen.size);
+        let corner = top - IVec2::X * (width as f32 * pen.align) as i32;
+        let shadow = IVec2::splat((pen.size / 16).max(1));
+        self.font.draw(self.canvas, corner + shadow, pen.colored(0), text);
+        self.font.draw(self.canvas, corner, pen, text);
+    }
+
+    /// Writes `text` on a dark panel, folded to fit `width`. The pen aligns the panel as well.
+    pub fn note(&mut self, top: IVec2, width: i32, pen: Pen, text: &str) -> Rect {
+        let margin = IVec2::new(pen.size / 2, pen.size / 4);
+        let mut lines = self.font.fold(text, pen.size, width - 2 * margin.x);
+        lines.truncate((self.size().y / pen.size) as usize);
+        let widest = lines.iter().map(|line| self.font.width(line, pen.size)).max().unwrap_or(0);
+        let size = IVec2::new(widest, lines.len() as i32 * pen.size) + 2 * margin;
+        let panel = Rect::new(top - IVec2::X * (size.x as f32 * pen.align) as i32, size);
+        self.canvas.fill(panel, INK, (u32::from(pen.alpha) * 3 / 4) as u8);
+        let first = panel.min + margin + IVec2::X * (widest as f32 * pen.align) as i32;
+        for (row, line) in (0..).zip(lines) {
+            self.text(first + IVec2::Y * row * pen.size, pen, line);
+        }
+        panel
+    }
+}

@@ -1,0 +1,76 @@
+//! From a game and a camera to pixels.
+
+mod frustum;
+mod rig;
+mod scene;
+mod upscale;
+
+use render::{Camera, Frame, Renderer, Scene, Stats};
+
+use self::frustum::Frustum;
+pub(crate) use self::rig::Rig;
+use self::scene::Scenery;
+use crate::game::Game;
+use crate::{Canvas, Loaded};
+
+/// A game at one instant, seen from one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub game: &'a Game,
+    /// How far it is from the last tick but one to the last, from 0 to 1.
+    pub blend: f32,
+    pub camera: Camera,
+    pub seen_by: Viewer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Viewer {
+    /// The player, through their own eyes.
+    Player,
+    /// The player, from outside.
+    Follower,
+    /// No one who plays: there is no avatar, highlight or pain.
+    Onlooker,
+}
+
+/// What one frame drew, and what it left out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub world: Stats,
+    pub things: usize,
+    pub things_in_view: usize,
+}
+
+pub(crate) struct View {
+    pub renderer: Renderer,
+    scenery: Scenery,
+    /// The frame before it is enlarged, when it is drawn at less than full size.
+    small_frame: Frame,
+}
+
+impl View {
+    pub fn new(loaded: Loaded, settings: render::Settings) -> Self {
+        let mut renderer = Renderer::new(loaded.level, settings);
+        renderer.set_sky_box(loaded.sky_box);
+        Self { renderer, scenery: Scenery::new(&loaded.leak), small_frame: Frame::default() }
+    }
+
+    /// Draws the level alone, with none of its entities.
+    pub fn draw_world(&mut self, camera: &Camera, canvas: &mut Canvas) {
+        self.renderer.render(camera, &Scene::default(), canvas.pixels, canvas.width, canvas.height);
+    }
+
+    /// Draws with `scale` times as many pixels across as the canvas has, and fills the canvas.
+    pub fn draw(&mut self, moment: &Moment, scale: f32, canvas: &mut Canvas) -> Census {
+        if scale >= 1.0 {
+            return self.scenery.draw(moment, &mut self.renderer, canvas);
+        }
+        let [width, height] =
+            [canvas.width, canvas.height].map(|side| (side as f32 * scale).ceil() as usize);
+        self.small_frame.resize(width, height);
+        let mut small = Canvas::new(&mut self.small_frame, width);
+        let census = self.scenery.draw(moment, &mut self.renderer, &mut small);
+        upscale::fill(canvas, &small);
+        census
+    }
+}
