@@ -4,7 +4,7 @@ use formats::{Diagnostic, Log};
 use glam::DVec3;
 use world::{Face, Id, LUXEL_SIZE, Level, SurfaceFlags, Winding};
 
-use super::{SLACK, about_face, winding};
+use super::{SLACK, about_face, is_sliver, winding};
 
 /// id's renderers clip a face in an array of this size.
 const MAX_CORNERS: usize = 64;
@@ -32,12 +32,11 @@ fn check_shape(level: &Level, id: Id<Face>, log: &mut Log) {
     }
     let slack = f64::from(SLACK);
     let off = points.iter().map(|&point| plane.distance(point).abs()).fold(0.0, f64::max);
-    let perimeter: f64 = points.edges().map(|(from, to)| from.distance(to)).sum();
-    // Welding can turn a sliver inside out, so only a face with some width has a direction.
-    let width = 2.0 * points.area_vector().dot(plane.normal) / perimeter;
     if off > slack {
         report(Diagnostic::error, "face-off-plane", &format!("lies {off:.1} units off its plane"));
-    } else if width < -slack / 4.0 {
+    } else if is_sliver(&points) {
+        // Nothing more can be told of it.
+    } else if points.area_vector().dot(plane.normal) < 0.0 {
         report(Diagnostic::error, "face-backwards", "is wound the wrong way round");
     } else if deepest_dent(&points, plane.normal) > slack {
         report(Diagnostic::error, "face-not-convex", "is not convex");

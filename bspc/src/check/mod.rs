@@ -79,6 +79,11 @@ fn winding(level: &Level, face: &Face) -> Winding {
     level.face_points(face).map(Vec3::as_dvec3).collect()
 }
 
+/// Welding moves the corners of so narrow a face by more than its width, so it has no true shape.
+fn is_sliver(points: &Winding) -> bool {
+    points.len() < 3 || points.area() <= 0.5 * points.bounds().size().length()
+}
+
 /// A message about a face, which `make` turns into an error or a warning.
 fn about_face(
     make: fn(&'static str, String) -> Diagnostic,

@@ -4,12 +4,10 @@ use formats::{Coordinates, Diagnostic, Log};
 use glam::Vec3;
 use world::{ClusterSet, Contents, Face, Id, Level, Sweep, Visibility};
 
-use super::{SLACK, about_face, winding};
+use super::{SLACK, about_face, is_sliver, winding};
 
 /// Far enough from a face to be clear of rounding, and near enough to be in a leaf that it bounds.
 const STEP: f32 = 0.5;
-/// A narrower face may have been moved by more than its width when its corners were welded.
-const MIN_WIDTH: f64 = 2.0;
 /// The most faces that are looked from, which bounds the time that a huge level takes.
 const MAX_EYES: usize = 1 << 15;
 const RAYS_AN_EYE: usize = 4;
@@ -37,7 +35,7 @@ pub(super) fn check(level: &Level, log: &mut Log) {
 fn eye(level: &Level, id: Id<Face>, log: &mut Log) -> Option<Eye> {
     let face = &level.faces[id];
     let points = winding(level, face);
-    if points.len() < 3 || points.area() < MIN_WIDTH * points.bounds().size().length() {
+    if is_sliver(&points) {
         return None;
     }
     let place = points.center().as_vec3() + level.face_plane(face).normal * STEP;

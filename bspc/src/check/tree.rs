@@ -3,7 +3,7 @@
 use formats::{Diagnostic, Log};
 use world::{Bounds, Child, Contents, Face, Id, Level, Model, Node, Plane};
 
-use super::{SLACK, about_face};
+use super::{SLACK, about_face, is_sliver, winding};
 
 pub(super) fn check(level: &Level, log: &mut Log) {
     let mut walk = Walk {
@@ -72,6 +72,8 @@ impl Walk<'_> {
             Some(("face-on-two-nodes", "is on another node too"))
         } else if !model.faces.range().contains(&id.index()) {
             Some(("face-of-other-model", "belongs to another model"))
+        } else if is_sliver(&winding(level, face)) {
+            None
         } else if own.normal.dot(plane.normal) < 0.999 || (own.dist - plane.dist).abs() > SLACK {
             Some(("face-off-node", "is not on that node's plane"))
         } else if self.cell.iter().any(|side| points().any(|point| side.distance(point) < -SLACK)) {

@@ -51,8 +51,12 @@ pub(super) fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
 
 /// A line for each fact that fits on one.
 fn listed(facts: &Value) -> String {
+    const ORDER: &str = "format game name title bytes min max width height entities models brushes \
+        faces vertices nodes leaves open_leaves clusters mean_visible_leaves mean_visible_faces";
+    let mut facts: Vec<_> = facts.as_object().into_iter().flatten().collect();
+    facts.sort_by_key(|(key, _)| ORDER.split(' ').take_while(|known| known != key).count());
     let mut text = String::new();
-    for (key, value) in facts.as_object().into_iter().flatten() {
+    for (key, value) in facts {
         let value = match value {
             Value::String(text) => text.clone(),
             Value::Number(_) | Value::Bool(_) => value.to_string(),

@@ -53,7 +53,8 @@ fn render(log: &[Diagnostic], verbose: bool) -> String {
             None => kinds.push(vec![message]),
         }
     }
-    kinds.sort_by_key(|kind| kind[0].severity);
+    // The end is what stays on the screen.
+    kinds.sort_by_key(|kind| (kind[0].severity, kind[0].code == "leak"));
 
     let mut text = String::new();
     for mut kind in kinds {

@@ -10,13 +10,14 @@ use crate::{Diagnostic, Log, file, lit};
 
 /// Reads the .bsp at `path`, and [completes](Bsp::complete) it with the .lit beside it.
 pub fn load(path: &Path, search: &mut TextureSearch, log: &mut Log) -> Result<Bsp, Diagnostic> {
-    log.in_file(path, |log| {
-        let bsp = read(&file::read(path)?, log)?;
-        let mut lit = ["lit", "LIT"].into_iter().map(|ending| path.with_extension(ending));
-        let lit = lit.find(|path| path.is_file());
-        let lit = lit.and_then(|path| file::read(&path).ok());
-        bsp.complete(lit.as_deref(), search, log)
-    })
+    let lit = lit_beside(path);
+    log.in_file(path, |log| read(&file::read(path)?, log)?.complete(lit.as_deref(), search, log))
+}
+
+/// The contents of the .lit that goes with the .bsp at `path`.
+pub fn lit_beside(path: &Path) -> Option<Vec<u8>> {
+    let mut names = ["lit", "LIT"].into_iter().map(|ending| path.with_extension(ending));
+    file::read(&names.find(|name| name.is_file())?).ok()
 }
 
 impl Bsp {

@@ -23,7 +23,7 @@ use crate::Diagnostic;
 use crate::archive::put_name;
 pub use format::Format;
 pub use limits::{Limit, limits};
-pub use load::load;
+pub use load::{lit_beside, load};
 pub use read::read;
 pub use write::{Size, Written, replace_entities, write};
 

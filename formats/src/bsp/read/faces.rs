@@ -72,7 +72,11 @@ fn quake1_surfaces(
         if texture.index() == level.textures.len() {
             level.textures.push(textures::blank(""));
         }
-        let flags = SurfaceFlags::from_quake1_name(&level.textures[texture].name);
+        let flags = match level.textures[texture].name.as_str() {
+            // A texture that went missing took its name along: it was sky or liquid.
+            "" if texinfo.flags & disk::Texinfo::SPECIAL != 0 => SurfaceFlags::WARP,
+            name => SurfaceFlags::from_quake1_name(name),
+        };
         let axes = texinfo.axes.map(Vec4::from);
         level.surfaces.push(Surface { axes, texture, flags, value: 0 });
     }
