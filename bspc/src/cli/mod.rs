@@ -3,16 +3,20 @@
 
 mod args;
 mod check;
+mod compile;
 mod figures;
 mod info;
+mod progress;
+mod report;
 mod terminal;
 mod texture;
+mod trenchbroom;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use formats::search::Builtin;
-use formats::{Diagnostic, Log};
+use formats::{Diagnostic, Log, Severity};
 
 pub use args::SearchArgs;
 pub use terminal::print_log;
@@ -39,9 +43,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Compile(compile::Args),
     Texture(texture::Args),
     Info(info::Args),
     Check(check::Args),
+    Trenchbroom(trenchbroom::Args),
     /// Print a script that completes bspc's commands in a shell
     #[command(
         after_help = "Example:\n  bspc completions bash > ~/.local/share/bash-completion/completions/bspc"
@@ -55,19 +61,20 @@ enum Command {
 pub fn main(builtin: Builtin) -> ExitCode {
     let cli = Cli::parse();
     let mut log = Log::default();
-    let result = run(cli.command, builtin, &mut log);
-    // A command's error comes last, where it is seen.
-    result.clone().unwrap_or_else(|error| log.push(error));
+    run(cli.command, builtin, &mut log).unwrap_or_else(|error| log.push(error));
     print_log(&log, cli.verbose);
-    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let failed = log.iter().any(|message| message.severity == Severity::Error);
+    if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
 /// What a command leaves in `log` is printed when it ends.
 fn run(command: Command, builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
     match command {
+        Command::Compile(args) => compile::run(&args, builtin, log),
         Command::Texture(args) => texture::run(&args, builtin, log),
         Command::Info(args) => info::run(&args, log),
         Command::Check(args) => check::run(&args, log),
+        Command::Trenchbroom(args) => trenchbroom::run(&args, builtin, log),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bspc", &mut script);

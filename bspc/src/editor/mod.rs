@@ -1,0 +1,117 @@
+//! The files that teach TrenchBroom (2024.2 or later) about Halfspace.
+
+mod classes;
+mod fgd;
+
+use std::path::Path;
+
+use formats::map::{Map, MapBrush, MapEntity, Projection};
+use formats::search::Builtin;
+use formats::{palette, text};
+use glam::{DVec2, DVec3, UVec2};
+use serde_json::{Value, json};
+use world::Entity;
+
+use crate::texture::builtin_wad;
+
+/// The name of the game, and of its folder.
+pub(crate) const GAME: &str = "Halfspace";
+pub(crate) const PROFILES: &str = "CompilationProfiles.cfg";
+const FGD: &str = "Halfspace.fgd";
+const FIRST_MAP: &str = "first.map";
+
+/// The files of the game's `folder`, by their names in it. The profiles run `bspc`.
+pub(crate) fn files(folder: &Path, bspc: &Path, builtin: Builtin) -> Vec<(&'static str, Vec<u8>)> {
+    let classes: Vec<String> = classes::CLASSES.iter().map(ToString::to_string).collect();
+    let profiles = json!({"version": 1, "profiles": profiles(bspc, "")});
+    // A map with a `wad` key is compiled for Quake 1, so this is the palette that it will get.
+    let palette = &palette::QUAKE;
+    vec![
+        ("GameConfig.cfg", format!("{:#}\n", game_config()).into()),
+        (FGD, classes.join("\n").into()),
+        (PROFILES, format!("{profiles:#}\n").into()),
+        (FIRST_MAP, text::encode(&first_map(&folder.join(Builtin::WAD)).to_text())),
+        (Builtin::WAD, builtin_wad(builtin, palette)),
+        ("assets/gfx/palette.lmp", palette.colors.as_flattened().to_vec()),
+    ]
+}
+
+fn game_config() -> Value {
+    let tag = |name: &str, by: &str, pattern: &str| json!({"name": name, "attribs": ["transparent"], "match": by, "pattern": pattern});
+    let mut trigger = tag("Trigger", "classname", "trigger*");
+    trigger["material"] = "trigger".into();
+    let by_texture = [
+        ("Clip", "clip"),
+        ("Skip", "skip"),
+        ("Hint", "hint*"),
+        ("Origin", "origin"),
+        ("Liquid", "\\**"),
+    ];
+    json!({
+        "version": 9,
+        "name": GAME,
+        "fileformats": [{"format": "Valve", "initialmap": FIRST_MAP}, {"format": "Standard"}],
+        "filesystem": {"searchpath": "id1", "packageformat": {"extension": ".pak", "format": "idpak"}},
+        "materials": {"root": "textures", "extensions": [".D"], "palette": "gfx/palette.lmp", "attribute": "wad"},
+        "entities": {"definitions": [FGD], "defaultcolor": "0.6 0.6 0.6 1.0"},
+        "tags": {
+            "brush": [{"name": "Detail", "match": "classname", "pattern": "func_detail*"}, trigger],
+            "brushface": by_texture.map(|(name, pattern)| tag(name, "material", pattern)),
+        },
+    })
+}
+
+/// Compile profiles, whose every run of `bspc` or the game also gets `flags`.
+pub(crate) fn profiles(bspc: &Path, flags: &str) -> Vec<Value> {
+    // The export holds what is not saved yet.
+    let export = "${WORK_DIR_PATH}/${MAP_BASE_NAME}-compile.map";
+    let run = |tool: &Path, parameters: String| {
+        json!({
+            "type": "tool",
+            "tool": tool.to_string_lossy().replace('\\', "/"),
+            "parameters": parameters + flags,
+            "treatNonZeroResultCodeAsError": true,
+        })
+    };
+    let profile = |name: &str, tasks: Value| json!({"name": format!("{GAME}: {name}"), "workdir": "${MAP_DIR_PATH}", "tasks": tasks});
+    let compile = |name: &str, quality: &str| {
+        let parameters = format!(r#"compile "{export}" -o "${{MAP_BASE_NAME}}.bsp"{quality}"#);
+        profile(name, json!([{"type": "export", "target": export}, run(bspc, parameters)]))
+    };
+    let game = bspc.with_file_name(format!("halfspace{}", std::env::consts::EXE_SUFFIX));
+    vec![
+        compile("normal", ""),
+        compile("fast", " --vis fast --light fast"),
+        compile("release", " --light best"),
+        profile("play, and reload on save", json!([run(&game, r#""${MAP_FULL_NAME}""#.into())])),
+    ]
+}
+
+/// What a new map starts as: a sealed, lit room that compiles as it is.
+fn first_map(wad: &Path) -> Map {
+    const WALL: f64 = 16.0;
+    let (min, max) = (DVec3::new(-192.0, -192.0, 0.0), DVec3::new(192.0, 192.0, 128.0));
+    let textures = [["plaster"; 2], ["plaster"; 2], ["floor", "ceiling"]];
+    let mut brushes = Vec::new();
+    for (way, [low, high]) in DVec3::AXES.into_iter().zip(textures) {
+        let across = (max - min) * way;
+        brushes.push(MapBrush::cuboid(min - way * WALL, max - across, low));
+        brushes.push(MapBrush::cuboid(min + across, max + way * WALL, high));
+    }
+    for face in brushes.iter_mut().flat_map(|brush| &mut brush.faces) {
+        let axes = face.texture_axes(UVec2::ONE);
+        face.projection = Projection::Valve { axes, rotation: 0.0, scale: DVec2::ONE };
+    }
+    let wad = wad.to_string_lossy().replace('\\', "/");
+    let world = Entity::new("worldspawn").with("mapversion", 220).with("wad", wad);
+    let point = |class, origin| MapEntity {
+        keys: Entity::new(class).with("origin", origin),
+        brushes: Vec::new(),
+    };
+    let entities = vec![
+        MapEntity { keys: world, brushes },
+        point("info_player_start", "-128 0 24"),
+        point("light", "0 0 96"),
+    ];
+    Map { entities, ..Map::default() }
+}

@@ -1,0 +1,58 @@
+//! A level from any file that is one, or that one can be made from.
+
+use std::path::{Path, PathBuf};
+
+use formats::map::{self, Map};
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log, bsp, file};
+use glam::DVec3;
+use world::Level;
+
+use crate::{Observer, Options, compile};
+
+/// What [`open`] gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    pub level: Level,
+    /// The way from an entity to the void, if the map leaks and [`Options::allow_leak`] is set.
+    pub leak: Option<Vec<DVec3>>,
+    /// The files to watch: when one changes, the level is out of date. Some may not exist yet.
+    pub sources: Vec<PathBuf>,
+}
+
+/// Loads a .bsp, or compiles anything else. Nothing is written.
+pub fn open(
+    path: &Path,
+    search: &mut TextureSearch,
+    options: &Options,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<Opened, Diagnostic> {
+    log.in_file(path, |log| {
+        let bytes = file::read(path)?;
+        if is_bsp(path, &bytes) {
+            let lit = bsp::lit_beside(path);
+            let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;
+            let sources = vec![path.to_owned(), path.with_extension("lit")];
+            return Ok(Opened { level, leak: None, sources });
+        }
+        let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
+        let leak = compiled.leak.map(|leak| leak.trail);
+        Ok(Opened { level: compiled.level, leak, sources: vec![path.to_owned()] })
+    })
+}
+
+fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ending.eq_ignore_ascii_case("bsp") || bsp::Format::detect(bytes).is_some()
+}
+
+/// The map that `bytes`, the contents of `path`, stand for.
+pub(crate) fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
+    if is_bsp(path, bytes) {
+        return Err(Diagnostic::error("not-a-map", "this is a compiled level, not a map")
+            .with_help("give the .map that it was made from"));
+    }
+    map::parse(bytes, log)
+}
