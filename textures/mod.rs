@@ -148,3 +148,39 @@ fn flags(name: &str) -> FaceFlags {
     };
     FaceFlags { contents, surface, value: 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, vec2};
+
+    use super::*;
+
+    #[test]
+    fn materials_go_on_unchanged_past_their_edges() {
+        let whole_things = ["window", "{banner", "crate", "door", "gate", "lamp", "sky", "sky_day"];
+        let only_sideways = ["trim", "room_wall", "{leaves"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for (name, size, painter) in MATERIALS.iter().filter(|m| !whole_things.contains(&m.0)) {
+            let size = UVec2::from(*size).as_vec2();
+            let step = if only_sideways.contains(name) { size * Vec2::X } else { size };
+            let differs = |_: &u32| {
+                let spot = noise::Spot { at: vec2(random.f32(), random.f32()) * size, size };
+                painter(spot).color.distance(painter(spot.moved(step)).color) > 0.01
+            };
+            // Rounding may put a spot on the other side of a joint.
+            assert!((0..200).filter(differs).count() <= 2, "{name}");
+        }
+    }
+
+    #[test]
+    fn only_what_shines_has_fullbrights_and_only_fences_have_holes() {
+        let mut indexer = Indexer::new(palette());
+        for name in names().iter().filter(|name| !name.ends_with(FINE)) {
+            let texels = find(name, &mut indexer).unwrap().texture.mips.concat();
+            let shines = GLOWING.contains(&name.as_str()) || name.ends_with("rune");
+            assert_eq!(texels.iter().any(|index| (224..255).contains(index)), shines, "{name}");
+            assert_eq!(texels.contains(&255), name.starts_with('{'), "{name}");
+        }
+        assert!(names().iter().all(|name| name.len() <= formats::wad::MAX_NAME));
+    }
+}
