@@ -47,15 +47,15 @@ fn floor(point: Vec2) -> IVec2 {
     (point + BIAS as f32).as_ivec2() - BIAS
 }
 
-/// Smooth noise from -1 to 1 with a lattice point at each whole number. `wrap` is applied to them.
+/// Smooth noise from -1 to 1 with a lattice point at each whole number. `wrap` masks them.
 #[inline]
-pub fn value_noise(seed: u32, point: Vec2, wrap: IVec2) -> f32 {
+fn value_noise(seed: u32, point: Vec2, wrap: IVec2) -> f32 {
     let cell = floor(point);
     let within = point - cell.as_vec2();
     let blend = within * within * (3.0 - 2.0 * within);
     let corner = |x, y| signed(hash(seed, (cell + ivec2(x, y)) & wrap));
-    let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * blend.x;
-    row(0) + (row(1) - row(0)) * blend.y
+    let rows = vec2(corner(0, 0), corner(0, 1)).lerp(vec2(corner(1, 0), corner(1, 1)), blend.x);
+    rows.x + (rows.y - rows.x) * blend.y
 }
 
 impl Spot {
@@ -69,7 +69,7 @@ impl Spot {
     }
 
     /// Noise from -1 to 1 with bumps of `width` by `height`, which are powers of two.
-    #[inline]
+    #[inline(always)]
     pub fn streaks(self, seed: u32, width: f32, height: f32) -> f32 {
         let bump = vec2(width, height);
         // Lattices that line up would show as a grid.
@@ -77,7 +77,7 @@ impl Spot {
         value_noise(seed, self.at / bump + shift, (self.size / bump).as_ivec2().max(IVec2::ONE) - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn noise(self, seed: u32, bump: f32) -> f32 {
         self.streaks(seed, bump, bump)
     }
@@ -104,10 +104,11 @@ impl Spot {
     /// Courses of blocks. Each is moved along by `stagger` blocks from the one above, and each
     /// joint by up to `jitter` blocks at random.
     pub fn bond(self, block: Vec2, stagger: f32, jitter: f32) -> Piece {
-        let count = (self.size / block).round().as_ivec2();
+        let count = (self.size / block + 0.5).as_ivec2();
         let row = floor(self.at / block).y;
-        let along = self.at.x / block.x + stagger * row.rem_euclid(count.y) as f32;
-        let id = |column| hash(77, ivec2(column, row).rem_euclid(count));
+        let course = row.rem_euclid(count.y);
+        let along = self.at.x / block.x + stagger * course as f32;
+        let id = |column: i32| hash(77, ivec2(column.rem_euclid(count.x), course));
         let joint = |column| column as f32 + jitter * signed(id(column));
         let guess = floor(Vec2::splat(along)).x;
         let column = guess - i32::from(along < joint(guess)) + i32::from(along >= joint(guess + 1));

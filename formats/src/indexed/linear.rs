@@ -21,14 +21,18 @@ static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=STEPS).map(srgb).collect()
 });
 
+#[inline]
 pub fn to_linear(color: [u8; 3]) -> Vec3 {
     let table = &*TO_LINEAR;
-    color.map(|value| table[usize::from(value)]).into()
+    let linear = |value: u8| table[usize::from(value)];
+    Vec3::new(linear(color[0]), linear(color[1]), linear(color[2]))
 }
 
+#[inline]
 pub fn to_srgb(color: Vec3) -> [u8; 3] {
     let table = &*TO_SRGB;
-    color.to_array().map(|value| table[((value * STEPS as f32 + 0.5) as usize).min(STEPS)])
+    let srgb = |value: f32| table[((value * STEPS as f32 + 0.5) as u32 as usize).min(STEPS)];
+    [srgb(color.x), srgb(color.y), srgb(color.z)]
 }
 
 /// Rows of red, green, blue and opacity. Colours are multiplied by their opacity, so that what is
@@ -55,6 +59,7 @@ impl LinearPicture {
         resample([picture.width() as usize, picture.height() as usize], [width, height], texel)
     }
 
+    #[inline]
     pub fn at(&self, x: usize, y: usize) -> Vec4 {
         self.texels[y * self.width + x]
     }

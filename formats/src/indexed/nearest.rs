@@ -18,35 +18,48 @@ const CHROMA_WEIGHT: f32 = 1.5;
 pub(super) struct Nearest {
     candidates: Vec<(Vec3A, u8)>,
     exact: FxHashMap<[u8; 3], u8>,
-    /// One more than the index for each cell, or 0 until it is asked for.
     cells: Vec<u16>,
+}
+
+/// Bits of a cell, above its index: the index is known, and a colour of the palette lies in it.
+const KNOWN: u16 = 1 << 8;
+const HAS_EXACT: u16 = 1 << 9;
+
+fn cell_of(color: [u8; 3]) -> usize {
+    color.iter().fold(0, |cell, &value| cell << CELL_BITS | usize::from(value >> (8 - CELL_BITS)))
 }
 
 impl Nearest {
     pub fn among(palette: &Palette, indices: Range<u16>) -> Self {
         let colors = indices.map(|index| (palette.colors[usize::from(index)], index as u8));
-        Self {
-            candidates: colors.clone().map(|(color, index)| (oklab(color), index)).collect(),
-            exact: colors.rev().collect(),
-            cells: vec![0; 1 << (3 * CELL_BITS)],
-        }
+        let mut cells = vec![0; 1 << (3 * CELL_BITS)];
+        colors.clone().for_each(|(color, _)| cells[cell_of(color)] = HAS_EXACT);
+        let candidates = colors.clone().map(|(color, index)| (oklab(color), index)).collect();
+        Self { candidates, exact: colors.rev().collect(), cells }
     }
 
+    #[inline]
     pub fn index(&mut self, color: [u8; 3]) -> u8 {
-        if let Some(&index) = self.exact.get(&color) {
+        let cell = cell_of(color);
+        if self.cells[cell] & HAS_EXACT != 0
+            && let Some(&index) = self.exact.get(&color)
+        {
             return index;
         }
-        let coarse = color.map(|value| value >> (8 - CELL_BITS));
-        let cell = coarse.iter().fold(0, |cell, &value| cell << CELL_BITS | usize::from(value));
-        if self.cells[cell] == 0 {
-            // Repeating the top bits keeps black black and white white.
-            let middle = oklab(coarse.map(|v| v << (8 - CELL_BITS) | v >> (2 * CELL_BITS - 8)));
-            // The bits of a float that is not negative sort as it does.
-            let by_distance = |(lab, _): &&(Vec3A, u8)| lab.distance_squared(middle).to_bits();
-            let best = self.candidates.iter().min_by_key(by_distance);
-            self.cells[cell] = best.map_or(0, |&(_, index)| u16::from(index)) + 1;
+        if self.cells[cell] & KNOWN == 0 {
+            self.cells[cell] |= KNOWN | u16::from(self.search(color));
         }
-        (self.cells[cell] - 1) as u8
+        self.cells[cell] as u8
+    }
+
+    /// For the whole cell, so that the answer does not depend on which colour came first.
+    #[cold]
+    fn search(&self, color: [u8; 3]) -> u8 {
+        // Repeating the top bits keeps black black and white white.
+        let middle = oklab(color.map(|v| v & !(0xFF >> CELL_BITS) | v >> CELL_BITS));
+        // The bits of a float that is not negative sort as it does.
+        let by_distance = |(lab, _): &&(Vec3A, u8)| lab.distance_squared(middle).to_bits();
+        self.candidates.iter().min_by_key(by_distance).map_or(0, |&(_, index)| index)
     }
 }
 
