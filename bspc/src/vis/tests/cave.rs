@@ -150,7 +150,7 @@ fn choose_plane(rng: &mut Rng, cuts: Cuts, corners: &[DVec3], walls: &[DPlane]) 
         (Cuts::Upright | Cuts::Slivers, 0..2) => through_point(axis),
         (Cuts::Upright, _) | (Cuts::Slivers, 2) => through_point((any * (1.0 - axis)).normalize()),
         (Cuts::Anyhow, _) => through_point(any.normalize()),
-        (Cuts::Slivers, 3) => through_point((axis + any * hair * hair).normalize()),
+        (Cuts::Slivers, 3) => through_point((axis + any * hair / 10.0).normalize()),
         (Cuts::Slivers, _) => {
             let wall = walls[rng.usize(..walls.len())];
             DPlane::new(wall.normal, wall.dist - hair)
