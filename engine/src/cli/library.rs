@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use bspc::Observer;
 use bspc::cli::SearchArgs;
+use bspc::{LightQuality, Observer, Options, VisQuality};
 use formats::search::Builtin;
-use formats::{Diagnostic, Log};
+use formats::{Diagnostic, Log, map};
 
 use crate::Loaded;
 
@@ -72,13 +72,26 @@ impl Library {
         observer: &dyn Observer,
         log: &mut Log,
     ) -> Result<(Loaded, Vec<PathBuf>), Diagnostic> {
-        _ = (draft, observer);
-        let Source::File(path) = source else {
-            return Err(Diagnostic::error("no-compiler", "only .bsp files can be played so far"));
-        };
-        let mut search = self.search.search(Some(path), self.builtin)?;
-        let level = formats::bsp::load(path, &mut search, log)?.level;
-        Ok((Loaded::new(level, &[], &mut search, log), vec![path.clone()]))
+        let mut options = Options::default();
+        options.allow_leak = true;
+        if draft {
+            (options.vis, options.light) = (VisQuality::Fast, LightQuality::Fast);
+        }
+        match source {
+            Source::File(path) => {
+                let mut search = self.search.search(Some(path), self.builtin)?;
+                let opened = bspc::open(path, &mut search, &options, observer, log)?;
+                let leak = opened.leak.unwrap_or_default();
+                Ok((Loaded::new(opened.level, &leak, &mut search, log), opened.sources))
+            }
+            Source::Builtin(name) => log.in_file(Path::new(name), |log| {
+                let mut search = self.search.search(None, self.builtin)?;
+                let missing = || Diagnostic::error("no-level", "this level is not built in");
+                let map = map::parse((self.builtin.file)(name).ok_or_else(missing)?, log)?;
+                let level = bspc::compile(&map, &mut search, &options, observer, log)?.level;
+                Ok((Loaded::new(level, &[], &mut search, log), Vec::new()))
+            }),
+        }
     }
 
     fn builtins(&self) -> impl Iterator<Item = Source> {
