@@ -52,6 +52,13 @@ impl Cell {
         distances.fold((f64::INFINITY, f64::NEG_INFINITY), |(lo, hi), d| (lo.min(d), hi.max(d)))
     }
 
+    /// The part of `plane` that is within the cell.
+    pub fn section(&self, plane: &DPlane) -> Winding {
+        let mut section = Winding::covering(plane, self.bounds());
+        self.faces.iter().all(|(wall, _)| section.keep_behind(wall, CELL));
+        section
+    }
+
     /// The parts in front of `plane` and behind it, and the polygon between them.
     pub fn split(self, plane: &DPlane) -> ([Self; 2], Winding) {
         match self.distances(plane) {
@@ -59,10 +66,9 @@ impl Cell {
             (_, most) if most <= CELL => return ([Self::default(), self], Winding::default()),
             _ => {}
         }
-        let mut cut = Winding::covering(plane, self.bounds());
+        let cut = self.section(plane);
         let [mut fronts, mut backs] = [(); 2].map(|()| Vec::with_capacity(self.faces.len() + 1));
         for (wall, winding) in self.faces {
-            cut.keep_behind(&wall, CELL);
             match winding.split(plane, CELL) {
                 Split::Front => fronts.push((wall, winding)),
                 Split::Back => backs.push((wall, winding)),

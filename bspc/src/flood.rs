@@ -96,7 +96,7 @@ pub fn find_inside(
     log: &mut Log,
 ) -> Verdict {
     let portals = portal::cut(&tree, |filling| !filling.seals());
-    let widths = portals.all.par_iter().map(portal::Portal::width).collect();
+    let widths = portals.all.par_iter().map(|portal| portal::width(&portal.winding)).collect();
     let basin = Basin { outermost: portal::outermost(&tree), tree: &tree, portals, widths };
     let (occupants, bystanders) = occupants(&tree, solids, entities);
 
@@ -193,7 +193,10 @@ impl Inside {
             let mut land = |leaf: Id<Leaf>, _: &_| {
                 kept |= self.open[leaf.index()] || !brush.fill.detail && self.shell[leaf.index()];
             };
-            tree.drop_polygon(tree.root, &fragment.winding, normal, ON_PLANE, &mut land);
+            // Lifted clear of any wafer that lies on it.
+            let lifted =
+                fragment.winding.iter().map(|point| point + normal * 2.0 * IN_BRUSH).collect();
+            tree.drop_polygon(tree.root, &lifted, normal, ON_PLANE, &mut land);
             kept
         };
         fragments.into_par_iter().with_min_len(64).filter(faces_inside).collect()

@@ -34,8 +34,8 @@ pub fn build(
         let plane = solids.source(&fragment).1.plane;
         is_inside.then_some(Polygon { plane, winding: fragment.winding, role: Role::Structure })
     });
-    let filling = |point| fill(point, solids.filling_at(point));
-    tree::partition(polygons.collect(), solids.bounds, Effort::Fair, filling)
+
+    tree::partition(polygons.collect(), &solids, Effort::Fair, fill)
 }
 
 /// All the points that are within `reach` of `brush`.

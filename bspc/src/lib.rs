@@ -40,6 +40,7 @@ pub mod texture;
 mod tree;
 mod update;
 mod vis;
+mod wafer;
 
 pub use check::check;
 pub use compile::{CompileError, Compiled, compile};

@@ -48,8 +48,8 @@ pub fn seal(
     let polygons =
         opaque.map(|fragment| Polygon { role: Role::Structure, ..polygon(solids, fragment) });
     let filling =
-        |point| Some(solids.filling_at(point)).filter(|it| it.is_opaque()).unwrap_or_default();
-    let rough = tree::partition(polygons.collect(), solids.bounds, Effort::Rough, filling)?;
+        |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
+    let rough = tree::partition(polygons.collect(), solids, Effort::Rough, filling)?;
     Ok(flood::find_inside(rough, solids, entities, job.faces.game, log))
 }
 
@@ -83,13 +83,12 @@ impl Job<'_> {
         polygons.extend(
             sky.iter().map(|fragment| Polygon { role: Role::Detail, ..polygon(solids, fragment) }),
         );
-        let filling = |point: DVec3| {
-            let filling = solids.filling_at(point);
+        let filling = |point: DVec3, filling| {
             let filling = inside.map_or(filling, |inside| inside.fill(point, filling));
             // Detail and structure are the same solid from here on, so their leaves can be one.
             Filling { blocks_vis: filling.blocks_vis || filling.is_opaque(), ..filling }
         };
-        let tree = tree::partition(polygons, solids.bounds, Effort::Good, filling)?;
+        let tree = tree::partition(polygons, solids, Effort::Good, filling)?;
 
         self.observer.stage(Stage::Faces);
         let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces);

@@ -14,12 +14,10 @@ pub struct Portal {
     pub winding: Winding,
 }
 
-impl Portal {
-    /// About the size of the largest thing that fits through.
-    pub fn width(&self) -> f64 {
-        let perimeter: f64 = self.winding.edges().map(|(a, b)| a.distance(b)).sum();
-        if perimeter > 0.0 { 2.0 * self.winding.area() / perimeter } else { 0.0 }
-    }
+/// About the size of the largest thing that fits through `opening`.
+pub fn width(opening: &Winding) -> f64 {
+    let perimeter: f64 = opening.edges().map(|(a, b)| a.distance(b)).sum();
+    if perimeter > 0.0 { 2.0 * opening.area() / perimeter } else { 0.0 }
 }
 
 pub struct Portals {

@@ -180,10 +180,7 @@ impl Splitters {
         let mut planes = Vec::new();
         let mut numbers = FxHashMap::default();
         let pieces = polygons.into_iter().map(|Polygon { plane, winding, role }| {
-            // Engines take an axial plane to face along its axis.
-            let backwards = plane.normal[plane.normal.abs().max_position()] < 0.0;
-            let plane = if backwards { plane.flipped() } else { plane };
-            let plane = DPlane::new(plane.normal + 0.0, plane.dist + 0.0);
+            let plane = plane.upright();
             // Equal planes that round apart here are still found to lie on one node later.
             let key = ((plane.normal * 1e8).round().as_ivec3(), (plane.dist * 1e4).round() as i64);
             let number = *numbers.entry(key).or_insert_with(|| {
@@ -256,8 +253,7 @@ impl Splitters {
     }
 
     /// The polygons in front of the chosen plane, and those behind. Those on it are used up.
-    pub fn divide(self, choice: &Choice, planes: &Planes) -> [Self; 2] {
-        let _ = planes;
+    pub fn divide(self, choice: &Choice) -> [Self; 2] {
         let knife = Knife::new(choice.plane);
         let (mut fronts, mut backs) = (Vec::new(), Vec::new());
         for mut piece in self.0.into_iter().filter(|piece| Some(piece.plane) != choice.number) {

@@ -8,9 +8,11 @@ use glam::DVec3;
 use world::{Contents, DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
 
 use crate::cell::Cell;
+use crate::csg::Solids;
 use crate::epsilon::IN_BRUSH;
 use crate::fill::{Fill, Substance};
 use crate::splitter::{Effort, Planes, Polygon, Splitters};
+use crate::wafer;
 
 /// Open space between the brushes and the edge of the tree's box, where the outside flood starts.
 const MARGIN: f64 = 64.0;
@@ -78,17 +80,19 @@ impl Filling {
     }
 }
 
-/// Cuts the space in and around `bounds` by `polygons`, and asks `filling` about each leaf.
+/// Cuts the space in and around `solids` by `polygons`. A leaf is filled with what `adjust` makes
+/// of its centre and of the brushes there.
 pub fn partition(
     polygons: Vec<Polygon>,
-    bounds: DBounds,
+    solids: &Solids,
     effort: Effort,
-    filling: impl Fn(DVec3) -> Filling + Sync,
+    adjust: impl Fn(DVec3, Filling) -> Filling + Sync,
 ) -> Result<Tree, Diagnostic> {
+    let bounds = solids.bounds;
     let bounds = if bounds.is_empty() { DBounds::new(DVec3::ZERO, DVec3::ZERO) } else { bounds };
     let bounds = DBounds::new(bounds.min.floor(), bounds.max.ceil()).grown(MARGIN);
     let (planes, splitters) = Splitters::new(polygons);
-    let builder = Builder { planes, effort, filling };
+    let builder = Builder { planes, solids, effort, adjust };
     let grown = builder.grow(Cell::of_box(bounds), bounds.center(), splitters, 1)?;
     let (mut nodes, mut leaves) = (Table::default(), Table::default());
     let root = flatten(grown, &mut nodes, &mut leaves);
@@ -101,13 +105,14 @@ enum Grown {
     Node(Box<(DPlane, Winding, bool, [Grown; 2])>),
 }
 
-struct Builder<F> {
+struct Builder<'a, F> {
+    solids: &'a Solids<'a>,
     planes: Planes,
     effort: Effort,
-    filling: F,
+    adjust: F,
 }
 
-impl<F: Fn(DVec3) -> Filling + Sync> Builder<F> {
+impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
     /// `inside` stands in for the centre of a cell that is too thin to have one.
     fn grow(
         &self,
@@ -117,9 +122,7 @@ impl<F: Fn(DVec3) -> Filling + Sync> Builder<F> {
         depth: usize,
     ) -> Result<Grown, Diagnostic> {
         let Some(choice) = splitters.choose(&self.planes, self.effort) else {
-            let center = cell.center().unwrap_or(inside);
-            let bounds = cell.bounds().union(DBounds::new(center, center));
-            return Ok(Grown::Leaf(Leaf { filling: (self.filling)(center), center, bounds }));
+            return Ok(self.leaf(cell, inside, depth));
         };
         if depth > MAX_TREE_DEPTH / 2 {
             let message = format!("the tree is deeper than its limit of {}", MAX_TREE_DEPTH / 2);
@@ -127,19 +130,45 @@ impl<F: Fn(DVec3) -> Filling + Sync> Builder<F> {
         }
         let parallel = splitters.len() >= PARALLEL_POLYGONS;
         let ([front_cell, back_cell], winding) = cell.split(&choice.plane);
-        let [fronts, backs] = splitters.divide(&choice, &self.planes);
+        let [fronts, backs] = splitters.divide(&choice);
         let step = choice.plane.normal * 2.0 * IN_BRUSH;
         let front = || self.grow(front_cell, choice.place + step, fronts, depth + 1);
         let back = || self.grow(back_cell, choice.place - step, backs, depth + 1);
         let (front, back) = if parallel { rayon::join(front, back) } else { (front(), back()) };
-        Ok(match (front?, back?) {
-            (Grown::Leaf(a), Grown::Leaf(b)) if a.filling == b.filling && a.filling.is_opaque() => {
-                Grown::Leaf(Leaf { bounds: a.bounds.union(b.bounds), ..a })
+        Ok(Grown::node(choice.plane, winding, choice.detail, [front?, back?], Filling::is_opaque))
+    }
+
+    fn leaf(&self, cell: Cell, inside: DVec3, depth: usize) -> Grown {
+        let center = cell.center().unwrap_or(inside);
+        let crossing = (depth < MAX_TREE_DEPTH - 1).then(|| wafer::crossing(&cell, self.solids));
+        let Some(plane) = crossing.flatten() else {
+            let bounds = cell.bounds().union(DBounds::new(center, center));
+            let filling = (self.adjust)(center, self.solids.filling_at(center));
+            return Grown::Leaf(Leaf { filling, center, bounds });
+        };
+        let (cells, winding) = cell.split(&plane);
+        let children = cells.map(|cell| self.leaf(cell, center, depth + 1));
+        // The flood needs the narrow portal between two open parts: it is how it knows a crack.
+        let joins = |filling: Filling| filling.is_opaque() || self.effort != Effort::Rough;
+        Grown::node(plane, winding, true, children, joins)
+    }
+}
+
+impl Grown {
+    /// A node, or one leaf if both children are leaves with the same filling, and it `joins`.
+    fn node(
+        plane: DPlane,
+        winding: Winding,
+        detail: bool,
+        children: [Self; 2],
+        joins: impl Fn(Filling) -> bool,
+    ) -> Self {
+        match children {
+            [Self::Leaf(a), Self::Leaf(b)] if a.filling == b.filling && joins(a.filling) => {
+                Self::Leaf(Leaf { bounds: a.bounds.union(b.bounds), ..a })
             }
-            (front, back) => {
-                Grown::Node(Box::new((choice.plane, winding, choice.detail, [front, back])))
-            }
-        })
+            children => Self::Node(Box::new((plane, winding, detail, children))),
+        }
     }
 }
 

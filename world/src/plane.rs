@@ -69,6 +69,14 @@ impl DPlane {
         })
     }
 
+    /// The same plane, facing along its nearest axis and not against it, as a node's plane must.
+    pub fn upright(&self) -> Self {
+        let backwards = self.normal[self.normal.abs().max_position()] < 0.0;
+        let Self { normal, dist } = if backwards { self.flipped() } else { *self };
+        // Adding zero turns -0 into 0.
+        Self { normal: normal + 0.0, dist: dist + 0.0 }
+    }
+
     pub fn as_f32(&self) -> Plane {
         Plane::new(self.normal.as_vec3(), self.dist as f32)
     }

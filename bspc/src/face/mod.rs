@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use world::{Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
 
 use crate::csg::{Fragment, Solids};
-use crate::epsilon::{ON_PLANE, PARALLEL};
+use crate::epsilon::{CRACK, ON_PLANE, PARALLEL};
 use crate::fill::Substance;
 use crate::outline;
 use crate::tree::{Child, Leaf, Node, Tree};
@@ -153,16 +153,7 @@ fn shape(
     }
 
     let faces = windings.into_iter().filter_map(|winding| {
-        let mut leaves = Vec::new();
-        tree.drop_polygon(
-            node.children[usize::from(kind.back)],
-            &winding,
-            normal,
-            ON_PLANE,
-            &mut |leaf, _| {
-                leaves.extend((!tree.leaves[leaf].filling.is_opaque()).then_some(leaf));
-            },
-        );
+        let leaves = leaves_before(tree, node.children[usize::from(kind.back)], &winding, normal);
         let center = winding.center();
         let source = pieces
             .iter()
@@ -173,4 +164,23 @@ fn shape(
         (!face.leaves.is_empty()).then_some((face, winding))
     });
     faces.collect()
+}
+
+/// The open leaves that `winding` looks into, which lies on the edge of the subtree `front`.
+fn leaves_before(tree: &Tree, front: Child, winding: &Winding, normal: DVec3) -> Vec<Id<Leaf>> {
+    let is_open = |leaf: Id<Leaf>| !tree.leaves[leaf].filling.is_opaque();
+    let mut leaves = Vec::new();
+    tree.drop_polygon(front, winding, normal, ON_PLANE, &mut |leaf, piece| {
+        if is_open(leaf) {
+            return leaves.push(leaf);
+        }
+        // A wafer that lies on the face counts as solid, but hides nothing.
+        let lifted = piece.iter().map(|point| point + normal * CRACK).collect();
+        tree.drop_polygon(tree.root, &lifted, normal, ON_PLANE, &mut |leaf, _| {
+            leaves.extend(is_open(leaf).then_some(leaf));
+        });
+    });
+    leaves.sort_unstable();
+    leaves.dedup();
+    leaves
 }

@@ -32,11 +32,13 @@ fn compile(path: &Path, target: Option<Game>) -> (Map, Compiled, Log) {
 fn faults(path: &Path, map: &Map, compiled: Compiled, rays: usize) -> Vec<String> {
     let log = &mut Log::default();
     let file = bsp::write(&compiled.level, Size::Smallest, log).unwrap().bsp;
-    let mut read = bsp::read(&file, log).unwrap().level.into_data();
+    let level = bsp::read(&file, log).unwrap().level;
     // No file keeps the lines, by which the oracle finds its brushes.
-    read.brushes = compiled.level.brushes.clone();
-    let level = world::Level::new(read).unwrap();
-    let faults = Oracle::new(map, &level).faults(rays);
+
+    let ours = &compiled.level.brushes[compiled.level.world().brushes];
+    let solids = ours.iter().map(|brush| (brush.line, brush.contents)).collect();
+
+    let faults = Oracle::with_contents(map, &level, &solids).faults(rays);
     faults
         .iter()
         .take(4)

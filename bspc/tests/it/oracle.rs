@@ -96,8 +96,16 @@ pub struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     /// The level says only which brushes are the world's and what fills each.
     pub fn new(map: &Map, level: &'a Level) -> Self {
-        let contents: HashMap<_, _> =
-            level.brushes[level.world().brushes].iter().map(|b| (b.line, b.contents)).collect();
+        let brushes = level.brushes[level.world().brushes].iter();
+        Self::with_contents(
+            map,
+            level,
+            &brushes.map(|brush| (brush.line, brush.contents)).collect(),
+        )
+    }
+
+    /// `contents` has those of each of the world's brushes, by its line.
+    pub fn with_contents(map: &Map, level: &'a Level, contents: &HashMap<u32, Contents>) -> Self {
         let brushes = map.entities.iter().flat_map(|entity| &entity.brushes);
         let solids: Vec<_> = brushes
             .filter_map(|brush| Some(Solid::new(brush, *contents.get(&brush.line)?)))
@@ -189,10 +197,17 @@ impl<'a> Oracle<'a> {
             let here = |face: &world::Face| {
                 covers(level, face, point.as_vec3(), plane.normal.as_vec3(), SLACK as f32)
             };
-            let listed =
-                level.leaf_faces[before.faces].iter().any(|&face| here(&level.faces[face]));
-            let in_fence = level.game == Game::Quake1 && before.contents.contains(Contents::WINDOW);
-            if !(listed || in_fence && level.faces.iter().any(here)) {
+            let row =
+                level.visibility.as_ref().zip(leaf(from).cluster).map(|(pvs, eye)| pvs.row(eye));
+            let in_view = |leaf: &&world::Leaf| {
+                row.as_ref().is_none_or(|row| leaf.cluster.is_some_and(|c| row.contains(c)))
+            };
+            let mut drawn = [before]
+                .into_iter()
+                .chain(level.leaves.iter())
+                .filter(in_view)
+                .flat_map(|leaf| &level.leaf_faces[leaf.faces]);
+            if !drawn.any(|&face| here(&level.faces[face])) {
                 return fault(if level.faces.iter().any(here) {
                     "a leaf lacks its face"
                 } else {
