@@ -2,7 +2,7 @@
 
 use formats::map::Map;
 use formats::search::TextureSearch;
-use formats::{Diagnostic, Log};
+use formats::{Diagnostic, Log, Severity};
 use rayon::prelude::*;
 use world::{Entity, Game, Level, PortalGraph};
 
@@ -72,6 +72,10 @@ pub fn compile(
     let mut parts = source::parts(map, log)?;
     let materials = &mut Materials::load(map, &parts, game, search, log);
     let mut brushes = brush::build_all(map, &mut parts, game, materials, log)?;
+    // A damaged WAD or picture does not stop the search, so that all of them are reported.
+    if log.iter().any(|message| message.severity == Severity::Error) {
+        return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read").into());
+    }
     let doorways = source::number_area_portals(map, &mut parts);
 
     let sources: Vec<Entity> = map.entities.iter().map(|entity| entity.keys.clone()).collect();

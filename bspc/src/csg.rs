@@ -6,11 +6,12 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Contents, DBounds, Side as Lies, Split, SurfaceFlags, Winding};
+use smallvec::SmallVec;
+use world::{Contents, DBounds, DPlane, Side as Lies, Split, SurfaceFlags, Winding};
 
 use crate::boxes::BoxIndex;
 use crate::brush::{Brush, Side};
-use crate::epsilon::{IN_BRUSH, ON_PLANE, PARALLEL};
+use crate::epsilon::{CELL, IN_BRUSH, ON_PLANE, PARALLEL};
 use crate::fill::Substance;
 use crate::tree::Filling;
 
@@ -201,22 +202,29 @@ impl<'a> Solids<'a> {
         out: &mut Vec<Fragment>,
     ) {
         let (brush, side) = self.source(&fragment);
-        let (own, bounds) = (fragment.brush as usize, fragment.winding.bounds().grown(IN_BRUSH));
+        let (own, bounds) = (fragment.brush as usize, fragment.winding.bounds());
         let first = out.len();
         out.push(fragment);
         for &index in others {
             let other = self.brushes[index];
-            if index == own || !other.bounds.touches(bounds) {
+            // A brush whose box only meets an edge of the polygon can take no area from it.
+            let shared = other.bounds.max.min(bounds.max) - other.bounds.min.max(bounds.min);
+            if index == own
+                || shared.min_element() < -IN_BRUSH
+                || shared.cmpgt(DVec3::splat(ON_PLANE)).bitmask().count_ones() < 2
+            {
                 continue;
             }
             let meeting = Meeting { brush, side, other, other_is_later: index > own };
+            let knives = knives(meeting, covers);
+            if knives.is_empty() {
+                continue;
+            }
             // Backwards, so that the parts that a cut adds at the end are not cut again.
             for at in (first..out.len()).rev() {
-                if contact(&out[at].winding, side, other)
-                    .is_some_and(|contact| covers(meeting, contact))
-                {
+                if is_within(&out[at].winding, &knives) {
                     let covered = out.swap_remove(at);
-                    cut_around(covered, side, other, out);
+                    cut_around(covered, &knives, out);
                 }
             }
             if out.len() == first {
@@ -226,40 +234,71 @@ impl<'a> Solids<'a> {
     }
 }
 
-/// The sides of `brush`, with those that may lie along `side` last: only within the outline that
-/// the others leave is it known whether a polygon is on such a side or merely near it.
-fn crossing_first<'b>(brush: &'b Brush, side: &Side) -> impl Iterator<Item = &'b Side> + use<'b> {
-    let normal = side.plane.normal;
-    let along = move |other: &&Side| other.plane.normal.dot(normal).abs() > PARALLEL;
-    brush.sides.iter().filter(move |other| !along(other)).chain(brush.sides.iter().filter(along))
-}
+/// A plane, and how near it a point must be to count as on it.
+type Knife = (DPlane, f64);
 
-/// How `winding`, a part of `side`, meets `brush`, if they share any area.
-fn contact(winding: &Winding, side: &Side, brush: &Brush) -> Option<Contact> {
-    // Most polygons are wholly outside one side, which shows without any cutting.
-    if brush.sides.iter().any(|other| winding.side(&other.plane, ON_PLANE) == Lies::Front) {
-        return None;
-    }
-    let mut shared = winding.clone();
-    let mut contact = Contact::Inside;
-    for other in crossing_first(brush, side) {
-        match shared.side(&other.plane, ON_PLANE) {
-            Lies::Front => return None,
-            Lies::Back => {}
-            Lies::Both => drop(shared.keep_behind(&other.plane, ON_PLANE)),
-            Lies::On if other.plane.normal.dot(side.plane.normal) > 0.0 => {
-                contact = Contact::Flush { drawn: other.is_drawn() };
-            }
-            Lies::On => contact = Contact::Touching,
+/// The planes behind all of which the other brush of `meeting` covers the side.
+///
+/// A side of the other brush that is all but parallel gets no tolerance. It is moved a little out
+/// or in, by which brush wins where they are flush. Then, at each point, exactly one of two such
+/// sides is left, whatever pieces they have been cut into.
+fn knives<'a>(
+    meeting: Meeting<'a>,
+    covers: &impl Fn(Meeting<'a>, Contact) -> bool,
+) -> SmallVec<[Knife; 8]> {
+    let Meeting { side, other, .. } = meeting;
+    let center = side.winding.center();
+    let mut knives = SmallVec::new();
+    // If the other brush covers only what is on its surface: the side of it that this is.
+    let mut skin: Option<DPlane> = None;
+    for theirs in &other.sides {
+        let (plane, along) = (theirs.plane, theirs.plane.normal.dot(side.plane.normal));
+        if along.abs() < PARALLEL {
+            knives.push((plane, ON_PLANE));
+            continue;
+        }
+        let contact = if along > 0.0 {
+            Contact::Flush { drawn: theirs.is_drawn() }
+        } else {
+            Contact::Touching
+        };
+        let wins = covers(meeting, contact);
+        knives.push((
+            DPlane::new(plane.normal, plane.dist + if wins { ON_PLANE } else { -ON_PLANE }),
+            CELL,
+        ));
+        if wins && skin.is_none_or(|skin| plane.distance(center) > skin.distance(center)) {
+            skin = Some(plane);
         }
     }
-    Some(contact)
+    if !covers(meeting, Contact::Inside) {
+        let Some(skin) = skin else { return SmallVec::new() };
+        knives.push((DPlane::new(-skin.normal, ON_PLANE - skin.dist), CELL));
+    }
+    knives
 }
 
-/// Adds to `out` the parts of `fragment` that are outside `brush`.
-fn cut_around(mut fragment: Fragment, side: &Side, brush: &Brush, out: &mut Vec<Fragment>) {
-    for other in crossing_first(brush, side) {
-        if let Split::Both { front, back } = fragment.winding.split(&other.plane, ON_PLANE) {
+/// Whether some area of `winding` is behind all `knives`.
+fn is_within(winding: &Winding, knives: &[Knife]) -> bool {
+    let is_outside = |winding: &Winding, (plane, epsilon): &Knife| {
+        matches!(winding.side(plane, *epsilon), Lies::Front | Lies::On)
+    };
+    // Most polygons are wholly outside one plane, which shows without any cutting.
+    if knives.iter().any(|knife| is_outside(winding, knife)) {
+        return false;
+    }
+    let mut rest = winding.clone();
+    knives.iter().all(|(plane, epsilon)| rest.keep_behind(plane, *epsilon))
+}
+
+/// Adds to `out` the parts of `fragment` that are in front of any of `knives`.
+fn cut_around(mut fragment: Fragment, knives: &[Knife], out: &mut Vec<Fragment>) {
+    // The parallel ones come last: their cuts, at any angle, should reach no further than needed.
+    let crossing = knives.iter().filter(|(_, epsilon)| *epsilon == ON_PLANE);
+    for (plane, epsilon) in
+        crossing.chain(knives.iter().filter(|(_, epsilon)| *epsilon != ON_PLANE))
+    {
+        if let Split::Both { front, back } = fragment.winding.split(plane, *epsilon) {
             out.push(Fragment { winding: front, ..fragment });
             fragment.winding = back;
         }

@@ -131,7 +131,10 @@ impl Materials {
         // Editors leave stray numbers on the faces of Quake 1 maps.
         let has_flags = self.game == Game::Quake2 || face.texture.contains('/');
         let mut flags = face.flags.filter(|_| has_flags).unwrap_or(notes.defaults);
-        flags.surface |= notes.implied.surface;
+        // A skip texture with flags of its own is there to be a wall that is not drawn.
+        let overruled =
+            if flags.surface.is_empty() { SurfaceFlags::empty() } else { SurfaceFlags::SKIP };
+        flags.surface |= notes.implied.surface - overruled;
         if !notes.implied.contents.is_empty() {
             flags.contents = flags.contents.difference(Contents::SOLID) | notes.implied.contents;
         }

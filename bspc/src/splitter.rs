@@ -7,13 +7,21 @@ use world::{DPlane, Side, Split, Winding};
 
 use crate::epsilon::ON_PLANE;
 
-pub fn knob(index: usize, default: f32) -> f32 {
-    static KNOBS: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
-    let knobs = KNOBS.get_or_init(|| {
-        (0..20).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect()
-    });
-    knobs[index].unwrap_or(default)
-}
+/// The cost of a plane is counted in nodes. A polygon that it cuts adds about one more face.
+const CUT_COST: f32 = 1.0;
+
+/// A slanted plane leaves awkward cells, and the more so the higher up in the tree it is.
+const SLANT_COST: f32 = 0.5;
+const SLANT_COST_PER_PLANE: f32 = 0.03;
+
+/// A wall that closes off the whole cell leaves no portal for vis to look through.
+const WALL_BONUS_PER_PLANE: f32 = 0.1;
+
+/// A hint is there to be cut along, before anything else can cut it up.
+const CUT_HINT_COST: f32 = 1000.0;
+
+/// With more planes than this in a cell, [`halving_planes`] are tried as well.
+const MANY_PLANES: usize = 24;
 
 /// Boxes are `f32` for speed. A polygon whose box crosses a plane by less is not counted as cut.
 const BOX_SLACK: f32 = 0.05;
@@ -39,9 +47,9 @@ pub enum Effort {
     /// For a tree that is thrown away.
     Rough = 2,
     /// For a tree that only has to be small.
-    Fair = 8,
+    Fair = 6,
     /// For the tree that vis and every frame will walk.
-    Good = 32,
+    Good = 20,
 }
 
 /// The distinct planes of a tree's polygons.
@@ -175,6 +183,27 @@ impl Tally {
     }
 }
 
+/// What cutting `groups`, whose box has this `size`, would cost. `wall` is the group on the plane.
+fn cost(groups: &[Group], size: Vec3A, knife: &Knife, wall: Option<&Group>) -> f32 {
+    let tally = Tally::new(groups, knife, wall.map(Group::plane));
+    let planes = groups.len() as f32;
+    // A subtree grows a little faster than its planes do, so even halves are the cheapest.
+    let subtree = |count: u32| count as f32 * (count as f32 / planes).sqrt().sqrt();
+    let mut cost =
+        subtree(tally.planes[0]) + subtree(tally.planes[1]) + CUT_COST * tally.cut_polygons as f32;
+    if !knife.axial {
+        cost += SLANT_COST + SLANT_COST_PER_PLANE * planes;
+    }
+    if let Some(wall) = wall {
+        let section = size.element_product() / (2.0 * knife.half_normal.abs().dot(size));
+        cost -= WALL_BONUS_PER_PLANE * planes * (wall.area / section).min(1.0);
+    }
+    if wall.is_none_or(|wall| wall.role != Role::Hint) {
+        cost += CUT_HINT_COST * tally.cut_hints as f32;
+    }
+    cost
+}
+
 impl Splitters {
     pub fn new(polygons: Vec<Polygon>) -> (Planes, Self) {
         let mut planes = Vec::new();
@@ -205,11 +234,7 @@ impl Splitters {
         let detail = groups.iter().all(|group| group.role == Role::Detail);
         let mut walls: SmallVec<[&Group; 16]> =
             groups.iter().filter(|group| detail || group.role != Role::Detail).collect();
-        let tries = match effort {
-            Effort::Good => knob(0, 32.0),
-            Effort::Fair => knob(1, 8.0),
-            Effort::Rough => knob(2, 2.0),
-        } as usize;
+        let tries = effort as usize;
         if walls.len() > tries {
             // Large walls make the best splitters, so only the largest are tried.
             walls.select_nth_unstable_by(tries, |a, b| {
@@ -217,34 +242,14 @@ impl Splitters {
             });
             walls.truncate(tries);
         }
-        let (min, max) = groups
-            .iter()
-            .fold((Vec3A::MAX, Vec3A::MIN), |(min, max), g| (min.min(g.min), max.max(g.max)));
-        let size = (max - min).max(Vec3A::ONE);
-        let surface = |s: Vec3A| s.x * s.y + s.y * s.z + s.z * s.x;
-        let n = groups.len() as f32;
-        let cost = |knife: &Knife, wall: Option<&Group>| {
-            let tally = Tally::new(&groups, knife, wall.map(Group::plane));
-            let [front, back] = tally.planes.map(|count| count as f32);
-            let e = knob(3, 1.2);
-            let section = (size.x * size.y * size.z) / (knife.half_normal.abs() * 2.0).dot(size);
-            let covered = wall.map_or(0.0, |wall| (wall.area / section).min(1.0));
-            let open = section * (1.0 - covered) / surface(size);
-            let mut cost = (front.powf(e) + back.powf(e)) / n.powf(e - 1.0);
-            cost += knob(4, 0.5) * tally.cut_polygons as f32;
-            cost += if knife.axial { 0.0 } else { knob(5, 0.5) + knob(9, 0.0) * n };
-            cost -= knob(6, 0.0) * covered * n.powf(knob(10, 1.0));
-            cost += if detail { 0.0 } else { knob(7, 0.0) * open * n.powf(knob(10, 1.0)) };
-            cost += if wall.is_none() { knob(11, 0.0) } else { 0.0 };
-            let is_hint = wall.is_some_and(|wall| wall.role == Role::Hint);
-            cost + if is_hint { 0.0 } else { 1000.0 * tally.cut_hints as f32 }
-        };
+        let min = groups.iter().fold(Vec3A::MAX, |min, group| min.min(group.min));
+        let size = groups.iter().fold(Vec3A::ONE, |size, group| size.max(group.max - min));
         let along_walls = walls.iter().map(|wall| (planes.0[wall.plane() as usize], Some(*wall)));
-        let free = (groups.len() as f32 > knob(8, 64.0)).then(|| halving_planes(&groups, detail));
+        let free = (groups.len() > MANY_PLANES).then(|| halving_planes(&groups, detail));
         let candidates = along_walls.chain(free.into_iter().flatten().map(|plane| (plane, None)));
         let only = groups.len() == 1;
         let scored = candidates.map(|(plane, wall)| {
-            (if only { 0.0 } else { cost(&Knife::new(plane), wall) }, plane, wall)
+            (if only { 0.0 } else { cost(&groups, size, &Knife::new(plane), wall) }, plane, wall)
         });
         let (_, plane, wall) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let place = wall.unwrap_or(&groups[0]).pieces[0].winding.center();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use world::{Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
 
 use crate::csg::{Fragment, Solids};
-use crate::epsilon::{CRACK, ON_PLANE, PARALLEL};
+use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
 use crate::fill::Substance;
 use crate::outline;
 use crate::tree::{Child, Leaf, Node, Tree};
@@ -94,37 +94,36 @@ fn on_nodes(
             pieces.push((Kind { back: !kind.back, ..kind }, inner));
         }
     };
-    let mut strays = Vec::new();
-    settle(tree, tree.root, &fragment.winding, side.plane.normal, &mut land, &mut strays);
-    // A polygon at a very slight angle to a node can pass it by as a whole, and then be cut down
-    // to a piece that lies on it.
+    let (normal, mut strays) = (side.plane.normal, Vec::new());
+    settle(tree, tree.root, &fragment.winding, (normal, ON_PLANE), &mut land, &mut strays);
+    // A piece finds no node of its own where only a wafer lay between it and one further up.
     for stray in strays {
-        settle(tree, tree.root, &stray, side.plane.normal, &mut land, &mut Vec::new());
+        settle(tree, tree.root, &stray, (normal, WELD), &mut land, &mut Vec::new());
     }
     pieces
 }
 
+/// Drops `winding` down the tree, until it is within `reach` of a node that it is parallel to.
 fn settle(
     tree: &Tree,
     mut at: Child,
     winding: &Winding,
-    normal: DVec3,
+    (normal, reach): (DVec3, f64),
     land: &mut impl FnMut(Id<Node>, &Winding),
     strays: &mut Vec<Winding>,
 ) {
     while let Child::Node(id) = at {
         let node = &tree.nodes[id];
-        at = match winding.split(&node.plane, ON_PLANE) {
+        let parallel = node.plane.normal.dot(normal).abs() > PARALLEL;
+        at = match winding.split(&node.plane, if parallel { reach } else { ON_PLANE }) {
             Split::Front => node.children[0],
             Split::Back => node.children[1],
-            Split::On if node.plane.normal.dot(normal).abs() > PARALLEL => {
-                return land(id, winding);
-            }
+            Split::On if parallel => return land(id, winding),
             // Within a plane that it crosses, it has no width.
             Split::On => return,
             Split::Both { front, back } => {
-                settle(tree, node.children[0], &front, normal, land, strays);
-                return settle(tree, node.children[1], &back, normal, land, strays);
+                settle(tree, node.children[0], &front, (normal, reach), land, strays);
+                return settle(tree, node.children[1], &back, (normal, reach), land, strays);
             }
         };
     }

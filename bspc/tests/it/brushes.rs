@@ -56,6 +56,17 @@ fn skip_is_an_unseen_wall() {
 }
 
 #[test]
+fn quake2_skip_is_nothing_unless_its_flags_make_it_a_wall() {
+    let wall = flagged(
+        cube("e1u1/skip"),
+        FaceFlags { surface: SurfaceFlags::NO_DRAW, ..Default::default() },
+    );
+    for (brush, expected) in [(cube("e1u1/skip"), Contents::empty()), (wall, Contents::SOLID)] {
+        assert_eq!(contents(&room().with([brush]).level(Game::Quake2), [64, 64, 64]), expected);
+    }
+}
+
+#[test]
 fn a_hint_splits_the_room_and_nothing_else() {
     let mut hint = block([0, -256, 0], [64, 256, 256], "hintskip");
     let facing = hint.faces.iter_mut().find(|face| face.plane().unwrap().normal == DVec3::X);

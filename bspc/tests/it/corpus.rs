@@ -73,6 +73,19 @@ fn real_maps_are_sealed_and_agree_with_their_brushes() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Maps whose listed verdict is not about the map.
+///
+/// The mountain is a closed mesh whose every inner edge two brushes share, and the other compiler's
+/// trail passes through a brush. In the rest the start stands in a sealed room: their verdict is a
+/// warning about the hull of the large monsters, whose box does not fit there.
+const SEALED_ALL_THE_SAME: [&str; 5] = [
+    "q1_mountain.map",
+    "qbsp_bmodel_mirrorinside_with_liquid.map",
+    "qbsp_simple_worldspawn_detail_wall.map",
+    "qbsp_simple_worldspawn_worldspawn.map",
+    "qbsp_water_detail_illusionary_mirrorinside.map",
+];
+
 #[test]
 #[ignore = "needs the corpus"]
 fn feature_maps_get_their_verdicts() {
@@ -87,6 +100,7 @@ fn feature_maps_get_their_verdicts() {
             None if count(&log, "no-entity") > 0 => "no-entity",
             None => "sealed",
         };
+        let expected = if SEALED_ALL_THE_SAME.contains(&name) { "sealed" } else { expected };
         if verdict != expected {
             wrong.push(format!("{name}: {verdict}, not {expected}"));
         }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use formats::map::{Map, MapBrush};
 use glam::{DVec3, Vec3};
-use world::{Contents, DBounds, DPlane, Game, HULL_BOXES, Level, Sweep};
+use world::{Contents, DBounds, DPlane, Game, HULL_BOXES, Leaf, Level, Sweep};
 
 use crate::rooms::covers;
 
@@ -147,82 +147,90 @@ impl<'a> Oracle<'a> {
     }
 
     fn ray(&mut self, from: DVec3, direction: DVec3) -> Result<(), String> {
-        let level = self.level;
         let along = self.rng.f64();
         let hit = |by| self.first_hit(from, direction, by);
         let (Some((near, ..)), Some((at, side, solid))) = (hit(SLACK), hit(0.0)) else {
             return Ok(());
-        };
-        let (plane, drawn) = solid.planes[side];
-        let point = from + direction * at;
-        let fault = |what: &str| {
-            Err(format!("{what}: from {from:.2} to {point:.2}, brush at line {}", solid.line))
         };
         // A ray that grazes an edge may rightly end on either side of it.
         let far = hit(-SLACK).map_or(f64::MAX, |(far, ..)| far);
         if far - near > 20.0 * SLACK || near <= 0.0 {
             return Ok(());
         }
-        let trace = level.trace(&Sweep::ray(
-            from.as_vec3(),
-            (from + direction * (far + 8.0)).as_vec3(),
-            OPAQUE,
-        ));
-        if !(near - SLACK..=far + SLACK).contains(&trace.end.as_dvec3().distance(from)) {
-            return fault(&format!("the tree stops a ray at {:.2}", trace.end));
-        }
+        let [point, short, between] = [at, near, near * along].map(|at| from + direction * at);
+        let fault = |what: &str| {
+            Err(format!("{what}: from {from:.2} to {point:.2}, brush at line {}", solid.line))
+        };
+        // A Quake 1 file has its fences as solid.
+        let is_fence = |solid: &&Solid| {
+            self.level.game == Game::Quake1 && solid.contents.contains(Contents::WINDOW)
+        };
+        let fences = || self.solids.iter().filter(is_fence);
+        let in_fence = |point| fences().any(|fence| fence.distance(point) < SLACK);
+        let fenced = fences()
+            .any(|fence| fence.entry(from, direction, SLACK).is_some_and(|(at, _)| at < far));
 
-        let leaf = |point: DVec3| &level.leaves[level.leaf_at(point.as_vec3())];
-        let seen = from + direction * near * along;
-        if let (Some(visibility), Some(eye)) = (&level.visibility, leaf(from).cluster) {
-            let row = visibility.row(eye);
-            let hidden = |point| leaf(point).cluster.is_none_or(|cluster| !row.contains(cluster));
-            let walled = |point: DVec3| {
-                leaf(point).contents.contains(Contents::WINDOW) && leaf(point).cluster.is_none()
-            };
-            if [seen, from + direction * near]
-                .into_iter()
-                .any(|point| hidden(point) && !walled(point))
-            {
-                return fault("the PVS hides a point in plain view");
+        let end = self
+            .level
+            .trace(&Sweep::ray(from.as_vec3(), (point + direction * 8.0).as_vec3(), OPAQUE))
+            .end;
+        if !fenced && !(near - SLACK..=far + SLACK).contains(&end.as_dvec3().distance(from)) {
+            return fault(&format!("the tree stops a ray at {end:.2}"));
+        }
+        let pvs = self
+            .level
+            .visibility
+            .as_ref()
+            .zip(self.leaf(from).cluster)
+            .map(|(pvs, eye)| pvs.row(eye));
+        let in_view = |leaf: &Leaf| {
+            pvs.as_ref().is_none_or(|row| leaf.cluster.is_some_and(|it| row.contains(it)))
+        };
+        if [between, short].into_iter().any(|point| !in_view(self.leaf(point)) && !in_fence(point))
+        {
+            return fault("the PVS hides a point in plain view");
+        }
+        let normal = solid.planes[side].0.normal;
+        if self.should_be_drawn(point, normal) {
+            let leaves = [self.leaf(short)].into_iter().chain(self.level.leaves.iter());
+            let mut drawn = leaves
+                .filter(|leaf| in_view(leaf))
+                .flat_map(|leaf| &self.level.leaf_faces[leaf.faces]);
+            let (point, normal) = (point.as_vec3(), normal.as_vec3());
+            if !drawn.any(|&face| {
+                covers(self.level, &self.level.faces[face], point, normal, SLACK as f32)
+            }) {
+                return fault("no leaf in view has a face on a wall");
             }
         }
-        let around =
-            || self.solids.iter().filter(|other| other.distance(point).abs() < 2.0 * SLACK);
-        let unseen = around()
-            .flat_map(|other| &other.planes)
-            .any(|(p, drawn)| !drawn && p.distance(point).abs() < 2.0 * SLACK);
-        let before = leaf(point + plane.normal * 0.02);
-        if drawn && !unseen && !before.contents.intersects(OPAQUE) {
-            let here = |face: &world::Face| {
-                covers(level, face, point.as_vec3(), plane.normal.as_vec3(), SLACK as f32)
-            };
-            let row =
-                level.visibility.as_ref().zip(leaf(from).cluster).map(|(pvs, eye)| pvs.row(eye));
-            let in_view = |leaf: &&world::Leaf| {
-                row.as_ref().is_none_or(|row| leaf.cluster.is_some_and(|c| row.contains(c)))
-            };
-            let mut drawn = [before]
-                .into_iter()
-                .chain(level.leaves.iter())
-                .filter(in_view)
-                .flat_map(|leaf| &level.leaf_faces[leaf.faces]);
-            if !drawn.any(|&face| here(&level.faces[face])) {
-                return fault(if level.faces.iter().any(here) {
-                    "a leaf lacks its face"
-                } else {
-                    "a wall has no face"
-                });
-            }
+        if in_fence(between) {
+            return Ok(());
         }
-        let filled = self.solids.iter().filter(|solid| solid.contents.intersects(Contents::LIQUID));
-        let depth = filled.map(|solid| solid.distance(seen)).fold(f64::MAX, f64::min);
-        let in_liquid = leaf(seen).contents.intersects(Contents::LIQUID);
-        if depth.abs() > SLACK && in_liquid != (depth < 0.0) {
-            return fault(&format!("the liquid at {seen:.2} is wrong"));
+        let liquids =
+            self.solids.iter().filter(|solid| solid.contents.intersects(Contents::LIQUID));
+        let depth = liquids.map(|solid| solid.distance(between)).fold(f64::MAX, f64::min);
+        if depth.abs() > SLACK
+            && self.leaf(between).contents.intersects(Contents::LIQUID) != (depth < 0.0)
+        {
+            return fault(&format!("the liquid at {between:.2} is wrong"));
         }
-        self.places.push(seen);
+        self.places.push(between);
         Ok(())
+    }
+
+    fn leaf(&self, point: DVec3) -> &'a Leaf {
+        &self.level.leaves[self.level.leaf_at(point.as_vec3())]
+    }
+
+    /// Not where a side that is not drawn lies too, nor in a corner that another brush closes.
+    fn should_be_drawn(&self, point: DVec3, normal: DVec3) -> bool {
+        let opaque = self.solids.iter().filter(|solid| solid.contents.intersects(OPAQUE));
+        opaque.filter(|solid| solid.distance(point) < 2.0 * SLACK).all(|solid| {
+            let unseen = |(plane, drawn): &(DPlane, bool)| {
+                !drawn && plane.distance(point).abs() < 2.0 * SLACK
+            };
+            !solid.planes.iter().any(unseen) && solid.distance(point + normal * SLACK) > SLACK * 0.5
+        })
     }
 
     fn sweep(&self, from: DVec3, direction: DVec3, hull: usize) -> Result<(), String> {
