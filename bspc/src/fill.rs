@@ -91,6 +91,7 @@ impl Fill {
         let class = |name| is_class(entity, name);
         let in_detail = class("func_detail") || class("func_detail_wall");
         let in_detail = in_detail || contents.contains(Contents::DETAIL);
+        let unseen_detail = in_world && in_detail && unseen;
         let mirrors = entity.number("_mirrorinside").map(|value| value != 0.0);
 
         let mut substance = substance_of(contents);
@@ -110,9 +111,8 @@ impl Fill {
         } else if substance == Substance::Solid || substance == Substance::Fence {
             if class("func_detail_illusionary") {
                 substance = Substance::Mist;
-            } else if class("func_detail_fence") || any(SurfaceFlags::SEE_THROUGH) {
-                substance = Substance::Fence;
-            } else if in_world && in_detail && unseen {
+            } else if class("func_detail_fence") || any(SurfaceFlags::SEE_THROUGH) || unseen_detail
+            {
                 substance = Substance::Fence;
             } else if class("func_detail_wall") && substance == Substance::Solid {
                 substance = Substance::Wall;

@@ -19,8 +19,11 @@ pub struct Materials {
     /// What is known of each texture beside its texels.
     pub notes: Vec<Notes>,
     by_name: FxHashMap<String, Id<Texture>>,
-    by_look: FxHashMap<([[u32; 4]; 2], Id<Texture>, SurfaceFlags, i32), Id<Surface>>,
+    by_look: FxHashMap<Look, Id<Surface>>,
 }
+
+/// A [`Surface`] with its axes as bits, which can be hashed.
+type Look = ([[u32; 4]; 2], Id<Texture>, SurfaceFlags, i32);
 
 pub struct Notes {
     /// From its .wal or .wal_json, for faces that have no flags of their own.
