@@ -223,9 +223,34 @@ fn snapped(plane: DPlane, point: DVec3) -> DPlane {
 
 /// For each of `planes`, the part of it that is behind all the others, if there is any.
 pub fn enclose(planes: &[DPlane], within: DBounds) -> impl Iterator<Item = Option<Winding>> {
+    let as_box = as_box(planes);
     planes.iter().enumerate().map(move |(index, plane)| {
+        if let Some((bounds, axis)) = as_box.zip(plane.axis()) {
+            return Some(box_side(bounds, axis, plane.normal[axis] > 0.0));
+        }
         let mut winding = Winding::covering(plane, within);
         let mut others = planes[..index].iter().chain(&planes[index + 1..]);
         others.all(|other| winding.keep_behind(other, CELL)).then_some(winding)
     })
+}
+
+/// Most brushes are plain boxes, whose sides need no clipping.
+fn as_box(planes: &[DPlane]) -> Option<DBounds> {
+    let mut bounds = DBounds::EMPTY;
+    for plane in <&[DPlane; 6]>::try_from(planes).ok()? {
+        let axis = plane.axis()?;
+        let end = if plane.normal[axis] > 0.0 { &mut bounds.max } else { &mut bounds.min };
+        end[axis] = plane.dist * plane.normal[axis];
+    }
+    bounds.min.cmplt(bounds.max).all().then_some(bounds)
+}
+
+fn box_side(bounds: DBounds, axis: usize, upper: bool) -> Winding {
+    let corner = |(across, along): (bool, bool)| {
+        let mut at_max = [upper; 3];
+        (at_max[(axis + 1) % 3], at_max[(axis + 2) % 3]) =
+            if upper { (across, along) } else { (along, across) };
+        DVec3::select(at_max.into(), bounds.max, bounds.min)
+    };
+    [(false, false), (false, true), (true, true), (true, false)].into_iter().map(corner).collect()
 }

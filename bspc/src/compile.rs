@@ -15,7 +15,7 @@ use crate::leak::Leak;
 use crate::material::Materials;
 use crate::model::{self, Job, Model};
 use crate::source::{self, Part};
-use crate::{Observer, Options, Stage, VisQuality, ambient, face, light, vis};
+use crate::{Observer, Options, Stage, VisQuality, ambient, face, light, prefab, vis};
 
 /// What a compile gives.
 #[derive(Debug)]
@@ -69,6 +69,7 @@ pub fn compile(
 ) -> Result<Compiled, CompileError> {
     observer.stage(Stage::Brushes);
     let game = options.target.unwrap_or_else(|| source::game(map));
+    let map = &*prefab::expand(map, search, log)?;
     let mut parts = source::parts(map, log)?;
     let materials = &mut Materials::load(map, &parts, game, search, log);
     let mut brushes = brush::build_all(map, &mut parts, game, materials, log)?;

@@ -4,6 +4,8 @@
 //! tree. And which of them can be seen? Those are drawn. They differ, for one, where detail covers
 //! a wall: the wall is not drawn there, but it still seals the level and blocks the view.
 
+use std::cmp::Reverse;
+
 use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -120,7 +122,13 @@ impl<'a> Solids<'a> {
         let brushes = (0..self.brushes.len()).into_par_iter().with_min_len(16);
         let fragments = brushes.flat_map_iter(|index| {
             let brush = self.brushes[index];
-            let near = self.near(brush.bounds);
+            let mut near = self.near(brush.bounds);
+            // The brushes that overlap most go first, and leave the least for the others to cut.
+            let overlap = |other: DBounds| {
+                (other.max.min(brush.bounds.max) - other.min.max(brush.bounds.min) + 1.0)
+                    .element_product()
+            };
+            near.sort_by_cached_key(|&other| Reverse(overlap(self.brushes[other].bounds) as u64));
             let mut fragments = Vec::new();
             for (side, shape) in brush.sides.iter().enumerate() {
                 let bounds_nothing = brush.fill.contents == Contents::empty();
@@ -247,7 +255,7 @@ fn knives<'a>(
     covers: &impl Fn(Meeting<'a>, Contact) -> bool,
 ) -> SmallVec<[Knife; 8]> {
     let Meeting { side, other, .. } = meeting;
-    let center = side.winding.center();
+    let height = |plane: &DPlane| plane.distance(side.winding.center());
     let mut knives = SmallVec::new();
     // If the other brush covers only what is on its surface: the side of it that this is.
     let mut skin: Option<DPlane> = None;
@@ -267,7 +275,7 @@ fn knives<'a>(
             DPlane::new(plane.normal, plane.dist + if wins { ON_PLANE } else { -ON_PLANE }),
             CELL,
         ));
-        if wins && skin.is_none_or(|skin| plane.distance(center) > skin.distance(center)) {
+        if wins && skin.is_none_or(|skin| height(&plane) > height(&skin)) {
             skin = Some(plane);
         }
     }

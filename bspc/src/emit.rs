@@ -206,7 +206,7 @@ impl<'a> Emitter<'a> {
             brushes: self.level.leaf_brushes.push_all(brushes.iter().copied()),
             ..bare_leaf(filling.contents)
         };
-        let seen = if filling.is_opaque() { Bounds::EMPTY } else { leaf.bounds };
+        let seen = if filling.contents == Contents::SOLID { Bounds::EMPTY } else { leaf.bounds };
         (world::Child::Leaf(self.level.leaves.push(leaf)), seen)
     }
 

@@ -34,6 +34,7 @@ mod open;
 mod options;
 mod outline;
 mod portal;
+mod prefab;
 mod source;
 mod splitter;
 pub mod texture;

@@ -91,7 +91,7 @@ impl Job<'_> {
         let tree = tree::partition(polygons, solids, Effort::Good, filling)?;
 
         self.observer.stage(Stage::Faces);
-        let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces);
+        let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces)?;
         Ok(Model { tree, faces, hulls: None, clusters: None, areas: None })
     }
 

@@ -103,11 +103,11 @@ pub fn lit_alike(map: &Map) -> Vec<u32> {
         let for_light = |key: &str| key.starts_with('_') && !key.starts_with("_tb_");
         let mut keys: Vec<_> = entity.pairs().filter(|(key, _)| for_light(key)).collect();
         if is_class(entity, "worldspawn") {
-            // The world's keys are the defaults of all its groups.
-            keys.clear();
+            // The world's other keys hold for all its groups too.
+            keys.retain(|(key, _)| key.starts_with("_phong"));
         }
         keys.sort_unstable();
-        *firsts.entry(keys).or_insert(index)
+        *firsts.entry((keys, is_class(entity, "func_detail_illusionary"))).or_insert(index)
     });
     alike.collect()
 }

@@ -3,6 +3,8 @@
 //! What fills a leaf is then asked at its centre, and not inferred from which way the last polygon
 //! faced. One misplaced sliver can thus spoil a sliver of space, but never a room.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use formats::Diagnostic;
 use glam::DVec3;
 use world::{Contents, DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
@@ -19,6 +21,9 @@ const MARGIN: f64 = 64.0;
 
 /// With fewer polygons, handing a subtree to another thread costs more than it saves.
 const PARALLEL_POLYGONS: usize = 64;
+
+/// A few hundred brushes that all cross each other make this many. A large level has a twentieth.
+const MAX_NODES: usize = 2_000_000;
 
 pub struct Tree {
     /// Parents come before their children, and front subtrees before back ones.
@@ -92,7 +97,7 @@ pub fn partition(
     let bounds = if bounds.is_empty() { DBounds::new(DVec3::ZERO, DVec3::ZERO) } else { bounds };
     let bounds = DBounds::new(bounds.min.floor(), bounds.max.ceil()).grown(MARGIN);
     let (planes, splitters) = Splitters::new(polygons);
-    let builder = Builder { planes, solids, effort, adjust };
+    let builder = Builder { planes, solids, effort, adjust, nodes: AtomicUsize::new(0) };
     let grown = builder.grow(Cell::of_box(bounds), bounds.center(), splitters, 1)?;
     let (mut nodes, mut leaves) = (Table::default(), Table::default());
     let root = flatten(grown, &mut nodes, &mut leaves);
@@ -110,6 +115,7 @@ struct Builder<'a, F> {
     planes: Planes,
     effort: Effort,
     adjust: F,
+    nodes: AtomicUsize,
 }
 
 impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
@@ -127,6 +133,10 @@ impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
         if depth > MAX_TREE_DEPTH / 2 {
             let message = format!("the tree is deeper than its limit of {}", MAX_TREE_DEPTH / 2);
             return Err(Diagnostic::error("too-deep", message).near(choice.place));
+        }
+        if self.nodes.fetch_add(1, Ordering::Relaxed) >= MAX_NODES {
+            let message = format!("the tree has more than its limit of {MAX_NODES} nodes");
+            return Err(Diagnostic::error("too-many-nodes", message).near(choice.place));
         }
         let parallel = splitters.len() >= PARALLEL_POLYGONS;
         let ([front_cell, back_cell], winding) = cell.split(&choice.plane);

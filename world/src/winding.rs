@@ -9,7 +9,7 @@ use crate::{DBounds, DPlane};
 
 /// A convex polygon. Seen from its front, the points run clockwise, as in every Quake format.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Winding(SmallVec<[DVec3; 6]>);
+pub struct Winding(SmallVec<[DVec3; 5]>);
 
 /// Where a winding lies with respect to a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,10 +65,11 @@ impl Winding {
             Side::Front => Split::Front,
             Side::Back => Split::Back,
             Side::On => Split::On,
-            Side::Both => Split::Both {
-                front: self.part(plane, epsilon, 1.0),
-                back: self.part(plane, epsilon, -1.0),
-            },
+            Side::Both => {
+                let (mut front, mut back) = (Self::default(), Self::default());
+                self.walk(plane, epsilon, |point| front.0.push(point), |point| back.0.push(point));
+                Split::Both { front, back }
+            }
         }
     }
 
@@ -77,32 +78,49 @@ impl Winding {
     pub fn keep_behind(&mut self, plane: &DPlane, epsilon: f64) -> bool {
         match self.side(plane, epsilon) {
             Side::Front => self.0.clear(),
-            Side::Both => *self = self.part(plane, epsilon, -1.0),
+            Side::Both => {
+                let mut back = Self::default();
+                self.walk(plane, epsilon, |_| {}, |point| back.0.push(point));
+                *self = back;
+            }
             Side::Back | Side::On => {}
         }
         !self.is_empty()
     }
 
-    /// The part whose distance from `plane` has the sign of `sign`.
-    fn part(&self, plane: &DPlane, epsilon: f64, sign: f64) -> Self {
-        let mut part = SmallVec::new();
+    /// Hands each point to the part, or the parts, that it belongs to, with a new one for both
+    /// wherever an edge crosses `plane`.
+    #[inline]
+    fn walk(
+        &self,
+        plane: &DPlane,
+        epsilon: f64,
+        mut front: impl FnMut(DVec3),
+        mut back: impl FnMut(DVec3),
+    ) {
         let mut from = self[self.len() - 1];
         let mut from_distance = plane.distance(from);
         for &to in self.iter() {
             let to_distance = plane.distance(to);
-            // Always from the front end, so that two polygons that share an edge get the very
-            // same point on it.
-            if from_distance > epsilon && to_distance < -epsilon {
-                part.push(crossing(plane, from, from_distance, to, to_distance));
-            } else if from_distance < -epsilon && to_distance > epsilon {
-                part.push(crossing(plane, to, to_distance, from, from_distance));
+            if from_distance.min(to_distance) < -epsilon && from_distance.max(to_distance) > epsilon
+            {
+                // Always from the front end, so that two polygons that share an edge get the very
+                // same point on it.
+                let middle = match from_distance > 0.0 {
+                    true => crossing(plane, from, from_distance, to, to_distance),
+                    false => crossing(plane, to, to_distance, from, from_distance),
+                };
+                front(middle);
+                back(middle);
             }
-            if to_distance * sign >= -epsilon {
-                part.push(to);
+            if to_distance >= -epsilon {
+                front(to);
+            }
+            if to_distance <= epsilon {
+                back(to);
             }
             (from, from_distance) = (to, to_distance);
         }
-        Self(part)
     }
 
     /// The same polygon, facing the other way.
@@ -137,12 +155,9 @@ impl Winding {
 
 #[inline]
 fn crossing(plane: &DPlane, front: DVec3, above: f64, back: DVec3, below: f64) -> DVec3 {
-    let mut point = front + (back - front) * (above / (above - below));
+    let point = front + (back - front) * (above / (above - below));
     // On an axial plane one coordinate is known exactly, which keeps a map's grid exact.
-    if let Some(axis) = plane.axis() {
-        point[axis] = plane.dist * plane.normal[axis];
-    }
-    point
+    DVec3::select(plane.normal.abs().cmpeq(DVec3::ONE), plane.normal * plane.dist, point)
 }
 
 impl Deref for Winding {

@@ -5,6 +5,7 @@ mod subdivide;
 mod tjunction;
 mod weld;
 
+use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
 use world::{Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
@@ -14,6 +15,9 @@ use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
 use crate::fill::Substance;
 use crate::outline;
 use crate::tree::{Child, Leaf, Node, Tree};
+
+/// In one model. The largest released maps have a fifth of this.
+const MAX_FACES: f64 = 1_000_000.0;
 
 /// The faces of one model, in the order of their nodes.
 pub struct Faces {
@@ -53,7 +57,13 @@ pub struct Context<'a> {
     pub lit_alike: &'a [u32],
 }
 
-pub fn emit(tree: &Tree, solids: &Solids, visible: &[Fragment], context: &Context) -> Faces {
+pub fn emit(
+    tree: &Tree,
+    solids: &Solids,
+    visible: &[Fragment],
+    context: &Context,
+) -> Result<Faces, Diagnostic> {
+    refuse_too_many(solids, visible, context)?;
     let mut pieces: Vec<(Kind, Fragment)> = (visible.par_iter().with_min_len(64))
         .flat_map_iter(|fragment| on_nodes(tree, solids, fragment, context))
         .collect();
@@ -68,7 +78,43 @@ pub fn emit(tree: &Tree, solids: &Solids, visible: &[Fragment], context: &Contex
     }
     faces.retain(|face| face.corners.len() >= 3);
     let vertices = vertices.into_points();
-    Faces { faces: tjunction::mend(faces, &vertices), vertices }
+    Ok(Faces { faces: tjunction::mend(faces, &vertices), vertices })
+}
+
+impl Context<'_> {
+    fn has_lightmap(&self, surface: &Surface) -> bool {
+        // Today's Quake 1 engines light their liquids.
+        let is_unlit_liquid =
+            self.game == Game::Quake2 && surface.flags.contains(SurfaceFlags::WARP);
+        !is_unlit_liquid && !surface.flags.contains(SurfaceFlags::SKY)
+    }
+}
+
+/// A slip in a texture's scale can ask for billions of lightmaps.
+fn refuse_too_many(
+    solids: &Solids,
+    visible: &[Fragment],
+    context: &Context,
+) -> Result<(), Diagnostic> {
+    let count = |fragment: &Fragment| {
+        let surface = &context.surfaces[solids.source(fragment).1.surface];
+        if context.has_lightmap(surface) {
+            subdivide::count(&fragment.winding, surface)
+        } else {
+            1.0
+        }
+    };
+    let worst = || visible.iter().max_by(|a, b| count(a).total_cmp(&count(b)));
+    let Some(worst) = (visible.iter().map(count).sum::<f64>() > MAX_FACES).then(worst).flatten()
+    else {
+        return Ok(());
+    };
+    let message =
+        format!("the level would have more than {MAX_FACES} faces, {} of them here", count(worst));
+    Err(Diagnostic::error("too-many-faces", message)
+        .at_line(solids.source(worst).1.line)
+        .near(worst.winding.center())
+        .with_help("a face is cut every 256 texels: give its texture a larger scale"))
 }
 
 /// The pieces that the tree cuts `fragment` into, each with the node that it lies on.
@@ -141,13 +187,9 @@ fn shape(
     let node = &tree.nodes[kind.node];
     let normal = if kind.back { -node.plane.normal } else { node.plane.normal };
     let surface = &context.surfaces[kind.surface];
-    let unlit = match context.game {
-        Game::Quake1 => SurfaceFlags::SKY,
-        Game::Quake2 => SurfaceFlags::SKY | SurfaceFlags::WARP,
-    };
     let mut windings =
         outline::merge(pieces.iter().map(|(_, piece)| piece.winding.clone()).collect(), normal);
-    if !surface.flags.intersects(unlit) {
+    if context.has_lightmap(surface) {
         windings = subdivide::to_fit_lightmaps(windings, surface, normal);
     }
 

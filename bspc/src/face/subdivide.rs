@@ -54,6 +54,12 @@ impl Ruler {
     }
 }
 
+/// About how many faces `winding` would be cut into.
+pub fn count(winding: &Winding, surface: &Surface) -> f64 {
+    let extents = surface.axes.map(|axis| Ruler::new(axis.as_dvec4()).extent(winding));
+    extents.iter().map(|(first, last)| ((last - first) / MAX_STEPS).ceil().max(1.0)).product()
+}
+
 pub fn to_fit_lightmaps(
     mut windings: Vec<Winding>,
     surface: &Surface,

@@ -1,7 +1,7 @@
 //! What textures and flags make of a brush, and what becomes of a faulty one.
 
-use formats::map::{FaceFlags, MapBrush, MapFace};
-use glam::{DVec3, Vec3};
+use formats::map::{FaceFlags, MapBrush, MapFace, Projection};
+use glam::{DVec2, DVec3, Vec3};
 use world::{Contents, Game, SurfaceFlags};
 
 use crate::rooms::{GAMES, block, contents, count, flagged, player_fits, room, textures_at};
@@ -90,6 +90,7 @@ fn sky_seals_and_is_drawn_whole() {
             |face: &&world::Face| level.surfaces[face.surface].flags.contains(SurfaceFlags::SKY);
         assert_eq!(level.faces.iter().filter(is_sky).count(), 1);
         assert!(!player_fits(&level, [250, 0, 100]));
+        assert_eq!(bspc::check(&level).first(), None);
     }
 }
 
@@ -162,4 +163,17 @@ fn a_missing_texture_is_reported_once_and_only_if_it_is_drawn() {
     let (_, log) =
         room().with([cube("clip"), block([-99, 0, 0], [-9, 9, 9], "WALL")]).attempt(Game::Quake1);
     assert_eq!(count(&log, "missing-texture"), ["floor", "ceiling", "wall"].len());
+}
+
+#[test]
+fn a_tiny_texture_scale_is_refused_at_its_line() {
+    let mut speck = cube("crate");
+    speck.faces[0].projection =
+        Projection::Standard { shift: DVec2::ZERO, rotation: 0.0, scale: DVec2::splat(0.0002) };
+    let room = room().with([speck]);
+    let error = formats::Diagnostic::from(room.attempt(Game::Quake1).0.unwrap_err());
+    assert_eq!(
+        (error.code, error.line),
+        ("too-many-faces", Some(room.saved().entities[0].brushes[6].faces[0].line))
+    );
 }

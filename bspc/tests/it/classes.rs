@@ -1,6 +1,8 @@
 //! What the class and the keys of an entity make of its brushes.
 
+use formats::Log;
 use formats::map::MapBrush;
+use formats::search::{Builtin, TextureSearch};
 use glam::{DVec3, Vec3};
 use world::{Bounds, Contents, Entity, Game, Id, Level};
 
@@ -191,4 +193,27 @@ fn a_world_without_solid_brushes_compiles_and_keeps_its_keys() {
         let level = bare.clone().with_class("func_detail_illusionary", cube("vine")).level(game);
         assert_eq!(level.faces.len(), 6);
     }
+}
+
+#[test]
+fn an_external_map_is_scaled_turned_and_moved_into_place() {
+    let mut prefab = room();
+    prefab.0.entities[0].brushes = vec![block([0, 0, 0], [64, 16, 16], "beam")];
+    let mut search = TextureSearch::in_memory(Builtin::EMPTY);
+    search.add_file("beam.map", prefab.0.to_text().into_bytes()).unwrap();
+    let keys = Entity::new("misc_external_map")
+        .with("origin", "10 20 30")
+        .with("_external_map", "beam.map")
+        .with("_external_map_classname", "func_door")
+        .with("_external_map_angle", 90)
+        .with("_external_map_scale", 2);
+    let map = room().with_entity(keys, []).saved();
+    let level = bspc::compile(&map, &mut search, &Default::default(), &(), &mut Log::default())
+        .unwrap()
+        .level;
+    assert_eq!((level.entities[2].classname(), level.entities[2].origin()), ("func_door", None));
+    assert_eq!(
+        level.models[Id::new(1)].bounds,
+        Bounds::new(vec([-22, 20, 30]), vec([10, 148, 62]))
+    );
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use bspc::{Compiled, LightQuality, Options};
-use formats::Log;
 use formats::bsp::{self, Size};
 use formats::map::Map;
 use formats::search::{Builtin, TextureSearch};
+use formats::{Log, Severity};
 use rayon::prelude::*;
 use world::Game;
 
@@ -38,7 +38,11 @@ fn faults(path: &Path, map: &Map, compiled: Compiled, rays: usize) -> Vec<String
     let ours = &compiled.level.brushes[compiled.level.world().brushes];
     let solids = ours.iter().map(|brush| (brush.line, brush.contents)).collect();
 
-    let faults = Oracle::with_contents(map, &level, &solids).faults(rays);
+    let mut faults = Oracle::with_contents(map, &level, &solids).faults(rays);
+    let checked = bspc::check(&level);
+    faults.extend(
+        checked.iter().filter(|it| it.severity == Severity::Error).map(ToString::to_string),
+    );
     faults
         .iter()
         .take(4)
