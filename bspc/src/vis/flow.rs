@@ -1,57 +1,74 @@
 //! Carries the beams of a packet of source clusters through an octant, one gate after another.
 
+use std::mem;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::beam::{Beam, Mask, Shaft, Sills};
+use super::beam::Beam;
+use super::lanes::{LaneSet, Lanes, splat, to_mask, to_set};
 use super::matrix::Column;
 use super::octant::Octant;
+use super::queue::Queue;
+use super::shaft::Shaft;
+use super::sources::Sources;
 
-/// A beam that comes to the start of a loop this often is opened wide, and need not come again.
-const MAX_LAPS: u8 = 12;
-
-/// The most sources in a packet.
-const MAX_LANES: usize = 16;
+/// A beam that has grown this often at one gate is opened wide, and need not come again. Terrain
+/// takes about four laps; with a lower limit, the wide beams cost more than they save.
+const MAX_LAPS: f32 = 16.0;
 
 /// What one block of clusters sees along the lines of an octant.
 #[inline(always)]
 pub(super) fn from_block<S: Simd>(simd: S, octant: &Octant, block: Range<u32>) -> Column {
-    let mut flow = Flow::<S>::new(octant);
+    let mut flow = Flow::new(simd, octant);
     let mut column = Column::default();
     for first in block.clone().step_by(S::f32s::LEN) {
-        flow.run(simd, first..block.end.min(first + S::f32s::LEN as u32));
+        flow.run(first..block.end.min(first + S::f32s::LEN as u32));
         for cluster in flow.reached.drain(..) {
-            let lanes = std::mem::take(&mut flow.seen_by[cluster as usize]);
+            let lanes = mem::take(&mut flow.seen_by[cluster as usize]);
             column.insert(cluster, u64::from(lanes) << (first - block.start));
         }
     }
     column
 }
 
+/// All that has gone through a gate within a tangle. Only what adds to it need go round again.
+struct Sent<S: Simd> {
+    gate: u32,
+    beam: Beam<S>,
+    laps: Lanes<S>,
+}
+
 struct Flow<'a, S: Simd> {
-    octant: &'a Octant,
+    simd: S,
+    octant: &'a Octant<'a>,
     queue: Queue,
-    /// For each gate in the queue: the lanes that have come to it, and which beam holds them.
-    arrivals: Vec<(u16, u32)>,
+    /// The gates that wait for the next lap of the current tangle.
+    next_lap: Vec<u32>,
+    /// For each gate that waits: the lanes that have come to it, and which beam holds them.
+    arrivals: Vec<(LaneSet, u32)>,
     beams: Vec<Beam<S>>,
     spare_beams: Vec<u32>,
-    laps: FxHashMap<u32, [u8; MAX_LANES]>,
+    sent: Vec<Sent<S>>,
+    /// For each gate, its place in `sent`. That is stale unless the place names the gate.
+    sent_at: Vec<u32>,
     /// For each cluster, the lanes that have come to it.
-    seen_by: Vec<u16>,
+    seen_by: Vec<LaneSet>,
     reached: Vec<u32>,
 }
 
 impl<'a, S: Simd> Flow<'a, S> {
-    fn new(octant: &'a Octant) -> Self {
+    fn new(simd: S, octant: &'a Octant) -> Self {
         Self {
+            simd,
             octant,
             queue: Queue::new(octant.gates.len()),
+            next_lap: Vec::new(),
             arrivals: vec![(0, 0); octant.gates.len()],
             beams: Vec::new(),
             spare_beams: Vec::new(),
-            laps: FxHashMap::default(),
+            sent: Vec::new(),
+            sent_at: vec![0; octant.gates.len()],
             seen_by: vec![0; octant.exits.len()],
             reached: Vec::new(),
         }
@@ -59,20 +76,21 @@ impl<'a, S: Simd> Flow<'a, S> {
 
     /// Follows the lines out of each cluster of `packet` as far as they go.
     #[inline(always)]
-    fn run(&mut self, simd: S, packet: Range<u32>) {
-        let octant = self.octant;
-        let mut sills = Sills::new(simd);
+    fn run(&mut self, packet: Range<u32>) {
+        let (simd, octant) = (self.simd, self.octant);
+        let sources = Sources::new(simd, octant, packet.clone());
         for (lane, cluster) in packet.enumerate() {
             for &id in octant.exits.get(cluster) {
                 let gate = &octant.gates[id as usize];
-                sills.add(lane, gate);
-                self.arrive(simd, id, 1 << lane).open(simd, gate, mask(simd, 1 << lane));
+                self.arrive(id, 1 << lane, false).open(simd, gate, to_mask(simd, 1 << lane));
             }
         }
-        self.laps.clear();
+        self.sent.clear();
         let mut shaft = Shaft::empty(simd);
-        while let Some(id) = self.queue.pop() {
-            let lanes = self.leave(simd, id, &sills, &mut shaft);
+        let mut last = 0;
+        while let Some(id) = self.gate_after(last) {
+            last = id;
+            let lanes = self.leave(id, &sources, &mut shaft);
             if lanes == 0 {
                 continue;
             }
@@ -80,105 +98,105 @@ impl<'a, S: Simd> Flow<'a, S> {
             for &next in octant.next.get(id) {
                 let gate = &octant.gates[next as usize];
                 let (spot, hit) = shaft.cast(simd, gate);
-                let hit = hit.to_bitmask() as u16 & lanes;
+                let hit = to_set(hit) & lanes;
                 if hit != 0 {
-                    self.arrive(simd, next, hit).merge(simd, &shaft, gate, &spot, mask(simd, hit));
+                    let beam = self.arrive(next, hit, next <= id);
+                    beam.merge(simd, &shaft, gate, &spot, to_mask(simd, hit));
                 }
             }
         }
     }
 
+    /// The next gate in order; but a tangle is gone through again until nothing in it waits.
     #[inline(always)]
-    fn see(&mut self, cluster: u32, lanes: u16) {
-        if self.seen_by[cluster as usize] == 0 {
-            self.reached.push(cluster);
+    fn gate_after(&mut self, last: u32) -> Option<u32> {
+        let next = self.queue.pop();
+        if self.next_lap.is_empty()
+            || next.is_some() && next <= self.octant.tangle_end[last as usize]
+        {
+            return next;
         }
-        self.seen_by[cluster as usize] |= lanes;
-    }
-
-    /// Turns what has come to a gate into `shaft`, and gives the lanes that go on.
-    #[inline(always)]
-    fn leave(&mut self, simd: S, id: u32, sills: &Sills<S>, shaft: &mut Shaft<S>) -> u16 {
-        let gate = &self.octant.gates[id as usize];
-        let (mut lanes, slot) = std::mem::take(&mut self.arrivals[id as usize]);
-        if self.octant.starts_loop[id as usize] {
-            let last_lap = self.count_lap(id, &mut lanes);
-            self.beams[slot as usize].open(simd, gate, mask(simd, last_lap));
-        }
-        self.spare_beams.push(slot);
-        lanes & shaft.take(simd, &mut self.beams[slot as usize], gate, sills).to_bitmask() as u16
+        self.next_lap.drain(..).chain(next).for_each(|gate| self.queue.push(gate));
+        self.queue.pop()
     }
 
     /// The beam that gathers what comes to a gate.
     #[inline(always)]
-    fn arrive(&mut self, simd: S, gate: u32, lanes: u16) -> &mut Beam<S> {
+    fn arrive(&mut self, gate: u32, lanes: LaneSet, steps_back: bool) -> &mut Beam<S> {
         let (arrived, slot) = &mut self.arrivals[gate as usize];
         if *arrived == 0 {
-            self.queue.push(gate);
+            if steps_back {
+                self.next_lap.push(gate)
+            } else {
+                self.queue.push(gate)
+            }
             if let Some(spare) = self.spare_beams.pop() {
                 *slot = spare;
             } else {
                 *slot = self.beams.len() as u32;
-                self.beams.push(Beam::empty(simd));
+                self.beams.push(Beam::empty(self.simd));
             }
         }
         *arrived |= lanes;
         &mut self.beams[*slot as usize]
     }
 
-    /// Drops the lanes that have had their last lap, and gives those for which this is the last.
-    fn count_lap(&mut self, gate: u32, lanes: &mut u16) -> u16 {
-        let mut last = 0;
-        for (lane, laps) in self.laps.entry(gate).or_default().iter_mut().enumerate() {
-            if *laps == MAX_LAPS {
-                *lanes &= !(1 << lane);
-            } else if *lanes >> lane & 1 != 0 {
-                *laps += 1;
-                last |= u16::from(*laps == MAX_LAPS) << lane;
+    /// Turns what has come to a gate into `shaft`, and gives the lanes that go on.
+    #[inline(always)]
+    fn leave(&mut self, id: u32, sources: &Sources<S>, shaft: &mut Shaft<S>) -> LaneSet {
+        let (simd, gate) = (self.simd, &self.octant.gates[id as usize]);
+        let (mut lanes, slot) = mem::take(&mut self.arrivals[id as usize]);
+        self.spare_beams.push(slot);
+        let sent = if self.octant.tangle_end[id as usize].is_some() {
+            Some(self.sent_through(id))
+        } else {
+            None
+        };
+        let beam = &mut self.beams[slot as usize];
+        if let Some(sent) = sent {
+            let laps = self.sent[sent].laps;
+            lanes &= to_set(laps.simd_lt(MAX_LAPS));
+            beam.open(simd, gate, laps.simd_eq(MAX_LAPS - 1.0));
+        }
+        lanes &= to_set(shaft.take(simd, beam, gate, sources));
+        if gate.tilt.is_some() {
+            lanes &= to_set(sources.behind(simd, gate));
+        }
+        if let Some(sent) = sent {
+            let Sent { beam, laps, .. } = &mut self.sent[sent];
+            let grew = beam.absorb(simd, &shaft.beam, to_mask(simd, lanes));
+            *laps = grew.select(*laps + 1.0, *laps);
+            shaft.widen_to(simd, beam);
+            lanes = to_set(grew);
+        }
+        shaft.separators.clear();
+        if lanes != 0 {
+            for edge in &gate.edges {
+                shaft.separators.push(sources.separator(simd, gate, edge));
             }
         }
-        last
-    }
-}
-
-#[inline(always)]
-fn mask<S: Simd>(simd: S, lanes: u16) -> Mask<S> {
-    Mask::<S>::from_bitmask(simd, u64::from(lanes))
-}
-
-/// A set of gates that gives up the earliest first: a bit for each, and a bit for each word of those.
-struct Queue {
-    words: Vec<u64>,
-    summary: Vec<u64>,
-    /// All of `summary` before this is zero.
-    start: usize,
-}
-
-impl Queue {
-    fn new(gates: usize) -> Self {
-        let words = gates.div_ceil(64);
-        Self { words: vec![0; words], summary: vec![0; words.div_ceil(64)], start: 0 }
+        lanes
     }
 
     #[inline(always)]
-    fn push(&mut self, gate: u32) {
-        let word = gate as usize / 64;
-        self.words[word] |= 1 << (gate % 64);
-        self.summary[word / 64] |= 1 << (word % 64);
-        self.start = self.start.min(word / 64);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<u32> {
-        while *self.summary.get(self.start)? == 0 {
-            self.start += 1;
+    fn sent_through(&mut self, gate: u32) -> usize {
+        let at = &mut self.sent_at[gate as usize];
+        if self.sent.get(*at as usize).is_none_or(|sent| sent.gate != gate) {
+            *at = self.sent.len() as u32;
+            self.sent.push(Sent {
+                gate,
+                beam: Beam::empty(self.simd),
+                laps: splat(self.simd, 0.0),
+            });
         }
-        let summary = &mut self.summary[self.start];
-        let at = self.start * 64 + summary.trailing_zeros() as usize;
-        let word = &mut self.words[at];
-        let gate = at as u32 * 64 + word.trailing_zeros();
-        *word &= *word - 1;
-        *summary &= *summary - u64::from(*word == 0);
-        Some(gate)
+        *at as usize
+    }
+
+    #[inline(always)]
+    fn see(&mut self, cluster: u32, lanes: LaneSet) {
+        if self.seen_by[cluster as usize] == 0 {
+            self.reached.push(cluster);
+        }
+        self.seen_by[cluster as usize] |= lanes;
     }
 }

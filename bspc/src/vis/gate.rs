@@ -1,10 +1,10 @@
 //! A portal as the sight lines of one octant meet it.
 //!
-//! The level is mirrored so that every line of the octant runs towards +x, +y and +z. All that
+//! The level is turned and mirrored so that every line of the octant runs towards +x, +y and +z. All that
 //! follows rests on this: along a line, no coordinate ever falls.
 
-use glam::DVec3;
-use world::{DBounds, Portal};
+use glam::{DMat3, DVec3};
+use world::{DBounds, DPlane, Plane, Portal, Winding};
 
 /// Corners that miss the grid by less than this miss it by rounding. Putting them back stops
 /// slivers of sight from slipping between edges that are meant to be level with each other.
@@ -13,6 +13,9 @@ const GRID: f64 = 256.0;
 
 /// Narrower portals are widened to this, so that they keep a width in `f32`.
 const MIN_WIDTH: f64 = 1.0 / 16.0;
+
+/// An edge that strays less far from an axis is told well enough by the gate's box.
+const MIN_SLANT: f64 = 2.0;
 
 /// A smaller part of a normal is rounding noise.
 const NORMAL_NOISE: f64 = 1e-12;
@@ -28,19 +31,23 @@ pub(super) type Sides<T> = [[T; 3]; 3];
 
 /// A portal, with one of the two ways through it.
 pub(super) struct Gate {
+    pub portal: u32,
     pub from: u32,
     pub to: u32,
+    /// Faces the way through.
+    pub plane: Plane,
     /// The axis that it most nearly faces along.
     pub axis: u8,
     pub min: [f32; 3],
     pub max: [f32; 3],
     /// `None` if it faces exactly along its axis.
     pub tilt: Option<Box<Tilt>>,
+    /// Those of its edges that run along no axis, as planes square to it that face out.
+    pub edges: Box<[Plane]>,
 }
 
 /// The plane of a gate that is not axial.
 pub(super) struct Tilt {
-    /// Points the way through.
     pub normal: [f32; 3],
     /// The coordinate on the gate's axis is `rise · (u, v) + offset`, where `u` and `v` are the
     /// coordinates on the next two.
@@ -51,29 +58,36 @@ pub(super) struct Tilt {
 }
 
 impl Gate {
-    /// The ways through `portal` that lines with the signs of `octant` can take.
-    pub fn through(portal: &Portal, octant: DVec3) -> impl Iterator<Item = Self> {
+    /// The ways through a portal that lines can take, if `frame` turns them towards +x, +y and +z.
+    /// Its slanted edges are moved out by `edge_slack`, or left out if there is none.
+    pub fn through(
+        (number, portal): (u32, &Portal),
+        frame: DMat3,
+        edge_slack: Option<f32>,
+    ) -> impl Iterator<Item = Self> {
+        let normal = frame * portal.plane.normal;
+        let noise = normal.abs().cmplt(DVec3::splat(NORMAL_NOISE));
+        let plane = DPlane::new(DVec3::select(noise, DVec3::ZERO, normal), portal.plane.dist);
         let [front, back] = portal.clusters;
-        [(back, front, 1.0), (front, back, -1.0)].into_iter().filter_map(move |(from, to, sign)| {
-            let normal = portal.plane.normal * octant * sign;
-            let noise = normal.abs().cmplt(DVec3::splat(NORMAL_NOISE));
-            let normal = DVec3::select(noise, DVec3::ZERO, normal);
-            let points = portal.winding.iter().map(|&point| point * octant);
-            (normal.max_element() > 0.0)
-                .then(|| Self::new(from, to, normal, portal.plane.dist * sign, points))
+        let ways = [([back, front], plane), ([front, back], plane.flipped())].into_iter();
+        ways.filter(|(_, plane)| plane.normal.max_element() > 0.0).map(move |(clusters, plane)| {
+            let winding = portal.winding.iter().map(|&point| frame * point).collect();
+            let edges = edge_slack.map(|slack| slanted_edges(&winding, plane.normal, slack));
+            Self::new(number, clusters, plane, &winding, edges.unwrap_or_default())
         })
     }
 
     fn new(
-        from: u32,
-        to: u32,
-        normal: DVec3,
-        dist: f64,
-        points: impl Iterator<Item = DVec3>,
+        portal: u32,
+        [from, to]: [u32; 2],
+        plane: DPlane,
+        winding: &Winding,
+        edges: Box<[Plane]>,
     ) -> Self {
+        let DPlane { normal, dist } = plane;
         let axis = normal.abs().max_position();
         let [k, u, v] = axes(axis as u8);
-        let DBounds { mut min, mut max } = DBounds::around(points);
+        let DBounds { mut min, mut max } = winding.bounds();
         for across in [u, v] {
             let widen = (MIN_WIDTH - (max[across] - min[across])).max(0.0) / 2.0;
             min[across] = snap(min[across]) - widen;
@@ -97,7 +111,7 @@ impl Gate {
         }
         let min = min.to_array().map(round_down);
         let max = max.to_array().map(|max| -round_down(-max));
-        Self { from, to, axis: axis as u8, min, max, tilt }
+        Self { portal, from, to, plane: plane.as_f32(), axis: axis as u8, min, max, tilt, edges }
     }
 
     /// A point `[up, along]` that every line through the gate passes above, seen from that side.
@@ -123,11 +137,7 @@ impl Gate {
     /// Whether a line might leave by `next` the cluster that it came into by this gate.
     pub fn leads_to(&self, next: &Self) -> bool {
         let ahead = (0..3).all(|axis| next.max[axis] > self.min[axis]);
-        let turns_back = match (&self.tilt, &next.tilt) {
-            (Some(ours), Some(theirs)) => ours.normal == theirs.normal.map(|part| -part),
-            _ => false,
-        };
-        ahead && !turns_back && next.to != self.from
+        ahead && next.plane.normal != -self.plane.normal && next.to != self.from
     }
 }
 
@@ -136,6 +146,18 @@ impl Gate {
 pub(super) fn axes(axis: u8) -> [usize; 3] {
     let axis = usize::from(axis);
     [axis % 3, (axis + 1) % 3, (axis + 2) % 3]
+}
+
+fn slanted_edges(winding: &Winding, normal: DVec3, slack: f32) -> Box<[Plane]> {
+    let strays = |edge: DVec3| edge.abs().cmpgt(DVec3::splat(MIN_SLANT)).bitmask().count_ones() > 1;
+    let slanted = winding.edges().filter(|&(a, b)| strays(b - a));
+    let plane = |(a, b): (DVec3, DVec3)| {
+        let across = (b - a).cross(normal).normalize();
+        let out = if across.dot(winding.center() - a) > 0.0 { -across } else { across };
+        let reach = winding.iter().map(|&point| out.dot(point)).fold(f64::MIN, f64::max);
+        DPlane::new(out, reach + f64::from(slack)).as_f32()
+    };
+    slanted.map(plane).collect()
 }
 
 fn snap(value: f64) -> f64 {

@@ -43,7 +43,7 @@ impl Matrix {
     }
 
     /// Keeps only the pairs that `back` has the other way round.
-    pub fn confirm(&mut self, back: &Self) {
+    pub fn confirmed_by(mut self, back: Self) -> Self {
         for (block, column) in (0..).zip(&mut self.0) {
             column.0.retain(|&targets, tile| {
                 let Some(other) = back.0[targets as usize].0.get(&block) else { return false };
@@ -51,6 +51,7 @@ impl Matrix {
                 true
             });
         }
+        self
     }
 
     /// Adds the pairs of `other`, both ways round.

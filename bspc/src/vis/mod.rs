@@ -7,16 +7,21 @@
 mod beam;
 mod flow;
 mod gate;
+mod grain;
 mod hearing;
+mod lanes;
 mod matrix;
 mod octant;
+mod queue;
+mod shaft;
+mod sources;
 #[cfg(test)]
 mod tests;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 use world::{PortalGraph, Visibility};
 
@@ -33,6 +38,21 @@ const OCTANTS: [DVec3; 4] = [
     DVec3::new(-1.0, -1.0, 1.0),
 ];
 
+/// How hard to try. Any effort gives a PVS that hides nothing in sight.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// The most ways to turn the level; see [`grain`].
+    frames: usize,
+    /// Follow each line from both of its ends: they do not err in the same places.
+    both_ends: bool,
+    slanted_edges: bool,
+}
+
+impl Effort {
+    const FAST: Self = Self { frames: 1, both_ends: false, slanted_edges: false };
+    const FULL: Self = Self { frames: 3, both_ends: true, slanted_edges: true };
+}
+
 /// The result is symmetric. It comes soonest if clusters with near numbers lie near each other, as
 /// they do in the order of the tree.
 pub(crate) fn compute(
@@ -40,42 +60,63 @@ pub(crate) fn compute(
     quality: VisQuality,
     observer: &dyn Observer,
 ) -> Option<Visibility> {
-    let from_both_ends = match quality {
+    let effort = match quality {
         VisQuality::None => return None,
-        VisQuality::Fast => false,
-        VisQuality::Full => true,
+        VisQuality::Fast => Effort::FAST,
+        VisQuality::Full => Effort::FULL,
     };
-    Some(look_all_round(Level::new(), graph, from_both_ends, observer))
+    Survey::new(graph, effort, Level::new(), observer).run()
 }
 
-fn look_all_round(
-    level: Level,
-    graph: &PortalGraph,
-    from_both_ends: bool,
-    observer: &dyn Observer,
-) -> Visibility {
-    let blocks = (graph.clusters as usize).div_ceil(BLOCK);
-    let steps = blocks * OCTANTS.len() * if from_both_ends { 2 } else { 1 };
-    let done = AtomicUsize::new(0);
-    let look = |signs: DVec3| {
-        let octant = Octant::new(graph, signs);
+struct Survey<'a> {
+    graph: &'a PortalGraph,
+    effort: Effort,
+    frames: Vec<DMat3>,
+    simd: Level,
+    observer: &'a dyn Observer,
+    blocks_done: AtomicUsize,
+}
+
+impl<'a> Survey<'a> {
+    fn new(
+        graph: &'a PortalGraph,
+        effort: Effort,
+        simd: Level,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let frames = grain::frames(graph, effort.frames);
+        Self { graph, effort, frames, simd, observer, blocks_done: AtomicUsize::new(0) }
+    }
+
+    fn run(&self) -> Option<Visibility> {
+        let in_each_frame = self.frames.iter().map(|&frame| self.look_all_round(frame));
+        Some(in_each_frame.reduce(Matrix::confirmed_by)?.into_visibility(self.graph.clusters))
+    }
+
+    fn look_all_round(&self, frame: DMat3) -> Matrix {
+        let mut visible = Matrix::identity(self.graph.clusters);
+        for signs in OCTANTS {
+            let frame = DMat3::from_diagonal(signs) * frame;
+            let back = || self.effort.both_ends.then(|| self.look(-frame));
+            let (there, back) = rayon::join(|| self.look(frame), back);
+            visible.add_both_ways(back.into_iter().fold(there, Matrix::confirmed_by));
+        }
+        visible
+    }
+
+    /// What each cluster sees along the lines that `frame` turns towards +x, +y and +z.
+    fn look(&self, frame: DMat3) -> Matrix {
+        let Effort { both_ends, slanted_edges, .. } = self.effort;
+        let clusters = self.graph.clusters;
+        let blocks = (clusters as usize).div_ceil(BLOCK);
+        let steps = blocks * OCTANTS.len() * self.frames.len() * if both_ends { 2 } else { 1 };
+        let octant = Octant::new(self.graph, frame, slanted_edges);
         let columns = (0..blocks).into_par_iter().with_max_len(1).map(|block| {
-            let block = (block * BLOCK) as u32..graph.clusters.min(((block + 1) * BLOCK) as u32);
-            let column = dispatch!(level, simd => flow::from_block(simd, &octant, block));
-            observer.progress(done.fetch_add(1, Ordering::Relaxed) + 1, steps);
+            let block = (block * BLOCK) as u32..clusters.min(((block + 1) * BLOCK) as u32);
+            let column = dispatch!(self.simd, simd => flow::from_block(simd, &octant, block));
+            self.observer.progress(self.blocks_done.fetch_add(1, Ordering::Relaxed) + 1, steps);
             column
         });
         Matrix(columns.collect())
-    };
-    let mut visible = Matrix::identity(graph.clusters);
-    for signs in OCTANTS {
-        let (mut there, back) =
-            rayon::join(|| look(signs), || from_both_ends.then(|| look(-signs)));
-        // Each end errs on the safe side, but not in the same places.
-        if let Some(back) = back {
-            there.confirm(&back);
-        }
-        visible.add_both_ways(there);
     }
-    visible.into_visibility(graph.clusters)
 }

@@ -1,30 +1,39 @@
 //! The portal graph for the sight lines of one octant, in the order in which they pass through it.
 //!
-//! Such lines cross an axial portal one way only, so the graph has almost no loops, and one order
-//! serves every source.
+//! Such lines cross an axial portal one way only, so the graph has loops only among tilted
+//! portals, and one order serves every source.
 
-use glam::DVec3;
+use glam::{DMat3, Vec3};
 use smallvec::SmallVec;
 use world::PortalGraph;
 
 use super::gate::Gate;
 
-pub(super) struct Octant {
+pub(super) struct Octant<'a> {
+    graph: &'a PortalGraph,
+    frame: DMat3,
+    /// How far rounding to `f32` can move a point of the level, in a sum of a few terms.
+    pub slack: f32,
     /// Each comes before those that it leads to, except where it closes a loop.
     pub gates: Vec<Gate>,
     /// The gates that each gate leads to.
     pub next: Lists,
     /// The gates out of each cluster.
     pub exits: Lists,
-    /// For each gate, whether a later one leads to it.
-    pub starts_loop: Vec<bool>,
+    /// For each gate within a tangle of loops, the last gate of that tangle.
+    pub tangle_end: Vec<Option<u32>>,
 }
 
-impl Octant {
-    /// `signs` are those of the lines' direction.
-    pub fn new(graph: &PortalGraph, signs: DVec3) -> Self {
-        let mut gates: Vec<Gate> =
-            graph.portals.iter().flat_map(|portal| Gate::through(portal, signs)).collect();
+impl<'a> Octant<'a> {
+    /// `frame` turns the lines of the octant towards +x, +y and +z.
+    pub fn new(graph: &'a PortalGraph, frame: DMat3, with_edges: bool) -> Self {
+        let points = graph.portals.iter().flat_map(|portal| portal.winding.iter());
+        let reach = points.map(|point| point.abs().element_sum()).fold(0.0, f64::max);
+        let slack = 8.0 * f32::EPSILON * (reach as f32 + 4096.0);
+        let portals = (0..).zip(&graph.portals).filter(|(_, portal)| !portal.winding.is_empty());
+        let edge_slack = with_edges.then_some(slack);
+        let mut gates: Vec<_> =
+            portals.flat_map(|portal| Gate::through(portal, frame, edge_slack)).collect();
         gates.sort_by_key(|gate| gate.from);
         let exits = Lists::of_runs(graph.clusters, gates.iter().map(|gate| gate.from));
         let next = Lists::new(gates.iter().map(|gate| {
@@ -44,15 +53,27 @@ impl Octant {
         let exits = Lists::new((0..graph.clusters).map(|cluster| ranks(&exits, cluster)));
         let mut gates: Vec<_> = gates.into_iter().map(Some).collect();
         let gates: Vec<_> = order.iter().filter_map(|&gate| gates[gate as usize].take()).collect();
-
-        let mut starts_loop = vec![false; gates.len()];
-        for gate in 0..gates.len() as u32 {
-            for &earlier in next.get(gate).iter().filter(|&&next| next <= gate) {
-                starts_loop[earlier as usize] = true;
-            }
-        }
-        Self { gates, next, exits, starts_loop }
+        Self { graph, frame, slack, tangle_end: tangle_ends(&next), gates, next, exits }
     }
+
+    pub fn corners(&self, gate: &Gate) -> impl Iterator<Item = Vec3> + Clone {
+        let winding = &self.graph.portals[gate.portal as usize].winding;
+        winding.iter().map(|&point| (self.frame * point).as_vec3())
+    }
+}
+
+/// A tangle is a run of gates that steps back in the order reach across.
+fn tangle_ends(next: &Lists) -> Vec<Option<u32>> {
+    let mut ends = vec![None; next.len()];
+    let (mut start, mut end) = (u32::MAX, 0);
+    for gate in (0..next.len() as u32).rev() {
+        if gate < start {
+            (start, end) = (u32::MAX, gate);
+        }
+        start = next.get(gate).iter().copied().filter(|&next| next <= gate).fold(start, u32::min);
+        ends[gate as usize] = (start <= gate).then_some(end);
+    }
+    ends
 }
 
 /// A topological order (Kahn's). Where only loops are left, the gate that lies farthest back goes

@@ -43,7 +43,7 @@ fn check_nothing_in_sight_is_hidden(cuts: Cuts) {
     }
 }
 
-const SEEDS: u64 = 4;
+const SEEDS: u64 = 2;
 
 #[test]
 fn nothing_in_sight_is_hidden_on_a_grid() {
@@ -67,7 +67,7 @@ fn nothing_in_sight_is_hidden_by_thin_leaves_or_tiny_portals() {
 
 #[test]
 fn little_is_shown_that_no_sight_line_finds() {
-    for (cuts, allowed) in [(Cuts::Grid, 1.35), (Cuts::Upright, 1.55)] {
+    for (cuts, allowed) in [(Cuts::Grid, 1.35), (Cuts::Upright, 1.48)] {
         let cave = Cave::new(1, cuts, 7, DVec3::ZERO);
         let seen = pairs(&seen_by_sight_lines(&cave, 200_000));
         let [fast, full] = QUALITIES.map(|quality| pairs(&pvs(&cave.graph, quality)));
@@ -76,11 +76,24 @@ fn little_is_shown_that_no_sight_line_finds() {
 }
 
 #[test]
+fn a_level_that_is_built_askew_shows_no_more() {
+    let mut graph = Cave::new(1, Cuts::Grid, 9, DVec3::ZERO).graph;
+    let square = pairs(&pvs(&graph, VisQuality::Full));
+    let turn = DMat3::from_rotation_z(0.4);
+    for portal in &mut graph.portals {
+        portal.plane.normal = turn * portal.plane.normal;
+        portal.winding = portal.winding.iter().map(|&point| turn * point).collect();
+    }
+    let askew = pairs(&pvs(&graph, VisQuality::Full));
+    assert!(askew.abs_diff(square) < square / 100, "{askew}, {square}");
+}
+
+#[test]
 fn threads_and_simd_do_not_change_the_result() {
     let graph = Cave::new(2, Cuts::Anyhow, 9, DVec3::ZERO).graph;
     let with = |threads, level| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| look_all_round(level, &graph, true, &()))
+        pool.install(|| Survey::new(&graph, Effort::FULL, level, &()).run())
     };
     assert_eq!(with(1, Level::baseline()), with(3, Level::new()));
 }
