@@ -5,6 +5,9 @@ use world::{Bounds, Child, Contents, Face, Id, Level, Model, Node, Plane};
 
 use super::{SLACK, about_face, is_sliver, winding};
 
+/// No eye is ever in such a leaf, so no box needs to hold it.
+const UNSEEN: Contents = Contents::SOLID.union(Contents::SKY);
+
 pub(super) fn check(level: &Level, log: &mut Log) {
     let mut walk = Walk {
         level,
@@ -91,7 +94,7 @@ impl Walk<'_> {
         let level = self.level;
         let (kind, number, bounds) = match child {
             Child::Node(id) => ("node", id.index(), level.nodes[id].bounds),
-            Child::Leaf(id) if level.leaves[id].contents.contains(Contents::SOLID) => return,
+            Child::Leaf(id) if level.leaves[id].contents.intersects(UNSEEN) => return,
             Child::Leaf(id) => ("leaf", id.index(), level.leaves[id].bounds),
         };
         let outer = level.nodes[parent].bounds.grown(SLACK);

@@ -10,7 +10,7 @@ use formats::search::Builtin;
 use formats::{palette, text};
 use glam::{DVec2, DVec3, UVec2};
 use serde_json::{Value, json};
-use world::Entity;
+use world::{Contents, Entity, SurfaceFlags};
 
 use crate::texture::builtin_wad;
 
@@ -47,18 +47,38 @@ fn game_config() -> Value {
         ("Origin", "origin"),
         ("Liquid", "\\**"),
     ];
+    let quake2_contents = Contents::all() - Contents::SKY;
     json!({
         "version": 9,
         "name": GAME,
-        "fileformats": [{"format": "Valve", "initialmap": FIRST_MAP}, {"format": "Standard"}],
+        "fileformats": [
+            {"format": "Valve", "initialmap": FIRST_MAP},
+            {"format": "Standard"},
+            {"format": "Quake2 (Valve)"},
+            {"format": "Quake2"},
+        ],
         "filesystem": {"searchpath": "id1", "packageformat": {"extension": ".pak", "format": "idpak"}},
         "materials": {"root": "textures", "extensions": [".D"], "palette": "gfx/palette.lmp", "attribute": "wad"},
         "entities": {"definitions": [FGD], "defaultcolor": "0.6 0.6 0.6 1.0"},
+        "faceattribs": {
+            "surfaceflags": by_bit(SurfaceFlags::all().iter_names().map(|it| (it.0, it.1.bits()))),
+            "contentflags": by_bit(quake2_contents.iter_names().map(|it| (it.0, it.1.bits()))),
+        },
         "tags": {
             "brush": [{"name": "Detail", "match": "classname", "pattern": "func_detail*"}, trigger],
             "brushface": by_texture.map(|(name, pattern)| tag(name, "material", pattern)),
         },
     })
+}
+
+/// The editor knows a flag's bit by its place in the list.
+fn by_bit(flags: impl Iterator<Item = (&'static str, u32)>) -> Vec<Value> {
+    let mut list = Vec::new();
+    for (name, bits) in flags {
+        list.resize(bits.trailing_zeros() as usize, json!({"unused": true}));
+        list.push(json!({"name": name.to_lowercase()}));
+    }
+    list
 }
 
 /// Compile profiles, whose every run of `bspc` or the game also gets `flags`.
