@@ -60,7 +60,7 @@ pub fn brick(p: Spot) -> Paint {
 
 pub fn paving(p: Spot) -> Paint {
     let slab = p.bond(vec2(128.0 / 3.0, 32.0), 0.5, 0.22);
-    let color = ramp(&[0x989080, 0xaca28e, 0xb8aa90, 0xbeb4a0], slab.random(3));
+    let color = ramp(&[0x888070, 0x9c907a, 0xa8987c, 0xaca08a], slab.random(3));
     let own = own_part(p, &slab);
     let crack = line(own.clouds(16, 32.0, 4) * 22.0, 0.15) * ease(0.5, 0.6, slab.random(4));
     let face = weathered(own, color, 0.9).raised(-0.3 * crack).shaded(-0.3 * crack);

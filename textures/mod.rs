@@ -111,7 +111,10 @@ pub fn find(name: &str, indexer: &mut Indexer) -> Option<Found> {
         style.fullbright = GLOWING.contains(&plain);
         draw(UVec2::from(*size), fineness, painter)
     };
-    let texture = indexer.texture(name, &picture, style);
+    let texture = match style.fullbright && *indexer.palette() == palette() {
+        true => Indexer::new(palette::for_lamps()).texture(name, &picture, style),
+        false => indexer.texture(name, &picture, style),
+    };
     Some(Found { texture, flags: flags(name), next_frame, color: None })
 }
 

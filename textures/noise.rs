@@ -41,14 +41,14 @@ fn signed(bits: u32) -> f32 {
 }
 
 /// Rounds down, without the library call that `f32::floor` is on plain x86-64.
-#[inline]
+#[inline(always)]
 fn floor(point: Vec2) -> IVec2 {
     const BIAS: i32 = 4096;
     (point + BIAS as f32).as_ivec2() - BIAS
 }
 
 /// Smooth noise from -1 to 1 with a lattice point at each whole number. `wrap` masks them.
-#[inline]
+#[inline(always)]
 fn value_noise(seed: u32, point: Vec2, wrap: IVec2) -> f32 {
     let cell = floor(point);
     let within = point - cell.as_vec2();

@@ -46,3 +46,17 @@ pub fn palette() -> Palette {
     }
     Palette { colors, first_fullbright: 224 }
 }
+
+/// The same, with only the dull among its ordinary colours. A pane that took a few bright ones for
+/// their likeness would have dark specks in an unlit room.
+pub(super) fn for_lamps() -> Palette {
+    let mut palette = palette();
+    for color in &mut palette.colors[..usize::from(palette.first_fullbright)] {
+        let channels = glam::U8Vec3::from(*color);
+        if channels.max_element() > 200 || channels.max_element() - channels.min_element() > 36 {
+            // Of equal colours the first is taken, and that one is truly black.
+            *color = [0; 3];
+        }
+    }
+    palette
+}

@@ -125,7 +125,7 @@ impl TextureSearch {
         for path in textures {
             match Located::on_disk(path) {
                 Some(file) => search.add_archive(&file).map_err(|error| error.in_file(path))?,
-                None if path.is_dir() => search.add_game(path, true),
+                None if path.is_dir() => search.add_game(path, true)?,
                 None => {
                     let message = "there is no such WAD, .pak or folder of textures";
                     return Err(Diagnostic::error("cannot-read", message).in_file(path));
@@ -134,7 +134,9 @@ impl TextureSearch {
         }
         let input = input.and_then(|path| path.parent()?.join(".").canonicalize().ok());
         let above = input.iter().flat_map(|folder| folder.ancestors().take(FOLDERS_ABOVE + 1));
-        above.for_each(|folder| search.add_game(folder, false));
+        for folder in above {
+            search.add_game(folder, false)?;
+        }
         search.input_folder = input;
         Ok(search)
     }
@@ -161,7 +163,7 @@ impl TextureSearch {
     }
 
     /// A folder, its .pak files from last to first, and the same for a game installed in it.
-    fn add_game(&mut self, folder: &Path, given: bool) {
+    fn add_game(&mut self, folder: &Path, given: bool) -> Result<(), Diagnostic> {
         let mut top = Root::folder(folder, given);
         let bases = BASE_GAMES.map(|name| Some(Root::folder(&top.resolve(name)?, given)));
         for mut root in [top].into_iter().chain(bases.into_iter().flatten()) {
@@ -173,12 +175,16 @@ impl TextureSearch {
             }
             let paks = root.files_ending(".pak");
             self.roots.push(root);
-            // Other programs end their files in .pak too.
-            let open = |file: &Located| {
-                Some(Root::packed(&file.path, given, pak::entries(&file.bytes).ok()?))
-            };
-            self.roots.extend(paks.iter().rev().filter_map(open));
+            for file in paks.iter().rev() {
+                match pak::entries(&file.bytes) {
+                    Ok(entries) => self.roots.push(Root::packed(&file.path, given, entries)),
+                    Err(error) if given => return Err(error.in_file(&file.path)),
+                    // Other programs end their files in .pak too.
+                    Err(_) => {}
+                }
+            }
         }
+        Ok(())
     }
 
     fn locate(&mut self, name: &str) -> Option<Located> {
