@@ -20,3 +20,33 @@ fn file(name: &str) -> Option<&'static [u8]> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use formats::search::TextureSearch;
+    use formats::{Log, map};
+    use world::Sweep;
+
+    use super::*;
+
+    #[test]
+    fn each_level_compiles_in_silence_and_has_room_and_a_floor_at_each_start() {
+        for name in BUILTIN.levels {
+            let log = &mut Log::default();
+            let map = map::parse(file(name).unwrap(), log).unwrap();
+            let mut options = bspc::Options::default();
+            options.light = bspc::LightQuality::None;
+            let search = &mut TextureSearch::in_memory(BUILTIN);
+            let level = bspc::compile(&map, search, &options, &(), log).unwrap().level;
+            log.append(bspc::check(&level));
+            assert!(log.is_empty(), "{name}: {log:?}");
+            assert_eq!(level.palette, textures::palette());
+            let entities = map.entities.iter().map(|entity| &entity.keys);
+            for start in entities.filter(|keys| keys.classname().starts_with("info_player")) {
+                let above = start.origin().unwrap().as_vec3() + glam::Vec3::Z;
+                let fall = level.trace(&Sweep::player(above, above - glam::Vec3::Z * 16.0));
+                assert!(fall.hit() && !fall.start_solid, "{name}:{}", start.line);
+            }
+        }
+    }
+}
