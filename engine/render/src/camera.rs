@@ -35,6 +35,8 @@ pub(crate) struct View {
     pub size: Vec2,
     /// The pixels that one unit covers at a depth of one.
     pub focal_length: f32,
+    half: Vec3A,
+    middle: Vec3A,
 }
 
 impl View {
@@ -53,6 +55,8 @@ impl View {
                 .transpose(),
             size,
             focal_length,
+            half: (size * 0.5).extend(1.0).into(),
+            middle: (size * 0.5 - 0.5).extend(0.0).into(),
         }
     }
 
@@ -77,9 +81,13 @@ impl View {
     pub fn project(&self, clip: Vec3A) -> Vec3A {
         /// Keeps the tip of the frustum from dividing by zero.
         const LEAST_DEPTH: f32 = 1e-4;
-        let half = (self.size * 0.5).extend(1.0).to_vec3a();
-        let centre = half - Vec3A::new(0.5, 0.5, 1.0);
-        clip.with_z(1.0) / clip.z.max(LEAST_DEPTH) * half + centre
+        clip.with_z(1.0) / clip.z.max(LEAST_DEPTH) * self.half + self.middle
+    }
+
+    /// From clip space to (column, row, 1) times depth, which is linear.
+    #[inline]
+    pub fn unclip(&self, clip: Vec3A) -> Vec3A {
+        clip * self.half + self.middle * clip.z
     }
 
     #[inline]

@@ -21,7 +21,7 @@ impl Frame {
         frame
     }
 
-    /// Allocates only to grow. What the pixels hold afterwards is not defined.
+    /// Allocates only to grow. Each pixel then holds 0, or what some pixel held before.
     pub fn resize(&mut self, width: usize, height: usize) {
         self.len = width * height;
         let needed = self.len + CACHE_LINE / size_of::<u32>();

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use glam::{Vec3A, Vec3Swizzles, Vec4};
+use glam::{BVec3A, Vec2Swizzles, Vec3A, Vec3Swizzles, Vec4};
 
 use crate::camera::View;
+use crate::kernel::bits;
 
 /// An edge, which bounds the rows from `top` up to but not including `bottom`.
 #[derive(Clone, Copy, Debug)]
@@ -48,22 +49,35 @@ impl Outlines {
         &self.edges[outline.edges.start as usize..outline.edges.end as usize]
     }
 
-    /// Adds a convex polygon that is seen clockwise, unless it falls on no pixel.
+    /// Adds a convex polygon of clip space that is seen clockwise, unless it falls on no pixel.
     #[inline]
-    pub fn add(&mut self, view: &View, corners: &[Vec3A]) -> Option<Outline> {
+    pub fn add_clipped(
+        &mut self,
+        view: &View,
+        corners: impl IntoIterator<Item = Vec3A>,
+    ) -> Option<Outline> {
         let (mut some_outside, mut all_outside) = (0, 0b1111);
         self.corners.clear();
-        self.corners.extend(corners.iter().map(|&corner| {
-            let clip = view.clip(corner);
-            let outside = sides(clip).cmplt(Vec4::ZERO).bitmask();
+        self.corners.extend(corners.into_iter().inspect(|&corner| {
+            let outside = sides(corner).cmplt(Vec4::ZERO).bitmask();
             (some_outside, all_outside) = (some_outside | outside, all_outside & outside);
-            clip
         }));
         if all_outside != 0 {
             return None;
         }
-        crate::kernel::bits(some_outside).for_each(|side| self.cut(side));
-        self.project(view)
+        bits(some_outside).for_each(|side| self.cut(side));
+        let last = view.project(*self.corners.last()?);
+        join(&mut self.edges, view, last, self.corners.iter().map(|&corner| view.project(corner)))
+    }
+
+    /// The same for one that is in pixels already.
+    #[inline]
+    pub fn add_projected<const N: usize>(
+        &mut self,
+        view: &View,
+        corners: [Vec3A; N],
+    ) -> Option<Outline> {
+        join(&mut self.edges, view, corners[N - 1], corners.iter().copied())
     }
 
     /// Cuts away what is outside one side of the frustum. The four together leave nothing behind
@@ -88,34 +102,33 @@ impl Outlines {
         }
         std::mem::swap(&mut self.corners, &mut self.spare);
     }
+}
 
-    #[inline]
-    fn project(&mut self, view: &View) -> Option<Outline> {
-        let first = self.edges.len();
-        let mut from = view.project(*self.corners.last()?);
-        let (mut min, mut max) = (from, from);
-        self.edges.extend(self.corners.iter().map(|&corner| {
-            let to = view.project(corner);
-            (min, max) = (min.min(to), max.max(to));
-            let is_right = to.y > from.y;
-            let (top, bottom) = std::hint::select_unpredictable(is_right, (from, to), (to, from));
-            from = to;
-            let slope = (bottom.x - top.x) / (bottom.y - top.y);
-            Edge { top: top.y, bottom: bottom.y, x: top.x, slope, is_right }
-        }));
-        let columns = pixels(min.x, max.x, view.size.x);
-        let rows = pixels(min.y, max.y, view.size.y);
-        if columns.is_empty() || rows.is_empty() {
-            self.edges.truncate(first);
-            return None;
-        }
-        Some(Outline {
-            edges: first as u32..self.edges.len() as u32,
-            columns,
-            rows,
-            nearest: max.z,
-        })
+/// Adds an edge up to each corner, starting from the last.
+#[inline(always)]
+fn join(
+    edges: &mut Vec<Edge>,
+    view: &View,
+    mut from: Vec3A,
+    corners: impl Iterator<Item = Vec3A>,
+) -> Option<Outline> {
+    let (first, mut min, mut max) = (edges.len(), from, from);
+    edges.extend(corners.map(|to| {
+        (min, max) = (min.min(to), max.max(to));
+        let is_right = to.y > from.y;
+        let top = Vec3A::select(BVec3A::splat(is_right), from, to);
+        let run = to - from;
+        let edge =
+            Edge { top: top.y, bottom: from.max(to).y, x: top.x, slope: run.x / run.y, is_right };
+        from = to;
+        edge
+    }));
+    let (columns, rows) = pixels(min, max, view);
+    if columns.is_empty() || rows.is_empty() {
+        edges.truncate(first);
+        return None;
     }
+    Some(Outline { edges: first as u32..edges.len() as u32, columns, rows, nearest: max.z })
 }
 
 /// How far inside the left, right, top and bottom of the frustum a point of clip space is.
@@ -124,14 +137,14 @@ pub(crate) fn sides(clip: Vec3A) -> Vec4 {
     clip.xxyy() * Vec4::new(1.0, -1.0, 1.0, -1.0) + clip.zzzz()
 }
 
-/// The pixels of `0..size` whose centres are in `from..to`.
+/// The columns and the rows of the frame whose centres are from `min` up to but not including `max`.
 #[inline]
-pub(crate) fn pixels(from: f32, to: f32, size: f32) -> Range<u32> {
-    // `ceil` is a call into the C library on the x86-64 baseline.
-    let ceil = |at: f32| {
-        let at = at.min(size);
-        let below = at as u32;
-        below + u32::from((below as f32) < at)
-    };
-    ceil(from)..ceil(to)
+pub(crate) fn pixels(min: Vec3A, max: Vec3A, view: &View) -> (Range<u32>, Range<u32>) {
+    let ends = Vec4::new(min.x, max.x, min.y, max.y).max(Vec4::ZERO).min(view.size.xxyy());
+    // Adding 2²³ leaves a whole number in a float's low bits. That is far quicker than `as`.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let rounded = ends + WHOLE;
+    let ceiling = Vec4::select((rounded - WHOLE).cmplt(ends), rounded + 1.0, rounded);
+    let [left, right, top, bottom] = ceiling.to_array().map(|end| end.to_bits() & 0x3F_FFFF);
+    (left..right, top..bottom)
 }

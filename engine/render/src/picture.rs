@@ -6,10 +6,19 @@ use crate::kernel::color::RGB;
 /// A picture with its mip levels, ready to be drawn. Make it once, and keep it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
-    mips: Vec<Mip>,
+    /// Every level, one after another.
+    colors: Vec<u32>,
+    levels: Vec<MipLevel>,
+    has_holes: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MipLevel {
+    pub first: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
 struct Mip {
     width: usize,
     height: usize,
@@ -18,7 +27,8 @@ struct Mip {
 
 impl Picture {
     /// Takes red, green, blue and alpha for each pixel, row by row from the top. One of more than
-    /// 2048 pixels a side is halved until it is not; one with no pixels is grey.
+    /// 2048 pixels a side is halved until it is not; one with no pixels is grey. In a skin, pixels
+    /// of less than half alpha are holes.
     ///
     /// # Panics
     /// If `rgba` is not `width * height * 4` bytes long.
@@ -30,20 +40,42 @@ impl Picture {
             [] => Mip { width: 1, height: 1, colors: vec![0x80_8080] },
             pixels => Mip { width, height, colors: pixels.iter().map(pack).collect() },
         };
-        let mips = std::iter::successors(Some(full), Mip::halved);
-        Self { mips: mips.filter(|mip| mip.width.max(mip.height) <= Texels::MAX_SIDE).collect() }
+        let has_holes = full.colors.iter().any(|color| color >> 31 != 0);
+        let mut picture = Self { colors: Vec::new(), levels: Vec::new(), has_holes };
+        for Mip { width, height, colors } in std::iter::successors(Some(full), Mip::halved) {
+            if width.max(height) <= Texels::MAX_SIDE {
+                picture.levels.push(MipLevel { first: picture.colors.len(), width, height });
+                picture.colors.extend(colors);
+            }
+        }
+        picture
     }
 
     pub(crate) fn made_opaque(mut self) -> Self {
-        self.mips.iter_mut().flat_map(|mip| &mut mip.colors).for_each(|color| *color &= RGB);
-        self
+        self.colors.iter_mut().for_each(|color| *color &= RGB);
+        Self { has_holes: false, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    #[inline]
+    pub(crate) fn colors(&self) -> &[u32] {
+        &self.colors
     }
 
     /// A mip level, or the last if there are not so many.
     #[inline]
+    pub(crate) fn level(&self, mip: usize) -> MipLevel {
+        self.levels[mip.min(self.levels.len() - 1)]
+    }
+
+    #[inline]
     pub(crate) fn texels(&self, mip: usize) -> Texels<'_> {
-        let Mip { width, height, ref colors } = self.mips[mip.min(self.mips.len() - 1)];
-        Texels { data: colors, stride: width, width, height }
+        let MipLevel { first, width, height } = self.level(mip);
+        Texels { data: &self.colors[first..], stride: width, width, height }
     }
 }
 

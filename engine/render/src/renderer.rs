@@ -10,7 +10,7 @@ use crate::band::{Shared, Worker};
 use crate::camera::View;
 use crate::cull::{Frustum, Pvs, Tree};
 use crate::kernel::TILE;
-use crate::list::{PolygonLister, Polygons};
+use crate::list::{Lists, Sources};
 use crate::quantize::Quantizer;
 use crate::sky::Sky;
 use crate::surface::{Cache, Lighting, Materials, Textures};
@@ -27,7 +27,7 @@ pub struct Renderer {
     tree: Tree,
     cache: Cache,
     sorted_faces: Vec<Id<Face>>,
-    polygons: Polygons,
+    lists: Lists,
     workers: Vec<Worker>,
 }
 
@@ -56,7 +56,7 @@ impl Renderer {
                 level,
             },
             sorted_faces: Vec::new(),
-            polygons: Polygons::default(),
+            lists: Lists::default(),
             workers: Vec::new(),
         }
     }
@@ -127,28 +127,13 @@ impl Renderer {
         self.look_from(culling.eye.into());
         self.sorted_faces.clear();
         self.tree.walk(view.eye, &frustum, observer, &mut self.sorted_faces);
-        self.list(&view, &frustum, scene, height);
+        self.cache.start_frame();
+        let (assets, pvs, faces) = (&self.assets, &self.pvs, &self.sorted_faces[..]);
+        let sources = Sources { assets, view: &view, frustum: &frustum, pvs, scene, faces };
+        self.lists.fill(&sources, &mut self.cache);
         self.draw_bands(&view, scene, pixels, width);
         self.cache.trim();
         self.stats()
-    }
-
-    fn list(&mut self, view: &View, frustum: &Frustum, scene: &Scene, height: usize) {
-        self.cache.start_frame();
-        self.polygons.reset(height);
-        let mut lister = PolygonLister {
-            assets: &self.assets,
-            view,
-            time: scene.time,
-            lighting: Lighting::new(scene),
-            cache: &mut self.cache,
-            list: &mut self.polygons,
-        };
-        lister.add_world(&self.sorted_faces);
-        for model in scene.brush_models {
-            lister.add_brush_model(model, frustum, &self.pvs);
-        }
-        lister.finish();
     }
 
     fn draw_bands(&mut self, view: &View, scene: &Scene, pixels: &mut [u32], width: usize) {
@@ -158,7 +143,7 @@ impl Renderer {
             view,
             scene,
             lighting: Lighting::new(scene),
-            polygons: &self.polygons,
+            lists: &self.lists,
             simd: self.settings.simd,
             width,
         };
@@ -190,9 +175,9 @@ impl Renderer {
             faces: level.world().faces.len(),
             faces_in_pvs: self.tree.faces_in_pvs(),
             faces_in_view: self.sorted_faces.len(),
-            faces_drawn: self.polygons.faces(),
+            faces_drawn: self.lists.polygons.faces(),
             spans: self.workers.iter().map(|worker| worker.runs).sum(),
-            triangles: 0,
+            triangles: self.lists.meshes.triangles.len(),
             surfaces_built: self.cache.built_in_this_frame(),
             cache_bytes: self.cache.bytes(),
         }

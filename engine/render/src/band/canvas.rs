@@ -4,10 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
 use super::Shared;
-use super::cover::Piece;
+use super::cover::{Piece, Spans};
 use super::mapping::Mapping;
 use crate::camera::Gradient;
 use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, ramp, vectorized};
+use crate::outline::Edge;
 use crate::{Frame, Simd};
 
 pub(super) struct Canvas<'a, K: Kernel> {
@@ -29,7 +30,11 @@ pub(super) struct Canvas<'a, K: Kernel> {
 pub(super) struct Layer([u32; TILE * TILE]);
 
 impl Layer {
-    pub const EMPTY: Self = Self([0; TILE * TILE]);
+    pub const EMPTY: Self = Self::of(0);
+
+    pub const fn of(color: u32) -> Self {
+        Self([color; TILE * TILE])
+    }
 
     #[inline(always)]
     pub fn row<K: Kernel>(&self, k: K, row: usize) -> u32x16<K> {
@@ -50,7 +55,8 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     ) -> Self {
         let (width, height) = (shared.width, pixels.len() / shared.width);
         let nearness_stride = width.next_multiple_of(TILE);
-        nearness.resize(nearness_stride, TILE);
+        // A spare row lets a run that starts within the last tile be read whole.
+        nearness.resize(nearness_stride, TILE + 1);
         let scalar = shared.simd == Simd::SCALAR;
         Self { k, pixels, width, height, top, nearness, nearness_stride, scalar, runs: 0 }
     }
@@ -58,25 +64,32 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     /// The y of each row.
     #[inline(always)]
     pub fn rows(&self) -> f32x16<K> {
-        ramp(self.k) + self.top as f32
-    }
-
-    /// The pixels from the left of a tile's row on.
-    #[inline(always)]
-    pub fn run(&mut self, tile: usize, row: usize) -> &mut [u32] {
-        &mut self.pixels[row * self.width + tile * TILE..]
+        ramp(self.k) + self.top as i32 as f32
     }
 
     #[inline(always)]
-    pub fn nearness(&self, tile: usize, row: usize) -> f32x16<K> {
-        let at = row * self.nearness_stride + tile * TILE;
+    pub fn spans(&self, edges: &[Edge]) -> Spans<K> {
+        let in_frame = ramp(self.k).simd_lt(self.height as i32 as f32);
+        let above_all = f32x16::splat(self.k, f32::NEG_INFINITY);
+        Spans::new(self.k, edges, in_frame.select(self.rows(), above_all), self.width)
+    }
+
+    /// The pixels of a row from `column` on.
+    #[inline(always)]
+    pub fn run(&mut self, column: usize, row: usize) -> &mut [u32] {
+        &mut self.pixels[row * self.width + column..]
+    }
+
+    #[inline(always)]
+    pub fn nearness(&self, column: usize, row: usize) -> f32x16<K> {
+        let at = row * self.nearness_stride + column;
         u32x16::from_slice(self.k, &self.nearness[at..at + TILE]).bitcast()
     }
 
     #[inline(always)]
     pub fn set_nearness(&mut self, tile: usize, row: usize, mask: mask32x16<K>, value: f32x16<K>) {
         let at = row * self.nearness_stride + tile * TILE;
-        let merged: u32x16<K> = mask.select(value, self.nearness(tile, row)).bitcast();
+        let merged: u32x16<K> = mask.select(value, self.nearness(tile * TILE, row)).bitcast();
         merged.store_slice(&mut self.nearness[at..at + TILE]);
     }
 
@@ -110,7 +123,7 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         for row in drawn_rows(piece.mask) {
             let colors = layer.row(k, row);
             let mask = lanes(k, masks[row]) & (colors >> 24).simd_eq(0);
-            kernel::store(k, mask, colors, self.run(piece.tile, row));
+            kernel::store(k, mask, colors, self.run(piece.tile * TILE, row));
             masks[row] = mask.to_bitmask() as u32;
         }
         piece.mask = masks.simd_into(k);
@@ -122,7 +135,7 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         let (k, masks) = (self.k, piece.mask.to_array());
         let opacity = u32x16::splat(k, opacity.into());
         for row in drawn_rows(piece.mask) {
-            let (colors, run) = (layer.row(k, row), self.run(piece.tile, row));
+            let (colors, run) = (layer.row(k, row), self.run(piece.tile * TILE, row));
             let mixed = color::mix(kernel::load(k, run), colors, opacity);
             kernel::store(k, lanes(k, masks[row]) & (colors >> 24).simd_eq(0), mixed, run);
         }
@@ -132,7 +145,12 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     pub fn fill(&mut self, tile: usize, mask: u32x16<K>, color: u32) {
         let (k, masks) = (self.k, mask.to_array());
         for row in drawn_rows(mask) {
-            kernel::store(k, lanes(k, masks[row]), u32x16::splat(k, color), self.run(tile, row));
+            kernel::store(
+                k,
+                lanes(k, masks[row]),
+                u32x16::splat(k, color),
+                self.run(tile * TILE, row),
+            );
         }
     }
 
@@ -155,14 +173,14 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         let mut masks = piece.mask.to_array();
         for row in drawn_rows(piece.mask) {
             let ours = self.along(nearness, piece.tile, row) * TIE_BREAK;
-            masks[row] &= ours.simd_gt(self.nearness(piece.tile, row)).to_bitmask() as u32;
+            masks[row] &= ours.simd_gt(self.nearness(piece.tile * TILE, row)).to_bitmask() as u32;
         }
         piece.mask = masks.simd_into(self.k);
     }
 }
 
 #[inline(always)]
-fn drawn_rows<K: Kernel>(mask: u32x16<K>) -> impl Iterator<Item = usize> {
+pub(super) fn drawn_rows<K: Kernel>(mask: u32x16<K>) -> impl Iterator<Item = usize> {
     bits(mask.simd_ne(0).to_bitmask() as u16)
 }
 

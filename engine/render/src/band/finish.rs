@@ -24,7 +24,7 @@ impl<K: Kernel> Band<'_, K> {
         for tile in 0..self.canvas.width.div_ceil(TILE) {
             if all || self.tested.contains(tile) {
                 for row in 0..self.canvas.height {
-                    let run = self.canvas.run(tile, row);
+                    let run = self.canvas.run(tile * TILE, row);
                     kernel::store(k, lanes(k, !0), quantizer.apply(k, kernel::load(k, run)), run);
                 }
             }

@@ -4,12 +4,14 @@ mod canvas;
 mod cover;
 mod finish;
 mod mapping;
+mod mesh;
 mod overlay;
+mod sprite;
 mod world;
 
 use crate::camera::View;
 use crate::kernel::{Job, Kernel, TILE};
-use crate::list::Polygons;
+use crate::list::Lists;
 use crate::renderer::Assets;
 use crate::surface::{Cache, Lighting};
 use crate::{Frame, Scene, Simd};
@@ -23,7 +25,7 @@ pub(crate) struct Shared<'a> {
     pub view: &'a View,
     pub scene: &'a Scene<'a>,
     pub lighting: Lighting<'a>,
-    pub polygons: &'a Polygons,
+    pub lists: &'a Lists,
     pub simd: Simd,
     pub width: usize,
 }
@@ -39,6 +41,10 @@ pub(crate) struct Worker {
     /// 1 / depth, as the bits of an `f32`, in rows of whole tiles.
     nearness: Frame,
     luxels: Vec<u32>,
+    /// What a mesh has drawn and not yet coloured, tile by tile.
+    notes: Frame,
+    /// The sprites that are still to be drawn.
+    sprites: Vec<u32>,
     /// How many runs of pixels it has painted.
     pub runs: usize,
 }
@@ -66,19 +72,24 @@ struct Band<'a, K: Kernel> {
     sky: &'a mut Coverage,
     tested: &'a mut TileSet,
     luxels: &'a mut Vec<u32>,
+    notes: &'a mut [u32],
+    sprites: &'a mut Vec<u32>,
 }
 
 impl Job for Task<'_> {
     fn run<K: Kernel>(self, k: K) {
         let Self { worker, shared, index, pixels } = self;
-        let Worker { open, sky, tested, nearness, luxels, runs } = worker;
+        let Worker { open, sky, tested, nearness, luxels, notes, sprites, runs } = worker;
+        notes.resize(shared.width.next_multiple_of(TILE), TILE);
         let canvas = Canvas::new(k, shared, index * TILE, pixels, nearness);
-        let mut band = Band { k, index, shared, canvas, open, sky, tested, luxels };
+        let mut band = Band { k, index, shared, canvas, open, sky, tested, luxels, notes, sprites };
         band.mark_tested_tiles();
         band.draw_walls();
         band.draw_sky();
         band.draw_solids();
-        band.draw_veils();
+        band.draw_meshes();
+        band.draw_veils_and_sprites();
+        band.draw_strokes();
         band.finish();
         *runs += band.canvas.runs;
     }

@@ -20,7 +20,7 @@ impl<K: Kernel> Band<'_, K> {
     pub fn draw_walls(&mut self) {
         self.open.fill(self.canvas.width, self.canvas.height);
         self.sky.clear(self.canvas.width);
-        self.cover(&self.shared.polygons.walls, true);
+        self.cover(&self.shared.lists.polygons.walls, true);
         vectorized!(self.k, {
             let mut tile = self.open.tiles.next(0);
             while tile != usize::MAX {
@@ -38,7 +38,7 @@ impl<K: Kernel> Band<'_, K> {
         }
         std::mem::swap(self.open, self.sky);
         match self.shared.assets.sky {
-            Sky::Box(_) => self.cover(&self.shared.polygons.sky_sides, false),
+            Sky::Box(_) => self.cover(&self.shared.lists.polygons.sky_sides, false),
             _ => vectorized!(self.k, { self.draw_sky_layers() }),
         }
     }
@@ -62,8 +62,7 @@ impl<K: Kernel> Band<'_, K> {
     #[inline(always)]
     fn cover_with(&mut self, polygon: &Polygon, with_depth: bool) {
         let (k, shared, rows) = (self.k, self.shared, self.canvas.rows());
-        let edges = shared.polygons.outlines.edges(&polygon.outline);
-        let spans = Spans::new(k, edges, rows, self.canvas.width);
+        let spans = self.canvas.spans(shared.lists.outlines.edges(&polygon.outline));
         let mut tiles = spans.tiles();
         // Only a polygon that shows has its surface built.
         let Some(mut piece) = self.next_piece(&spans, &mut tiles) else { return };

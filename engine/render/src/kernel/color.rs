@@ -64,3 +64,10 @@ pub(crate) fn lit<K: Kernel>(colors: u32x16<K>, light: Wide<K>) -> u32x16<K> {
 pub(crate) fn mix<K: Kernel>(under: u32x16<K>, over: u32x16<K>, opacity: u32x16<K>) -> u32x16<K> {
     Wide::new(under).weigh(Wide::new(over), opacity, 256).shifted_down(8).narrow()
 }
+
+/// `over` added to `under`, with `opacity` from 0 to 256.
+#[inline(always)]
+pub(crate) fn add<K: Kernel>(under: u32x16<K>, over: u32x16<K>, opacity: u32x16<K>) -> u32x16<K> {
+    let glow = mix(u32x16::splat(under.simd, 0), over, opacity);
+    under.to_bytes().saturating_add(glow.to_bytes()).bitcast()
+}

@@ -31,6 +31,16 @@ impl<T> Bins<T> {
         self.bands[tiles(&rows)].iter_mut().for_each(|band| band.push(index));
     }
 
+    #[inline]
+    pub fn get(&self, index: u32) -> &T {
+        &self.items[index as usize]
+    }
+
+    #[inline]
+    pub fn indices(&self, band: usize) -> &[u32] {
+        &self.bands[band]
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

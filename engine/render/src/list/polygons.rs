@@ -48,7 +48,6 @@ pub(crate) enum Paint {
 
 #[derive(Default)]
 pub(crate) struct Polygons {
-    pub outlines: Outlines,
     /// The world's solid faces, front to back.
     pub walls: Bins<Polygon>,
     /// Fences and brush models, which are tested for depth, in any order.
@@ -62,7 +61,6 @@ pub(crate) struct Polygons {
 
 impl Polygons {
     pub fn reset(&mut self, height: usize) {
-        self.outlines.clear();
         for bins in [&mut self.walls, &mut self.solids, &mut self.veils, &mut self.sky_sides] {
             bins.reset(height);
         }
@@ -94,6 +92,7 @@ pub(crate) struct PolygonLister<'a> {
     pub time: f64,
     pub lighting: Lighting<'a>,
     pub cache: &'a mut Cache,
+    pub outlines: &'a mut Outlines,
     pub list: &'a mut Polygons,
 }
 
@@ -160,11 +159,11 @@ impl PolygonLister<'_> {
 
     fn add_sky_box(&mut self) {
         let Sky::Box(pictures) = &self.assets.sky else { return };
-        let view = View { eye: Vec3A::ZERO, ..*self.view };
+        let view = self.view;
         for (side, ([out, right, down], picture)) in (0..).zip(SIDES.into_iter().zip(&**pictures)) {
-            let corners =
-                [-right - down, right - down, right + down, down - right].map(|to| out + to);
-            let Some(outline) = self.list.outlines.add(&view, &corners) else { continue };
+            let corners = [-right - down, right - down, right + down, down - right]
+                .map(|to| view.to_clip * (out + to));
+            let Some(outline) = self.outlines.add_clipped(view, corners) else { continue };
             let mip = mip_for(2.0 * view.focal_length / picture.texels(0).width as f32);
             let texels = picture.texels(mip);
             let polygon = Polygon {
@@ -189,7 +188,9 @@ impl PolygonLister<'_> {
         if height < LEAST_HEIGHT {
             return None;
         }
-        let outline = self.list.outlines.add(view, self.assets.materials.corners(material))?;
+        let corners =
+            self.assets.materials.corners(material).iter().map(|&corner| view.clip(corner));
+        let outline = self.outlines.add_clipped(view, corners)?;
         let paint = self.paint(face, material, owner, outline.nearest);
         let (scale, corner) = match paint {
             Paint::Cached { mip, corner, .. } => (1.0 / f32::from(1u8 << mip), corner),

@@ -11,15 +11,15 @@ use crate::{Light, Scene};
 const MAX_LIGHTS: usize = 64;
 
 /// The light that shows a texture as it is. Light goes up to twice this, as Quake's does.
-const NORMAL: f32 = 128.0;
+pub(super) const NORMAL: f32 = 128.0;
 /// What a highlight adds.
-const HIGHLIGHT: f32 = 64.0;
+pub(super) const HIGHLIGHT: f32 = 64.0;
 
 /// The changing light of one frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Lighting<'a> {
     styles: &'a [f32],
-    lights: &'a [Light],
+    pub(super) lights: &'a [Light],
 }
 
 impl<'a> Lighting<'a> {
@@ -100,12 +100,12 @@ fn position(light: &Light, placed: Option<&Placement>) -> Vec3A {
 
 /// Takes the square of the distance, as a part of the square of the radius.
 #[inline]
-fn falloff(square: f32) -> f32 {
+pub(super) fn falloff(square: f32) -> f32 {
     (1.0 - square).max(0.0).powi(2)
 }
 
 #[inline]
-fn pack(light: Vec3A) -> u32 {
+pub(super) fn pack(light: Vec3A) -> u32 {
     color::pack(light.to_array().map(|channel| channel as u8))
 }
 
@@ -118,7 +118,7 @@ fn luxel_to_point(material: &Material) -> Mat3A {
 }
 
 /// The lightmaps that a level stores for one face.
-struct Lightmaps<'a> {
+pub(super) struct Lightmaps<'a> {
     luxels: &'a [[u8; 3]],
     extent: LightmapExtent,
     styles: usize,
@@ -126,7 +126,7 @@ struct Lightmaps<'a> {
 }
 
 impl<'a> Lightmaps<'a> {
-    fn new(level: &'a Level, face: &Face, brightness: [u16; 4]) -> Option<Self> {
+    pub(super) fn new(level: &'a Level, face: &Face, brightness: [u16; 4]) -> Option<Self> {
         Some(Self {
             luxels: &level.luxels[face.lightmap? as usize..],
             extent: level.lightmap_extent(face),
@@ -137,7 +137,7 @@ impl<'a> Lightmaps<'a> {
 
     /// The sum of the styles at a luxel, or at the nearest that there is.
     #[inline]
-    fn at(&self, luxel: IVec2) -> Vec3A {
+    pub(super) fn at(&self, luxel: IVec2) -> Vec3A {
         let size = self.extent.size;
         let within = (luxel - self.extent.first).max(IVec2::ZERO).as_uvec2().min(size - 1);
         let first = within.y as usize * size.x as usize + within.x as usize;

@@ -1,0 +1,96 @@
+//! The light on a mesh. As in Quake, it is the light of the floor below it.
+
+use glam::{IVec2, Vec2, Vec3, Vec3A};
+use world::{Child, Face, Id, LUXEL_SIZE, Level, SurfaceFlags};
+
+use super::Lighting;
+use super::lighting::{HIGHLIGHT, Lightmaps, NORMAL, falloff, pack};
+use crate::Mesh;
+use crate::renderer::Assets;
+
+pub(crate) struct MeshLight {
+    /// On the side that faces away from `towards`, and on the side that faces it, as colours.
+    pub shade: u32,
+    pub full: u32,
+    pub towards: Vec3A,
+}
+
+/// Lightmaps hold no direction, so their light is taken to come from above and a little aside.
+const OVERHEAD: Vec3A = Vec3A::new(0.36, 0.48, 0.8);
+/// Even in the dark a figure can just be made out.
+const LEAST: f32 = 20.0;
+
+impl Lighting<'_> {
+    pub fn on_mesh(&self, assets: &Assets, mesh: &Mesh, center: Vec3) -> MeshLight {
+        let extra = f32::from(mesh.highlight) * HIGHLIGHT;
+        if mesh.fullbright {
+            let light = pack(Vec3A::splat(NORMAL + extra));
+            return MeshLight { shade: light, full: light, towards: OVERHEAD };
+        }
+        let fixed = self.on_floor(&assets.level, center).unwrap_or(Vec3A::splat(NORMAL));
+        let fixed = fixed.max(Vec3A::splat(LEAST));
+        let (mut moving, mut towards) = (Vec3A::ZERO, OVERHEAD * fixed.element_sum());
+        for light in self.lights {
+            let offset = Vec3A::from(light.position - center);
+            let strength = falloff(offset.length_squared() / light.radius.powi(2));
+            let color = Vec3A::from(light.color) * NORMAL * strength;
+            moving += color;
+            towards += offset.normalize_or_zero() * color.element_sum() * 2.0;
+        }
+        MeshLight {
+            shade: pack(fixed * 0.7 + moving * 0.3 + extra),
+            full: pack((fixed + moving) * 1.5 + extra),
+            towards: towards.normalize_or(OVERHEAD),
+        }
+    }
+
+    fn on_floor(&self, level: &Level, point: Vec3) -> Option<Vec3A> {
+        const REACH: f32 = 8192.0;
+        if level.luxels.is_empty() {
+            return None;
+        }
+        let root = Child::Node(level.world().root);
+        let (face, luxel) = first_face(level, root, point, point - Vec3::Z * REACH)?;
+        let face = &level.faces[face];
+        let Some(maps) = Lightmaps::new(level, face, self.brightness(face.styles)) else {
+            return Some(Vec3A::ZERO);
+        };
+        let (corner, part) = (luxel.floor().as_ivec2(), luxel - luxel.floor());
+        let row =
+            |y| maps.at(corner + IVec2::new(0, y)).lerp(maps.at(corner + IVec2::new(1, y)), part.x);
+        Some(row(0).lerp(row(1), part.y))
+    }
+}
+
+/// The first lit face on the way from `from` to `to`, and the luxel at which it is met.
+fn first_face(level: &Level, child: Child, from: Vec3, to: Vec3) -> Option<(Id<Face>, Vec2)> {
+    let Child::Node(node) = child else { return None };
+    let node = &level.nodes[node];
+    let [start, end] = [from, to].map(|point| level.planes[node.plane].distance(point));
+    let near = usize::from(start < 0.0);
+    if (start < 0.0) == (end < 0.0) {
+        return first_face(level, node.children[near], from, to);
+    }
+    let middle = from.lerp(to, start / (start - end));
+    let on_plane =
+        || node.faces.ids().find_map(|face| Some((face, luxel_at(level, face, middle)?)));
+    first_face(level, node.children[near], from, middle)
+        .or_else(on_plane)
+        .or_else(|| first_face(level, node.children[1 - near], middle, to))
+}
+
+/// Where `point` is among the luxels of a floor, if it lies on that floor.
+fn luxel_at(level: &Level, face: Id<Face>, point: Vec3) -> Option<Vec2> {
+    /// So that no point falls between two faces.
+    const MARGIN: f32 = 0.1;
+    let face = &level.faces[face];
+    let surface = &level.surfaces[face.surface];
+    let unlit =
+        SurfaceFlags::SKY | SurfaceFlags::WARP | SurfaceFlags::TRANS33 | SurfaceFlags::TRANS66;
+    let corners = level.face_points(face).map(Vec3::truncate);
+    let mut edges = corners.clone().zip(corners.cycle().skip(1));
+    let within =
+        |(a, b): (Vec2, Vec2)| (b - a).perp_dot(point.truncate() - a) <= MARGIN * a.distance(b);
+    let is_on = !surface.flags.intersects(unlit) && edges.all(within);
+    is_on.then(|| (surface.texel(point) / LUXEL_SIZE as f32).clamp_length_max(1e8))
+}
