@@ -6,7 +6,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use world::{Bounds, Face, Id, Level};
 
-use crate::band::{Shared, Worker};
+use crate::band::{Shared, Strip, Worker};
 use crate::camera::View;
 use crate::cull::{Frustum, Pvs, Tree};
 use crate::kernel::TILE;
@@ -158,8 +158,11 @@ impl Renderer {
                 if number.is_multiple_of(2) { bands.next() } else { bands.next_back() }
             };
             worker.runs = 0;
-            std::iter::from_fn(next)
-                .for_each(|(index, pixels)| worker.draw(&shared, index, pixels));
+            let mut ours = std::iter::from_fn(next).peekable();
+            while let Some((index, pixels)) = ours.next() {
+                let ahead = ours.peek().map_or(&[][..], |(_, pixels)| pixels);
+                worker.draw(&shared, Strip { index, pixels, ahead });
+            }
         };
         match &mut self.workers[..] {
             [only] => work((0, only)),

@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
-use super::Shared;
+use super::{Shared, Strip};
 use super::cover::{Piece, Spans};
 use super::mapping::Mapping;
 use crate::camera::Gradient;
-use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, ramp, vectorized};
+use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, lanes, ramp};
 use crate::outline::Edge;
 use crate::{Frame, Simd};
 
@@ -21,8 +21,10 @@ pub(super) struct Canvas<'a, K: Kernel> {
     /// 1 / depth, as the bits of an `f32`. It is 0 where nothing is drawn.
     pub nearness: &'a mut [u32],
     pub nearness_stride: usize,
-    scalar: bool,
-    pub runs: usize,
+    simd: Simd,
+    pub runs: usize, 
+/// What has not been prefetched of the band that this thread draws next.
+ahead: &'a [u32],
 }
 
 /// The texels of one tile, before they are laid over it.
@@ -49,16 +51,14 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     pub fn new(
         k: K,
         shared: &Shared,
-        top: usize,
-        pixels: &'a mut [u32],
-        nearness: &'a mut Frame,
-    ) -> Self {
+        strip: Strip<'a>, nearness: &'a mut Frame) -> Self {
+let (top, Strip { pixels, ahead, .. }) = (strip.index * TILE, strip);
         let (width, height) = (shared.width, pixels.len() / shared.width);
         let nearness_stride = width.next_multiple_of(TILE);
         // A spare row lets a run that starts within the last tile be read whole.
         nearness.resize(nearness_stride, TILE + 1);
-        let scalar = shared.simd == Simd::SCALAR;
-        Self { k, pixels, width, height, top, nearness, nearness_stride, scalar, runs: 0 }
+        
+        Self { k, pixels, width, height, top, nearness, nearness_stride, simd: shared.simd, runs: 0, ahead }
     }
 
     /// The y of each row.
@@ -102,17 +102,30 @@ impl<'a, K: Kernel> Canvas<'a, K> {
 
     #[inline(always)]
     pub fn paint(&mut self, mapping: &Mapping<K>, piece: &Piece<K>) {
-        let runs = mapping.runs(self.k, piece);
-        self.runs += runs.rows.count_ones() as usize;
-        let target = &mut self.pixels[piece.tile * TILE..];
-        paint(self.k, self.scalar, &runs, &mapping.texels, target, self.width);
+        self.paint_all(&[mapping.runs(self.k, piece)], &mapping.texels);
+    }
+
+    #[inline(always)]
+    pub fn paint_all(&mut self, tiles: &[Runs], texels: &Texels) {
+        
+        self.runs += kernel::paint(self.k, self.simd, tiles, texels, self.pixels, self.width);
     }
 
     #[inline(always)]
     pub fn paint_layer(&mut self, mapping: &Mapping<K>, piece: &Piece<K>, layer: &mut Layer) {
-        let runs = mapping.runs(self.k, piece);
-        self.runs += runs.rows.count_ones() as usize;
-        paint(self.k, self.scalar, &runs, &mapping.texels, &mut layer.0, TILE);
+        let runs = Runs { left: 0, ..mapping.runs(self.k, piece) };
+        
+        self.runs += kernel::paint(self.k, self.simd, &[runs], &mapping.texels, &mut layer.0, TILE);
+    }
+
+    /// Asks for a tile's worth of the next band. Tiles are painted in no order that a CPU can
+    /// foresee, and waiting for the frame's memory took a sixth of the time.
+    #[inline(always)]
+    pub fn prefetch_ahead(&mut self) {
+        if let Some((some, rest)) = self.ahead.split_first_chunk::<{ TILE * TILE }>() {
+            some.iter().step_by(TILE).for_each(|pixel| self.k.prefetch(pixel));
+            self.ahead = rest;
+        }
     }
 
     /// Lays all but the holes of `layer` over the pixels of `piece`, and takes the holes out of it.
@@ -184,24 +197,3 @@ pub(super) fn drawn_rows<K: Kernel>(mask: u32x16<K>) -> impl Iterator<Item = usi
     bits(mask.simd_ne(0).to_bitmask() as u16)
 }
 
-#[inline(always)]
-pub(super) fn lanes<K: Kernel>(k: K, mask: u32) -> mask32x16<K> {
-    mask32x16::from_bitmask(k, mask.into())
-}
-
-/// The one copy of the kernel's loops.
-#[inline(never)]
-fn paint<K: Kernel>(
-    k: K,
-    scalar: bool,
-    runs: &Runs,
-    texels: &Texels,
-    target: &mut [u32],
-    stride: usize,
-) {
-    if scalar {
-        kernel::scalar::paint(runs, *texels, target, stride);
-    } else {
-        vectorized!(k, { k.paint(runs, *texels, target, stride) });
-    }
-}

@@ -9,7 +9,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
-use crate::kernel::{Kernel, TILE};
+use crate::kernel::{Kernel, TILE, bits};
 use crate::outline::Edge;
 
 /// For each row, the first column of a polygon and the one after its last.
@@ -73,7 +73,7 @@ pub(super) struct TileSet(Vec<u64>);
 impl TileSet {
     pub fn reset(&mut self, tiles: usize) {
         self.0.clear();
-        self.0.resize(tiles.div_ceil(64), 0);
+        self.0.resize(tiles / 64 + 2, 0);
     }
 
     #[inline(always)]
@@ -93,17 +93,12 @@ impl TileSet {
         self.0.iter().all(|&word| word == 0)
     }
 
-    /// Its first tile from `from` on, or a number past the last.
+    /// Those of `tiles` that it has, of which there are to be no more than 64.
     #[inline(always)]
-    pub fn next(&self, from: usize) -> usize {
-        let mut wanted = !0 << (from % 64);
-        for (word, bits) in self.0.iter().enumerate().skip(from / 64) {
-            if bits & wanted != 0 {
-                return word * 64 + (bits & wanted).trailing_zeros() as usize;
-            }
-            wanted = !0;
-        }
-        usize::MAX
+    pub fn among(&self, tiles: Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        let [low, high] = [0, 1].map(|n| u128::from(self.0[tiles.start / 64 + n]));
+        let set = ((high << 64 | low) >> (tiles.start % 64)) as u64;
+        bits(set & Self::bits_of(0, &(0..tiles.len()))).map(move |n| tiles.start + n)
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Band;
-use super::canvas::lanes;
-use crate::kernel::{self, Kernel, TILE, color, vectorized};
+
+use crate::kernel::{self, Kernel, TILE, color, lanes, vectorized};
 use crate::sky::Sky;
 
 impl<K: Kernel> Band<'_, K> {

@@ -131,7 +131,7 @@ impl<'a, K: Kernel> Mapping<'a, K> {
         if let Some([width, height]) = self.period {
             (u, v) = (wrapped(u, width as f32), wrapped(v, height as f32));
         }
-        Runs::new(k, piece.mask, piece.columns, [u, v], &self.texels)
+        Runs::new(k, piece.tile * TILE, piece.mask, piece.columns, [u, v], &self.texels)
     }
 
     #[inline(always)]

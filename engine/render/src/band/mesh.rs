@@ -8,11 +8,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 
 use super::Band;
-use super::canvas::{drawn_rows, lanes};
+use super::canvas::drawn_rows;
 
 use crate::Picture;
 use crate::kernel::color::{self, Wide};
-use crate::kernel::{self, Kernel, TILE, vectorized};
+use crate::kernel::{self, Kernel, TILE, lanes, vectorized};
 use crate::list::{Shown, Triangle, tiles};
 
 /// A note is this bit, then the texel's place in the skin, then 8 bits of light. No note is 0.

@@ -10,13 +10,16 @@ mod sprite;
 mod world;
 
 use crate::camera::View;
-use crate::kernel::{Job, Kernel, TILE};
+use crate::kernel::{Job, Kernel, Runs, TILE};
 use crate::list::Lists;
 use crate::renderer::Assets;
 use crate::surface::{Cache, Lighting};
 use crate::{Frame, Scene, Simd};
 use canvas::Canvas;
 use cover::{Coverage, TileSet};
+
+/// Tiles are worked out this many at a time, and then painted.
+const BATCH: usize = 16;
 
 /// What all the bands of a frame read.
 pub(crate) struct Shared<'a> {
@@ -40,7 +43,8 @@ pub(crate) struct Worker {
     tested: TileSet,
     /// 1 / depth, as the bits of an `f32`, in rows of whole tiles.
     nearness: Frame,
-    luxels: Vec<u32>,
+    batch: [Runs; BATCH],
+luxels: Vec<u32>,
     /// What a mesh has drawn and not yet coloured, tile by tile.
     notes: Frame,
     /// The sprites that are still to be drawn.
@@ -49,18 +53,23 @@ pub(crate) struct Worker {
     pub runs: usize,
 }
 
+/// The pixels of band number `index`, and those of the band that the same thread will draw next.
+pub(crate) struct Strip<'a> {
+    pub index: usize,
+    pub pixels: &'a mut [u32],
+    pub ahead: &'a [u32],
+}
+
 impl Worker {
-    /// Draws band number `index` into `pixels`.
-    pub fn draw(&mut self, shared: &Shared, index: usize, pixels: &mut [u32]) {
-        shared.simd.run(Task { worker: self, shared, index, pixels });
+    pub fn draw(&mut self, shared: &Shared, strip: Strip) {
+        shared.simd.run(Task { worker: self, shared, strip });
     }
 }
 
 struct Task<'a> {
     worker: &'a mut Worker,
     shared: &'a Shared<'a>,
-    index: usize,
-    pixels: &'a mut [u32],
+    strip: Strip<'a>,
 }
 
 struct Band<'a, K: Kernel> {
@@ -71,18 +80,19 @@ struct Band<'a, K: Kernel> {
     open: &'a mut Coverage,
     sky: &'a mut Coverage,
     tested: &'a mut TileSet,
-    luxels: &'a mut Vec<u32>,
+    batch: &'a mut [Runs; BATCH],
+luxels: &'a mut Vec<u32>,
     notes: &'a mut [u32],
     sprites: &'a mut Vec<u32>,
 }
 
 impl Job for Task<'_> {
     fn run<K: Kernel>(self, k: K) {
-        let Self { worker, shared, index, pixels } = self;
-        let Worker { open, sky, tested, nearness, luxels, notes, sprites, runs } = worker;
+        let (index, Self { worker, shared, strip }) = (self.strip.index, self);
+        let Worker { open, sky, tested, nearness, batch, luxels, notes, sprites, runs } = worker;
         notes.resize(shared.width.next_multiple_of(TILE), TILE);
-        let canvas = Canvas::new(k, shared, index * TILE, pixels, nearness);
-        let mut band = Band { k, index, shared, canvas, open, sky, tested, luxels, notes, sprites };
+        let canvas = Canvas::new(k, shared, strip, nearness);
+        let mut band = Band { k, index, shared, canvas, open, sky, tested, batch, luxels, notes, sprites };
         band.mark_tested_tiles();
         band.draw_walls();
         band.draw_sky();

@@ -4,9 +4,11 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::Vec3A;
 
-use super::Band;
+use super::{BATCH, Band};
+use std::ops::Range;
+
 use super::canvas::Layer;
-use super::cover::{Piece, Spans};
+use super::cover::Piece;
 use super::mapping::Mapping;
 use crate::kernel::{Kernel, TILE, vectorized};
 use crate::list::{Bins, Polygon, tiles};
@@ -22,12 +24,12 @@ impl<K: Kernel> Band<'_, K> {
         self.sky.clear(self.canvas.width);
         self.cover(&self.shared.lists.polygons.walls, true);
         vectorized!(self.k, {
-            let mut tile = self.open.tiles.next(0);
-            while tile != usize::MAX {
-                let mask = self.open.mask(self.k, tile);
-                self.canvas.fill(tile, mask, VOID);
-                self.canvas.write_depth(tile, mask, Vec3A::ZERO);
-                tile = self.open.tiles.next(tile + 1);
+            for tile in 0..self.canvas.width.div_ceil(TILE) {
+                if self.open.tiles.contains(tile) {
+                    let mask = self.open.mask(self.k, tile);
+                    self.canvas.fill(tile, mask, VOID);
+                    self.canvas.write_depth(tile, mask, Vec3A::ZERO);
+                }
             }
         });
     }
@@ -49,8 +51,7 @@ impl<K: Kernel> Band<'_, K> {
         vectorized!(self.k, {
             for polygon in polygons.band(self.index) {
                 let tiles = tiles(&polygon.outline.columns);
-                if self.open.tiles.next(tiles.start) < tiles.end {
-                    self.cover_with(polygon, with_depth);
+                if tiles.len() > 64 || self.open.tiles.among(tiles).next().is_some() {self.cover_with(polygon, with_depth);
                     if self.open.tiles.is_empty() {
                         break;
                     }
@@ -63,41 +64,35 @@ impl<K: Kernel> Band<'_, K> {
     fn cover_with(&mut self, polygon: &Polygon, with_depth: bool) {
         let (k, shared, rows) = (self.k, self.shared, self.canvas.rows());
         let spans = self.canvas.spans(shared.lists.outlines.edges(&polygon.outline));
-        let mut tiles = spans.tiles();
-        // Only a polygon that shows has its surface built.
-        let Some(mut piece) = self.next_piece(&spans, &mut tiles) else { return };
-        let mapping = Mapping::of_polygon(k, shared, polygon, rows, self.luxels);
-        loop {
-            match &mapping {
-                Some(mapping) => self.canvas.paint(mapping, &piece),
-                None => self.sky.insert(k, piece.tile, piece.mask),
+        let Range { mut start, end } = spans.tiles();
+        let mut mapping = None;
+        while start < end {
+            let mut count = 0;
+            for tile in self.open.tiles.among(start..end.min(start + BATCH)) {
+                let mut piece = spans.piece(tile);
+                piece.mask = self.open.take(k, tile, piece.mask);
+                if piece.mask.simd_eq(0).all_true() {
+                    continue;
+                }
+                if with_depth && self.tested.contains(tile) {
+                    self.canvas.write_depth(tile, piece.mask, polygon.nearness);
+                }
+                // Only a polygon that shows has its surface built.
+                if mapping.is_none() {
+                    mapping = Mapping::of_polygon(k, shared, polygon, rows, self.luxels);
+                }
+                let Some(mapping) = &mapping else {
+                    self.sky.insert(k, tile, piece.mask);
+                    continue;
+                };
+                self.batch[count] = mapping.runs(k, &piece);
+                self.canvas.prefetch_ahead();
+count += 1;
             }
-            if with_depth && self.tested.contains(piece.tile) {
-                self.canvas.write_depth(piece.tile, piece.mask, polygon.nearness);
+            if let Some(mapping) = &mapping {
+                self.canvas.paint_all(&self.batch[..count], &mapping.texels);
             }
-            let Some(next) = self.next_piece(&spans, &mut tiles) else { return };
-            piece = next;
-        }
-    }
-
-    /// Claims the open pixels of `spans` in the first of `tiles` that has any.
-    #[inline(always)]
-    fn next_piece(
-        &mut self,
-        spans: &Spans<K>,
-        tiles: &mut std::ops::Range<usize>,
-    ) -> Option<Piece<K>> {
-        loop {
-            let tile = self.open.tiles.next(tiles.start);
-            if tile >= tiles.end {
-                return None;
-            }
-            tiles.start = tile + 1;
-            let mut piece = spans.piece(tile);
-            piece.mask = self.open.take(self.k, tile, piece.mask);
-            if piece.mask.simd_ne(0).any_true() {
-                return Some(piece);
-            }
+            start += BATCH;
         }
     }
 
@@ -110,13 +105,11 @@ impl<K: Kernel> Band<'_, K> {
         };
         let columns = [f32x16::splat(k, 0.0), f32x16::splat(k, (TILE - 1) as f32)];
         let mut clouds = Layer::EMPTY;
-        let mut tile = self.open.tiles.next(0);
-        while tile != usize::MAX {
-            let mut piece = Piece { tile, mask: self.open.mask(k, tile), columns };
+        for tile in (0..self.canvas.width.div_ceil(TILE)).filter(|&tile| self.open.tiles.contains(tile)) {let mut piece = Piece { tile, mask: self.open.mask(k, tile), columns };
             self.canvas.paint(&back, &piece);
             self.canvas.paint_layer(&front, &piece, &mut clouds);
             self.canvas.stamp(&clouds, &mut piece);
-            tile = self.open.tiles.next(tile + 1);
+            
         }
     }
 }

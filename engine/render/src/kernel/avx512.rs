@@ -9,20 +9,30 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, u32x16};
 
-use super::{Kernel, Runs, TILE, Texels, bits, store_short};
+use super::tile::{Permute, Tile};
+use super::{Kernel, TILE};
 
 impl Kernel for Avx512 {
     #[inline(always)]
-    fn paint(self, runs: &Runs, texels: Texels, target: &mut [u32], stride: usize) {
-        let mut tile = Tile { k: self, runs, texels, target, stride };
-        let permuted = tile.permute::<16, 2>()
+    fn paint(self, mut tile: Tile<Self>) {
+        let permuted = tile.permute::<8, 2>()
+            || tile.permute::<16, 2>()
             || tile.permute::<8, 4>()
             || tile.permute::<16, 4>()
             || tile.permute::<8, 8>()
-            || tile.permute::<16, 8>();
+            || tile.permute::<16, 8>()
+            || tile.permute::<32, 4>()
+            || tile.permute::<8, 16>()
+            || tile.permute::<16, 16>();
         if !permuted {
             tile.gather();
         }
+    }
+
+    #[inline(always)]
+    fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
+        // SAFETY: `self` proves that the CPU has AVX-512, and `run` holds all 16 lanes.
+        unsafe { _mm512_mask_storeu_epi32(run.as_mut_ptr().cast(), mask as u16, colors.into()) }
     }
 
     #[inline(always)]
@@ -37,86 +47,40 @@ impl Kernel for Avx512 {
     }
 }
 
-struct Tile<'a> {
-    k: Avx512,
-    runs: &'a Runs,
-    texels: Texels<'a>,
-    target: &'a mut [u32],
-    stride: usize,
-}
-
-impl Tile<'_> {
-    /// Draws the tile if its runs fit in windows of this size, and says whether they did.
+impl Permute for Avx512 {
     #[inline(always)]
-    fn permute<const WIDTH: usize, const HEIGHT: usize>(&mut self) -> bool {
-        let (k, runs, texels) = (self.k, self.runs, self.texels);
-        if !runs.fit(k, WIDTH, HEIGHT, &texels) {
-            return false;
-        }
-        for row in bits(runs.rows).map(|row| row % TILE) {
-            let at = runs.offsets(k, row, WIDTH).into();
-            // SAFETY: `k` proves that the CPU has AVX-512, and `fit` that the window is in `data`.
-            let colors = unsafe {
-                let window = texels.data.as_ptr().add(runs.origin[row] as usize);
-                pick::<WIDTH, HEIGHT>(window, texels.stride, at)
-            };
-            self.store(row, colors.simd_into(k));
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn gather(&mut self) {
-        let (k, runs, texels) = (self.k, self.runs, self.texels);
-        for row in bits(runs.rows).map(|row| row % TILE) {
-            let at = runs.offsets(k, row, texels.stride) + runs.origin[row];
-            self.store(row, k.gather(texels.data, at));
-        }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, row: usize, colors: u32x16<Avx512>) {
-        let (mask, at) = (self.runs.mask[row], row * self.stride);
-        match self.target.get_mut(at..at + TILE) {
-            // SAFETY: `k` proves that the CPU has AVX-512, and `run` holds all 16 lanes.
-            Some(run) => unsafe {
-                _mm512_mask_storeu_epi32(run.as_mut_ptr().cast(), mask as u16, colors.into());
-            },
-            None => store_short(mask, colors.to_array(), &mut self.target[at..]),
-        }
+    unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(self, window: *const u32, stride: usize, at: u32x16<Self>) -> u32x16<Self> {
+        // SAFETY: `self` proves that the CPU has AVX-512, and the caller that the window is there.
+        unsafe { pick::<WIDTH, HEIGHT>(window, stride, at.into()).simd_into(self) }
     }
 }
 
-/// The texels at `row * WIDTH + column` of a window. One permute picks from 32 of them, and the
-/// higher bits of `at` choose between permutes.
-///
-/// # Safety
-/// The CPU has AVX-512, and `HEIGHT` rows of `WIDTH` texels, `stride` apart, can be read.
+/// One permute picks from 32 texels, and the higher bits of `at` choose between permutes.
 #[inline]
 #[target_feature(enable = "avx512f")]
-unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
-    window: *const u32,
-    stride: usize,
-    at: __m512i,
-) -> __m512i {
-    // SAFETY: `n` never passes the window's last 16 texels; the rest is the caller's promise.
-    unsafe {
-        let sixteen = |n: usize| match WIDTH {
-            16 => _mm512_loadu_si512(window.add(n * stride).cast()),
-            _ => {
-                let upper = _mm256_loadu_si256(window.add(2 * n * stride).cast());
-                let lower = _mm256_loadu_si256(window.add((2 * n + 1) * stride).cast());
-                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(upper), lower)
+unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(window: *const u32, stride: usize, at: __m512i) -> __m512i {
+    let texel = |n: usize| window.wrapping_add(n / WIDTH * stride + n % WIDTH);
+    // SAFETY: below, `n` never passes the window's last 16 texels.
+    let load = |n: usize| unsafe {
+        match WIDTH {
+            8 => {
+                let upper = _mm512_castsi256_si512(_mm256_loadu_si256(texel(n).cast()));
+                _mm512_inserti64x4::<1>(upper, _mm256_loadu_si256(texel(n + 8).cast()))
             }
-        };
-        let of_32 = |n: usize| _mm512_permutex2var_epi32(sixteen(2 * n), at, sixteen(2 * n + 1));
-        let by_bit = |bit: i32, clear, set| {
-            _mm512_mask_blend_epi32(_mm512_test_epi32_mask(at, _mm512_set1_epi32(bit)), clear, set)
-        };
-        match WIDTH * HEIGHT {
-            32 => of_32(0),
-            64 => by_bit(32, of_32(0), of_32(1)),
-            _ => by_bit(64, by_bit(32, of_32(0), of_32(1)), by_bit(32, of_32(2), of_32(3))),
+            _ => _mm512_loadu_si512(texel(n).cast()),
         }
+    };
+    let by_bit = |bit: i32, clear, set| {
+        _mm512_mask_blend_epi32(_mm512_test_epi32_mask(at, _mm512_set1_epi32(bit)), clear, set)
+    };
+    let of_32 = |n| _mm512_permutex2var_epi32(load(n), at, load(n + 16));
+    let of_64 = |n| by_bit(32, of_32(n), of_32(n + 32));
+    let of_128 = |n| by_bit(64, of_64(n), of_64(n + 64));
+    match WIDTH * HEIGHT {
+        16 => _mm512_permutexvar_epi32(at, load(0)),
+        32 => of_32(0),
+        64 => of_64(0),
+        128 => of_128(0),
+        _ => by_bit(128, of_128(0), of_128(128)),
     }
 }

@@ -11,34 +11,45 @@ mod avx512;
 mod choice;
 pub(crate) mod color;
 mod runs;
-pub(crate) mod scalar;
+mod scalar;
+mod tile;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i16x32, mask32x16, u16x32, u32x16};
+use fearless_simd::{f32x16, mask32x16, u32x16};
 
 pub(crate) use choice::Job;
 pub use choice::{Simd, UnknownSimd};
 pub(crate) use runs::{Runs, Texels};
+use tile::Tile;
 
 /// The side of a tile in pixels, which is also the height of a band and the lanes of a vector.
 pub(crate) const TILE: usize = 16;
 
 pub(crate) trait Kernel: fearless_simd::Simd {
-    /// Copies a texel to each pixel of `runs`. The tile starts at `target[0]`.
-    #[inline(never)]
-    fn paint(self, runs: &Runs, texels: Texels, target: &mut [u32], stride: usize) {
-        for row in bits(runs.rows) {
-            let offsets = runs.offsets(self, row, texels.stride);
-            let window = texels.data.get(runs.origin[row] as usize..).unwrap_or_default();
-            let target = &mut target[row * stride..];
-            match (runs.mask[row], target.first_chunk_mut::<TILE>()) {
-                (0xFFFF, Some(run)) => {
-                    for (pixel, &offset) in run.iter_mut().zip(offsets.as_slice()) {
-                        *pixel = window[offset as usize];
-                    }
-                }
-                (mask, _) => bits(mask).for_each(|x| target[x] = window[offsets[x] as usize]),
-            }
+    /// Copies a texel to each pixel of a tile.
+    #[inline(always)]
+    fn paint(self, mut tile: Tile<Self>) {
+        tile.copy();
+    }
+
+    /// Starts to bring a pixel's line into the second-level cache.
+    #[inline(always)]
+    fn prefetch(self, _pixel: &u32) {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        // SAFETY: every x86-64 has SSE, and a prefetch reads nothing.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_pixel).cast());
+        }
+    }
+
+    /// Sets the pixels whose bits are set in `mask`.
+    #[inline(always)]
+    fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
+        match mask {
+            0xFFFF => colors.store_array(run),
+            _ => store(self, lanes(self, mask), colors, run),
         }
     }
 
@@ -69,16 +80,22 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-impl Runs {
-    /// How far each texel of a row is from its `origin`, if rows of texels are `stride` apart.
-    #[inline(always)]
-    fn offsets<K: Kernel>(&self, k: K, row: usize, stride: usize) -> u32x16<K> {
-        let halves = |pair: u32| u32x16::splat(k, pair).bitcast::<u16x32<K>>();
-        let lanes: u16x32<K> = std::array::from_fn(|half| half as u16 / 2).simd_into(k);
-        let uv = (halves(self.start[row]) + halves(self.step[row]) * lanes) >> self.fraction_bits;
-        let weights: i16x32<K> = halves(1 | (stride as u32) << 16).bitcast();
-        k.pairwise_dot_product_i16x32(uv.bitcast(), weights).bitcast()
-    }
+/// Paints `tiles` into `target`, whose rows are `stride` apart. Returns the number of runs.
+#[inline(never)]
+pub(crate) fn paint<K: Kernel>(k: K, simd: Simd, tiles: &[Runs], texels: &Texels, target: &mut [u32], stride: usize) -> usize { vectorized!(k, { let (texels, mut count) = (*texels, 0);
+        for runs in tiles {
+            let target = &mut target[runs.left..];
+            
+            // At the side of a frame that is not whole tiles, the last run may have no room for 16.
+            match Tile::new(k, runs, texels, target, stride).filter(|_| simd != Simd::SCALAR) {
+                Some(tile) => k.paint(tile),
+                None => scalar::paint(runs, texels, target, stride), }
+count += runs.rows.count_ones() as usize; } count })
+}
+
+#[inline(always)]
+pub(crate) fn lanes<K: Kernel>(k: K, mask: u32) -> mask32x16<K> {
+    mask32x16::from_bitmask(k, mask.into())
 }
 
 /// The places of the set bits, lowest first.

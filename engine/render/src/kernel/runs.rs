@@ -23,6 +23,7 @@ impl Texels<'_> {
 }
 
 /// One lane for each row of a tile. A pair holds a column in its low half, and a row in its high.
+#[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Runs {
     /// The pixels to draw, the leftmost in bit 0.
@@ -38,6 +39,8 @@ pub(crate) struct Runs {
     pub fraction_bits: u32,
     /// One bit for each row that has a pixel to draw.
     pub rows: u32,
+/// The column of the tile's left side.
+pub left: usize,
 }
 
 impl Runs {
@@ -45,8 +48,7 @@ impl Runs {
     /// places in `texels` that those two show.
     #[inline(always)]
     pub fn new<K: Kernel>(
-        k: K,
-        mask: u32x16<K>,
+        k: K, left: usize, mask: u32x16<K>,
         columns: [f32x16<K>; 2],
         [u, v]: [[f32x16<K>; 2]; 2],
         texels: &Texels,
@@ -75,19 +77,8 @@ impl Runs {
             step: step.to_array(),
             reach: reach.to_array(),
             fraction_bits,
-            rows: drawn.to_bitmask() as u32,
+            rows: drawn.to_bitmask() as u32, left,
         }
-    }
-
-    /// Whether a window of `width` by `height` texels (powers of two) at each `origin` holds its
-    /// run, and lies inside `texels.data`.
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub fn fit<K: Kernel>(&self, k: K, width: usize, height: usize, texels: &Texels) -> bool {
-        let outside = !((width - 1) | (height - 1) << 16) as u32;
-        let room = (texels.data.len() + 1).saturating_sub((height - 1) * texels.stride + width);
-        let held = (u32x16::load_array_ref(k, &self.reach) & outside).simd_eq(0);
-        (held & u32x16::load_array_ref(k, &self.origin).simd_lt(room as u32)).all_true()
     }
 }
 

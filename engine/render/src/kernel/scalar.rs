@@ -2,7 +2,8 @@
 
 use super::{Runs, TILE, Texels};
 
-pub(crate) fn paint(runs: &Runs, texels: Texels, target: &mut [u32], stride: usize) {
+#[inline(never)]
+pub(super) fn paint(runs: &Runs, texels: Texels, target: &mut [u32], stride: usize) {
     for row in 0..TILE {
         for x in (0..TILE).filter(|x| runs.mask[row] >> x & 1 != 0) {
             let [u, v] = [0, 16].map(|half| {

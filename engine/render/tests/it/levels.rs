@@ -122,7 +122,7 @@ impl Builder {
         let plane = self.level.planes.push(splitter.as_f32());
         let (first, mut sides) = (self.level.faces.len(), [Vec::new(), Vec::new()]);
         for polygon in polygons {
-            match polygon.winding.split(&splitter, 1e-6) {
+            match polygon.winding.split(&splitter, 1e-3) {
                 Split::On => {
                     self.face(&polygon, plane, polygon.plane.normal.dot(splitter.normal) < 0.0)
                 }

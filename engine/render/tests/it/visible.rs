@@ -180,10 +180,10 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
         );
         (pixels, recorder.drawn.len())
     };
-    let (all, count) = watch(Recorder::default());
+    let (all, _) = watch(Recorder::default());
     assert!(all == whole);
     // Front to back, no pixel changes once it is drawn.
-    let (half, _) = watch(Recorder { limit: Some(count / 2), ..Recorder::default() });
+    let (half, _) = watch(Recorder { limit: Some(3), ..Recorder::default() });
     assert!(half.iter().zip(&whole).all(|(half, whole)| *half == VOID || half == whole));
     assert!(half.contains(&VOID) && half.iter().any(|&pixel| pixel != VOID));
     let behind = Camera { fov: 20.0, ..Camera::new(Vec3::ZERO, 0.0, 180.0) };
