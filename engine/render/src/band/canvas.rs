@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
-use super::{Shared, Strip};
 use super::cover::{Piece, Spans};
 use super::mapping::Mapping;
+use super::{Shared, Strip};
 use crate::camera::Gradient;
 use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, lanes, ramp};
 use crate::outline::Edge;
@@ -22,9 +22,9 @@ pub(super) struct Canvas<'a, K: Kernel> {
     pub nearness: &'a mut [u32],
     pub nearness_stride: usize,
     simd: Simd,
-    pub runs: usize, 
-/// What has not been prefetched of the band that this thread draws next.
-ahead: &'a [u32],
+    pub runs: usize,
+    /// What has not been prefetched of the band that this thread draws next.
+    ahead: &'a [u32],
 }
 
 /// The texels of one tile, before they are laid over it.
@@ -48,17 +48,25 @@ impl Layer {
 const TIE_BREAK: f32 = 1.0 - 5e-5;
 
 impl<'a, K: Kernel> Canvas<'a, K> {
-    pub fn new(
-        k: K,
-        shared: &Shared,
-        strip: Strip<'a>, nearness: &'a mut Frame) -> Self {
-let (top, Strip { pixels, ahead, .. }) = (strip.index * TILE, strip);
+    pub fn new(k: K, shared: &Shared, strip: Strip<'a>, nearness: &'a mut Frame) -> Self {
+        let (top, Strip { pixels, ahead, .. }) = (strip.index * TILE, strip);
         let (width, height) = (shared.width, pixels.len() / shared.width);
         let nearness_stride = width.next_multiple_of(TILE);
         // A spare row lets a run that starts within the last tile be read whole.
         nearness.resize(nearness_stride, TILE + 1);
-        
-        Self { k, pixels, width, height, top, nearness, nearness_stride, simd: shared.simd, runs: 0, ahead }
+
+        Self {
+            k,
+            pixels,
+            width,
+            height,
+            top,
+            nearness,
+            nearness_stride,
+            simd: shared.simd,
+            runs: 0,
+            ahead,
+        }
     }
 
     /// The y of each row.
@@ -107,14 +115,13 @@ let (top, Strip { pixels, ahead, .. }) = (strip.index * TILE, strip);
 
     #[inline(always)]
     pub fn paint_all(&mut self, tiles: &[Runs], texels: &Texels) {
-        
         self.runs += kernel::paint(self.k, self.simd, tiles, texels, self.pixels, self.width);
     }
 
     #[inline(always)]
     pub fn paint_layer(&mut self, mapping: &Mapping<K>, piece: &Piece<K>, layer: &mut Layer) {
         let runs = Runs { left: 0, ..mapping.runs(self.k, piece) };
-        
+
         self.runs += kernel::paint(self.k, self.simd, &[runs], &mapping.texels, &mut layer.0, TILE);
     }
 
@@ -196,4 +203,3 @@ let (top, Strip { pixels, ahead, .. }) = (strip.index * TILE, strip);
 pub(super) fn drawn_rows<K: Kernel>(mask: u32x16<K>) -> impl Iterator<Item = usize> {
     bits(mask.simd_ne(0).to_bitmask() as u16)
 }
-

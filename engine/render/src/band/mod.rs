@@ -44,7 +44,7 @@ pub(crate) struct Worker {
     /// 1 / depth, as the bits of an `f32`, in rows of whole tiles.
     nearness: Frame,
     batch: [Runs; BATCH],
-luxels: Vec<u32>,
+    luxels: Vec<u32>,
     /// What a mesh has drawn and not yet coloured, tile by tile.
     notes: Frame,
     /// The sprites that are still to be drawn.
@@ -81,7 +81,7 @@ struct Band<'a, K: Kernel> {
     sky: &'a mut Coverage,
     tested: &'a mut TileSet,
     batch: &'a mut [Runs; BATCH],
-luxels: &'a mut Vec<u32>,
+    luxels: &'a mut Vec<u32>,
     notes: &'a mut [u32],
     sprites: &'a mut Vec<u32>,
 }
@@ -92,7 +92,8 @@ impl Job for Task<'_> {
         let Worker { open, sky, tested, nearness, batch, luxels, notes, sprites, runs } = worker;
         notes.resize(shared.width.next_multiple_of(TILE), TILE);
         let canvas = Canvas::new(k, shared, strip, nearness);
-        let mut band = Band { k, index, shared, canvas, open, sky, tested, batch, luxels, notes, sprites };
+        let mut band =
+            Band { k, index, shared, canvas, open, sky, tested, batch, luxels, notes, sprites };
         band.mark_tested_tiles();
         band.draw_walls();
         band.draw_sky();

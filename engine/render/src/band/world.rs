@@ -51,7 +51,8 @@ impl<K: Kernel> Band<'_, K> {
         vectorized!(self.k, {
             for polygon in polygons.band(self.index) {
                 let tiles = tiles(&polygon.outline.columns);
-                if tiles.len() > 64 || self.open.tiles.among(tiles).next().is_some() {self.cover_with(polygon, with_depth);
+                if tiles.len() > 64 || self.open.tiles.among(tiles).next().is_some() {
+                    self.cover_with(polygon, with_depth);
                     if self.open.tiles.is_empty() {
                         break;
                     }
@@ -87,7 +88,7 @@ impl<K: Kernel> Band<'_, K> {
                 };
                 self.batch[count] = mapping.runs(k, &piece);
                 self.canvas.prefetch_ahead();
-count += 1;
+                count += 1;
             }
             if let Some(mapping) = &mapping {
                 self.canvas.paint_all(&self.batch[..count], &mapping.texels);
@@ -105,11 +106,13 @@ count += 1;
         };
         let columns = [f32x16::splat(k, 0.0), f32x16::splat(k, (TILE - 1) as f32)];
         let mut clouds = Layer::EMPTY;
-        for tile in (0..self.canvas.width.div_ceil(TILE)).filter(|&tile| self.open.tiles.contains(tile)) {let mut piece = Piece { tile, mask: self.open.mask(k, tile), columns };
+        for tile in
+            (0..self.canvas.width.div_ceil(TILE)).filter(|&tile| self.open.tiles.contains(tile))
+        {
+            let mut piece = Piece { tile, mask: self.open.mask(k, tile), columns };
             self.canvas.paint(&back, &piece);
             self.canvas.paint_layer(&front, &piece, &mut clouds);
             self.canvas.stamp(&clouds, &mut piece);
-            
         }
     }
 }

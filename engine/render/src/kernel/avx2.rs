@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2,  u32x8, u32x16};
+use fearless_simd::{Avx2, u32x8, u32x16};
 
 use super::Kernel;
 use super::tile::{Permute, Tile};
@@ -12,10 +12,7 @@ use super::tile::{Permute, Tile};
 impl Kernel for Avx2 {
     #[inline(always)]
     fn paint(self, mut tile: Tile<Self>) {
-        let permuted = tile.permute::<8, 2>()
-            || tile.permute::<8, 4>()
-            || tile.permute::<16, 2>()
-            ;
+        let permuted = tile.permute::<8, 2>() || tile.permute::<8, 4>() || tile.permute::<16, 2>();
         if !permuted {
             tile.gather();
         }
@@ -38,7 +35,12 @@ impl Kernel for Avx2 {
 
 impl Permute for Avx2 {
     #[inline(always)]
-    unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(self, window: *const u32, stride: usize, at: u32x16<Self>) -> u32x16<Self> {
+    unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
+        self,
+        window: *const u32,
+        stride: usize,
+        at: u32x16<Self>,
+    ) -> u32x16<Self> {
         let (left, right) = at.split();
         // SAFETY: `self` proves that the CPU has AVX2, and the caller that the window is there.
         let (left, right): (u32x8<_>, u32x8<_>) = unsafe {
@@ -67,10 +69,9 @@ unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
     };
     let by_sign = |sign, clear, set| _mm256_blendv_ps(clear, set, _mm256_castsi256_ps(sign));
     let of_16 = |n: usize| by_sign(_mm256_slli_epi32::<28>(at), of_8(2 * n), of_8(2 * n + 1));
-    
+
     _mm256_castps_si256(match WIDTH * HEIGHT {
         16 => of_16(0),
         _ => by_sign(_mm256_slli_epi32::<27>(at), of_16(0), of_16(1)),
-,
     })
 }

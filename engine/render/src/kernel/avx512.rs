@@ -49,7 +49,12 @@ impl Kernel for Avx512 {
 
 impl Permute for Avx512 {
     #[inline(always)]
-    unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(self, window: *const u32, stride: usize, at: u32x16<Self>) -> u32x16<Self> {
+    unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
+        self,
+        window: *const u32,
+        stride: usize,
+        at: u32x16<Self>,
+    ) -> u32x16<Self> {
         // SAFETY: `self` proves that the CPU has AVX-512, and the caller that the window is there.
         unsafe { pick::<WIDTH, HEIGHT>(window, stride, at.into()).simd_into(self) }
     }
@@ -58,7 +63,11 @@ impl Permute for Avx512 {
 /// One permute picks from 32 texels, and the higher bits of `at` choose between permutes.
 #[inline]
 #[target_feature(enable = "avx512f")]
-unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(window: *const u32, stride: usize, at: __m512i) -> __m512i {
+unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
+    window: *const u32,
+    stride: usize,
+    at: __m512i,
+) -> __m512i {
     let texel = |n: usize| window.wrapping_add(n / WIDTH * stride + n % WIDTH);
     // SAFETY: below, `n` never passes the window's last 16 texels.
     let load = |n: usize| unsafe {

@@ -82,15 +82,28 @@ pub(crate) use vectorized;
 
 /// Paints `tiles` into `target`, whose rows are `stride` apart. Returns the number of runs.
 #[inline(never)]
-pub(crate) fn paint<K: Kernel>(k: K, simd: Simd, tiles: &[Runs], texels: &Texels, target: &mut [u32], stride: usize) -> usize { vectorized!(k, { let (texels, mut count) = (*texels, 0);
+pub(crate) fn paint<K: Kernel>(
+    k: K,
+    simd: Simd,
+    tiles: &[Runs],
+    texels: &Texels,
+    target: &mut [u32],
+    stride: usize,
+) -> usize {
+    vectorized!(k, {
+        let (texels, mut count) = (*texels, 0);
         for runs in tiles {
             let target = &mut target[runs.left..];
-            
+
             // At the side of a frame that is not whole tiles, the last run may have no room for 16.
             match Tile::new(k, runs, texels, target, stride).filter(|_| simd != Simd::SCALAR) {
                 Some(tile) => k.paint(tile),
-                None => scalar::paint(runs, texels, target, stride), }
-count += runs.rows.count_ones() as usize; } count })
+                None => scalar::paint(runs, texels, target, stride),
+            }
+            count += runs.rows.count_ones() as usize;
+        }
+        count
+    })
 }
 
 #[inline(always)]

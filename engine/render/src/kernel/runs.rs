@@ -39,8 +39,8 @@ pub(crate) struct Runs {
     pub fraction_bits: u32,
     /// One bit for each row that has a pixel to draw.
     pub rows: u32,
-/// The column of the tile's left side.
-pub left: usize,
+    /// The column of the tile's left side.
+    pub left: usize,
 }
 
 impl Runs {
@@ -48,7 +48,9 @@ impl Runs {
     /// places in `texels` that those two show.
     #[inline(always)]
     pub fn new<K: Kernel>(
-        k: K, left: usize, mask: u32x16<K>,
+        k: K,
+        left: usize,
+        mask: u32x16<K>,
         columns: [f32x16<K>; 2],
         [u, v]: [[f32x16<K>; 2]; 2],
         texels: &Texels,
@@ -77,7 +79,8 @@ impl Runs {
             step: step.to_array(),
             reach: reach.to_array(),
             fraction_bits,
-            rows: drawn.to_bitmask() as u32, left,
+            rows: drawn.to_bitmask() as u32,
+            left,
         }
     }
 }

@@ -32,7 +32,13 @@ pub(super) trait Permute: Kernel {
 
 impl<'a, K: Kernel> Tile<'a, K> {
     #[inline(always)]
-    pub(super) fn new(k: K, runs: &'a Runs, texels: Texels<'a>, target: &'a mut [u32], stride: usize) -> Option<Self> {
+    pub(super) fn new(
+        k: K,
+        runs: &'a Runs,
+        texels: Texels<'a>,
+        target: &'a mut [u32],
+        stride: usize,
+    ) -> Option<Self> {
         let last_row = (runs.rows as u16 | 1).ilog2() as usize;
         let end = last_row.checked_mul(stride)?.checked_add(TILE)?;
         (end <= target.len()).then_some(Self { k, runs, texels, target, stride })
@@ -41,7 +47,11 @@ impl<'a, K: Kernel> Tile<'a, K> {
     /// Calls `draw` with each row that has pixels, its run, and the offset of each of its texels
     /// from its origin, if rows of texels were `texel_stride` apart.
     #[inline(always)]
-    fn each_row(&mut self, texel_stride: usize, mut draw: impl FnMut(usize, &mut [u32; TILE], u32x16<K>)) {
+    fn each_row(
+        &mut self,
+        texel_stride: usize,
+        mut draw: impl FnMut(usize, &mut [u32; TILE], u32x16<K>),
+    ) {
         let (k, runs, stride, pixels) = (self.k, self.runs, self.stride, self.target.as_mut_ptr());
         let columns: u16x32<K> = std::array::from_fn(|half| half as u16 / 2).simd_into(k);
         let weights: i16x32<K> = u32x16::splat(k, 1 | (texel_stride as u32) << 16).bitcast();
@@ -61,17 +71,21 @@ impl<'a, K: Kernel> Tile<'a, K> {
     #[inline(always)]
     pub(super) fn copy(&mut self) {
         let (runs, texels) = (self.runs, self.texels);
-        self.each_row(texels.stride, #[inline(always)] |row, run, offsets| {
-            let window = &texels.data[runs.origin[row] as usize..];
-            match runs.mask[row] {
-                0xFFFF => {
-                    for (pixel, offset) in run.iter_mut().zip(offsets.to_array()) {
-                        *pixel = window[offset as usize];
+        self.each_row(
+            texels.stride,
+            #[inline(always)]
+            |row, run, offsets| {
+                let window = &texels.data[runs.origin[row] as usize..];
+                match runs.mask[row] {
+                    0xFFFF => {
+                        for (pixel, offset) in run.iter_mut().zip(offsets.to_array()) {
+                            *pixel = window[offset as usize];
+                        }
                     }
+                    mask => bits(mask as u16).for_each(|x| run[x] = window[offsets[x] as usize]),
                 }
-                mask => bits(mask as u16).for_each(|x| run[x] = window[offsets[x] as usize]),
-            }
-        });
+            },
+        );
     }
 }
 
@@ -80,9 +94,13 @@ impl<K: Kernel> Tile<'_, K> {
     #[inline(always)]
     pub(super) fn gather(&mut self) {
         let (k, runs, texels) = (self.k, self.runs, self.texels);
-        self.each_row(texels.stride, #[inline(always)] |row, run, offsets| {
-            k.put(runs.mask[row], k.gather(texels.data, offsets + runs.origin[row]), run);
-        });
+        self.each_row(
+            texels.stride,
+            #[inline(always)]
+            |row, run, offsets| {
+                k.put(runs.mask[row], k.gather(texels.data, offsets + runs.origin[row]), run);
+            },
+        );
     }
 
     /// Draws the tile if each run fits in a window of this size, and says whether they did.
@@ -97,13 +115,21 @@ impl<K: Kernel> Tile<'_, K> {
         let fit = (u32x16::load_array_ref(k, &runs.reach) & outside).simd_eq(0)
             & u32x16::load_array_ref(k, &runs.origin).simd_lt(room as u32);
         if fit.all_true() {
-            self.each_row(WIDTH, #[inline(always)] |row, run, at| {
-                // SAFETY: each origin is less than `room`, so its window ends within `data`.
-                let colors = unsafe {
-                    k.pick::<WIDTH, HEIGHT>(data.as_ptr().add(runs.origin[row] as usize), stride, at)
-                };
-                k.put(runs.mask[row], colors, run);
-            });
+            self.each_row(
+                WIDTH,
+                #[inline(always)]
+                |row, run, at| {
+                    // SAFETY: each origin is less than `room`, so its window ends within `data`.
+                    let colors = unsafe {
+                        k.pick::<WIDTH, HEIGHT>(
+                            data.as_ptr().add(runs.origin[row] as usize),
+                            stride,
+                            at,
+                        )
+                    };
+                    k.put(runs.mask[row], colors, run);
+                },
+            );
         }
         fit.all_true()
     }

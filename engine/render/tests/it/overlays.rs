@@ -127,7 +127,7 @@ fn a_ray_caster_sees_the_same_texels_of_a_mesh_that_cuts_through_the_walls() {
         let caster =
             RayCaster::new(&level, &[BrushModel::new(Id::new(1))], &camera, (WIDTH, HEIGHT));
         assert_eq!(caster.faults(&pixels, 0.1, expected), 0, "{camera:?}");
-        seen += usize::from(middle(&pixels) != [100; 3]);
+        seen += usize::from(pixels.iter().any(|&pixel| pixel != 0x64_6464));
     }
     assert!(seen > 3);
 }

@@ -58,7 +58,8 @@ fn a_steady_frame_allocates_nothing() {
     pool.install(|| {
         props.with_scene(|scene| {
             // Two, since the clipper's buffers swap places.
-            (frame(scene), frame(scene));
+            frame(scene);
+            frame(scene);
             let counted = allocation_counter::measure(|| assert!(frame(scene).surfaces_built > 0));
             assert_eq!(counted.count_total, 0);
         });

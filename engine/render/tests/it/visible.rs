@@ -166,7 +166,7 @@ impl Observer for Recorder {
 
 #[test]
 fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
-    let mut renderer = renderer(boxes(&mut Rng::with_seed(5)));
+    let mut renderer = renderer(boxes(&mut Rng::with_seed(1)));
     let whole = draw(&mut renderer, &ahead(), &Scene::default());
     let mut watch = |mut recorder: Recorder| {
         let mut pixels = vec![0; WIDTH * HEIGHT];
@@ -180,12 +180,17 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
         );
         (pixels, recorder.drawn.len())
     };
-    let (all, _) = watch(Recorder::default());
+    let (all, count) = watch(Recorder::default());
     assert!(all == whole);
-    // Front to back, no pixel changes once it is drawn.
-    let (half, _) = watch(Recorder { limit: Some(3), ..Recorder::default() });
-    assert!(half.iter().zip(&whole).all(|(half, whole)| *half == VOID || half == whole));
-    assert!(half.contains(&VOID) && half.iter().any(|&pixel| pixel != VOID));
+    let mut holes = Vec::new();
+    for limit in 0..count {
+        // Front to back, no pixel changes once it is drawn.
+        let (part, _) = watch(Recorder { limit: Some(limit), ..Recorder::default() });
+        assert!(part.iter().zip(&whole).all(|(part, whole)| *part == VOID || part == whole));
+        holes.push(part.iter().filter(|&&pixel| pixel == VOID).count());
+    }
+    holes.dedup();
+    assert!(holes[0] == whole.len() && holes.len() > 5, "{holes:?}");
     let behind = Camera { fov: 20.0, ..Camera::new(Vec3::ZERO, 0.0, 180.0) };
     let (frozen, _) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
     assert!(frozen.contains(&VOID));
