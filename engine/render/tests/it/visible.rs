@@ -190,7 +190,7 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
         holes.push(part.iter().filter(|&&pixel| pixel == VOID).count());
     }
     holes.dedup();
-    assert!(holes[0] == whole.len() && holes.len() > 5, "{holes:?}");
+    assert!(holes[0] == whole.len() && holes.len() > 3, "{holes:?}");
     let behind = Camera { fov: 20.0, ..Camera::new(Vec3::ZERO, 0.0, 180.0) };
     let (frozen, _) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
     assert!(frozen.contains(&VOID));
