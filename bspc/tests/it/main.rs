@@ -4,6 +4,7 @@ mod brushes;
 mod classes;
 mod corpus;
 mod leaks;
+mod light;
 mod oracle;
 mod rooms;
 mod shapes;
