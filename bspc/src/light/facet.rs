@@ -13,8 +13,8 @@ use super::styles::is_light;
 
 /// The lighting channel of everything that names no other.
 pub const MAIN_CHANNEL: u32 = 1;
-/// The colour of a texture that was not found.
-const GREY: Vec3 = Vec3::splat(127.0 / 255.0);
+/// The colour of a texture that was not found. Most of both games' textures are this dark or darker.
+const GREY: Vec3 = Vec3::splat(0.3);
 /// The widest lightmap that Quake's engines take. A liquid that was not cut to it stays unlit.
 const WIDEST_LIQUID: u32 = 18;
 /// Far more luxels than any engine takes for one face; a guard against absurd texture scales.

@@ -80,12 +80,12 @@ fn raise_to_minimum(scene: &Scene, index: usize, lightmap: &mut Lightmap) {
     if facet.look.minlight_exclusions.iter().flatten().any(|it| it.eq_ignore_ascii_case(name)) {
         return;
     }
-    let coverage = lightmap.coverage.clone();
     let mut apply = |style, light: Vec3A, adds: bool, dirty: bool| {
         if light.max_element() <= 0.0 {
             return;
         }
-        for (luxel, coverage) in lightmap.layer(style, Role::Light).iter_mut().zip(&coverage) {
+        let coverage = lightmap.coverage.clone();
+        for (luxel, coverage) in lightmap.layer(style, Role::Light).iter_mut().zip(coverage) {
             let dirty = dirty && coverage.samples > 0.0;
             let light = if dirty { light * coverage.cleanness } else { light };
             *luxel = if adds { *luxel + light } else { luxel.max(light) };

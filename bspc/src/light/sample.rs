@@ -26,6 +26,9 @@ pub const LIFT: f32 = 1.0;
 const CLEARANCE: f32 = 0.5;
 /// How far inside its face an anchor is.
 const INSET: f32 = 1.0;
+/// Samples are moved by this along their face. Brushes and luxels share the editor's grid, and a ray
+/// along an edge counts as blocked, so without it every gap would be a luxel too narrow.
+const OFF_GRID: Vec3 = Vec3::new(0.09, 0.05, -0.13);
 /// Enough to settle into a corner.
 const SLIDES: usize = 3;
 
@@ -86,7 +89,8 @@ impl Grid {
         let first = extent.first.as_dvec2() * f64::from(LUXEL_SIZE);
         let origin = to_world * DVec3::new(first.x - s.w, first.y - t.w, plane.dist);
         let steps = [0, 1].map(|axis| (to_world.col(axis) * f64::from(LUXEL_SIZE)).as_vec3());
-        Self { origin: origin.as_vec3() + facet.stance.offset, steps, size }
+        let shift = facet.stance.offset + OFF_GRID.reject_from_normalized(facet.outline.normal());
+        Self { origin: origin.as_vec3() + shift, steps, size }
     }
 
     fn at(&self, column: f32, row: f32) -> Vec3 {

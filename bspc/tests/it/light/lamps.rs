@@ -62,7 +62,8 @@ fn a_spot_points_by_its_target_or_its_mangle() {
 #[test]
 fn a_projector_throws_its_picture_the_right_way_round() {
     let keys = [("_project_texture", "{half"), ("_project_mangle", "0 0 0"), ("delay", "3")];
-    let level = room().with_lamp(&keys).lit();
+    let in_use = block([-200, 200, 0], [-190, 210, 10], "{half");
+    let level = room().with_lamp(&keys).with_class("func_wall", in_use).lit();
     let on_wall = |y| styled_at(&level, [256, y, 128], Vec3::NEG_X, 0);
     // Looking along +x, the picture's red half is on the left, which is +y.
     assert!(on_wall(96).x > 100.0 && on_wall(96).y == 0.0 && on_wall(-96).y > 0.0);

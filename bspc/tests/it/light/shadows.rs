@@ -92,7 +92,7 @@ fn deviance_and_supersampling_soften_a_shadow() {
 }
 
 /// A room of tilted blocks.
-fn rubble(seed: u64) -> Room {
+fn rubble(seed: u64, keys: Keys) -> Room {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut near = |center: DVec3, reach: f64| {
         (center + (DVec3::from([(); 3].map(|()| random.f64())) - 0.5) * reach).round()
@@ -101,13 +101,13 @@ fn rubble(seed: u64) -> Room {
         let center = near(DVec3::new(40.0, 40.0, 50.0), 300.0);
         MapBrush::hull(&[(); 7].map(|()| near(center, 120.0)), "rock")
     });
-    room().with(blocks.collect::<Vec<_>>())
+    room().with_entity(entity("func_detail", keys), blocks)
 }
 
 #[test]
 fn shadows_fall_where_a_trace_through_the_tree_says() {
     let lamp = Vec3::new(-101.0, -77.0, 240.0);
-    let level = rubble(7).with_light("-101 -77 240", EVEN).lit();
+    let level = rubble(7, &[]).with_light("-101 -77 240", EVEN).lit();
     let mut counts = [0, 0];
     for (x, y) in (-15..=15).flat_map(|x| (-15..=15).map(move |y| (x * 16, y * 16))) {
         let sees = |offset: Vec3| {
@@ -126,8 +126,12 @@ fn shadows_fall_where_a_trace_through_the_tree_says() {
 
 #[test]
 fn neither_threads_nor_the_pvs_change_a_luxel() {
-    let keys = [("_dirt", "1"), ("_bounce", "2"), ("_phong", "1")];
-    let room = rubble(3).with_keys(&keys).with([block([-256, -150, 0], [150, -140, 256], "wall")]);
+    let keys = [("_dirt", "1"), ("_bounce", "2")];
+    let room = rubble(3, &[("_phong", "1")]).with_keys(&keys).with([block(
+        [-256, -150, 0],
+        [150, -140, 256],
+        "wall",
+    )]);
     let room = room.with_light("-200 -200 200", &[("delay", "2")]).with_light("200 200 240", &[]);
     let luxels = |threads, vis| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -141,7 +145,8 @@ fn neither_threads_nor_the_pvs_change_a_luxel() {
 fn a_sample_inside_a_wall_leaves_no_dark_patch_and_lets_no_light_through() {
     // Off the luxel grid, so that both sides have luxels in the wall or beyond it.
     let wall = block([100, -256, 0], [106, 256, 256], "wall");
-    let level = room().with_lamp(EVEN).with([wall]).lit();
+    let inmate = entity("info_null", &[("origin", "200 0 30")]);
+    let level = room().with_lamp(EVEN).with([wall]).with_entity(inmate, []).lit();
     for y in [-255, -100, 0, 255] {
         assert_eq!([floor(&level, 100, y), floor(&level, -256, y)], [150.0; 2]);
         assert_eq!(floor(&level, 106, y), 0.0);

@@ -54,6 +54,16 @@ fn a_room_above_the_sky_casts_no_shadow() {
 }
 
 #[test]
+fn a_slit_on_the_luxel_grid_lets_in_its_width_of_sun() {
+    let roof = [
+        block([-256, -256, 128], [0, 256, 144], "wall"),
+        block([16, -256, 128], [256, 256, 144], "wall"),
+    ];
+    let level = yard().with_keys(&[("_sunlight", "200")]).with(roof).lit();
+    assert_eq!((-4..4).map(|step| floor(&level, step * 16, 0)).sum::<f32>(), 100.0);
+}
+
+#[test]
 fn a_penumbra_is_half_lit_under_the_edge() {
     let keys = [("_sunlight", "200"), ("_sunlight_penumbra", "20"), ("_anglescale", "0")];
     let level = yard().with_keys(&keys).with_slab("func_group", &[], "wall").lit();

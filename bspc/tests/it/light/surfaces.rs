@@ -9,7 +9,7 @@ use crate::rooms::flagged;
 
 #[test]
 fn a_surface_light_hangs_a_copy_before_each_face() {
-    let mut panel = block([-16, -16, 131], [16, 16, 140], "wall");
+    let mut panel = block([-7, -7, 131], [7, 7, 140], "wall");
     let underside = panel.faces.iter_mut().find(|face| face.plane().unwrap().normal.z < 0.0);
     underside.unwrap().texture = "red".to_owned();
     let with = |keys: Keys| {
@@ -27,12 +27,12 @@ fn a_surface_light_hangs_a_copy_before_each_face() {
 fn a_quake2_face_glows_by_its_value_area_and_colour_even_if_unseen() {
     for hidden in [SurfaceFlags::empty(), SurfaceFlags::NO_DRAW] {
         let surface = SurfaceFlags::LIGHT | hidden;
-        let flags = FaceFlags { contents: Contents::SOLID, surface, value: 2000 };
-        let panel = flagged(block([-16, -16, 130], [16, 16, 131], "red"), flags);
+        let flags = FaceFlags { contents: Contents::SOLID, surface, value: 10000 };
+        let panel = flagged(block([-7, -7, 130], [7, 7, 131], "red"), flags);
         let room = room().with_keys(&[("_bounce", "0")]).with([panel]);
         let level = room.baked(Game::Quake2, |_| {}).0;
         let light = styled_at(&level, [0; 3], Vec3::Z, 0);
-        assert_near(light.x, 0.65 * 2000.0 * 32.0 * 32.0 / (128.0 * 128.0));
+        assert_near(light.x, 0.65 * 10000.0 * 14.0 * 14.0 / (128.0 * 128.0));
         assert_eq!(light.y, 0.0);
         assert!(!hidden.is_empty() || at(&level, [0, 0, 130], Vec3::NEG_Z) == 255.0);
     }
