@@ -70,6 +70,7 @@ impl Walk<'_> {
         let (level, face) = (self.level, &self.level.faces[id]);
         let (own, plane) = (level.planes[face.plane], level.planes[node.plane]);
         let points = || level.face_points(face);
+        let on_plane = |point| plane.distance(point).abs() <= SLACK;
         let within = |bounds: Bounds| points().all(|point| bounds.grown(SLACK).contains(point));
         if std::mem::replace(&mut self.placed[id.index()], true) {
             Some(("face-on-two-nodes", "is on another node too"))
@@ -77,7 +78,7 @@ impl Walk<'_> {
             Some(("face-of-other-model", "belongs to another model"))
         } else if is_sliver(&winding(level, face)) {
             None
-        } else if own.normal.dot(plane.normal) < 0.999 || (own.dist - plane.dist).abs() > SLACK {
+        } else if own.normal.dot(plane.normal) < 0.9 || !points().all(on_plane) {
             Some(("face-off-node", "is not on that node's plane"))
         } else if self.cell.iter().any(|side| points().any(|point| side.distance(point) < -SLACK)) {
             Some(("face-outside-cell", "reaches out of that node's cell"))
