@@ -81,7 +81,10 @@ impl<'a> Look<'a> {
             style_of_light(&level.entities, |light| light.get("targetname") == Some(name))
         });
         Self {
-            minlight: minlight.unwrap_or(0.0).max(least),
+            minlight: match settings.conventions {
+                Game::Quake1 => minlight.unwrap_or(0.0).max(least),
+                Game::Quake2 => minlight.unwrap_or(least),
+            },
             minlight_color: minlight_color.unwrap_or(least_color),
             minlight_exclusions: ["minlight_exclude", "minlight_exclude2", "minlight_exclude3"]
                 .map(|names| keys.text(names)),
@@ -119,7 +122,7 @@ impl<'a> Look<'a> {
 
     /// The look of each of the map's entities. Those with no brushes get the world's.
     pub fn read_all(
-        level: &LevelData,
+        level: &'a LevelData,
         sources: &Sources<'a>,
         settings: &Settings,
         log: &mut Log,
@@ -129,13 +132,12 @@ impl<'a> Look<'a> {
         owners.for_each(|&owner| has_brushes[owner as usize] = true);
         let mut read =
             |entity, world| Self::read(&mut Keys { entity, log }, world, level, settings);
-        let world = read(&sources.entities[0], None);
-        let others = sources.entities.iter().zip(has_brushes).skip(1);
-        let others = others.map(|(entity, has_brushes)| match has_brushes {
-            true => read(entity, Some(&world)),
-            false => world.clone(),
-        });
-        [world.clone()].into_iter().chain(others).collect()
+        let world = read(&level.entities[0], None);
+        let look = |(entity, has_brushes): (&'a Entity, bool)| {
+            let is_world = entity.classname().eq_ignore_ascii_case("worldspawn");
+            if has_brushes && !is_world { read(entity, Some(&world)) } else { world.clone() }
+        };
+        sources.entities.iter().zip(has_brushes).map(look).collect()
     }
 }
 

@@ -80,6 +80,22 @@ fn minimum_light_is_a_floor_and_negative_light_goes_below_it() {
 }
 
 #[test]
+fn a_model_may_be_darker_than_the_worlds_minimum_in_quake2_alone() {
+    let room = room().with_keys(&[("_minlight", "100")]);
+    let room = room.with_slab("func_wall", &[("_minlight", "40")], "wall");
+    assert_eq!(at(&room.lit(), [0, 0, 68], Vec3::Z), 50.0);
+    assert_eq!(at(&room.baked(Game::Quake2, |_| {}).0, [0, 0, 68], Vec3::Z), 40.0);
+}
+
+#[test]
+fn the_world_need_not_come_first_in_the_map() {
+    let mut room = room().with_keys(&[("light", "100")]).with_slab("func_wall", &[], "wall");
+    room.0.entities.reverse();
+    let level = room.lit();
+    assert_eq!([floor(&level, 0, 0), at(&level, [0, 0, 68], Vec3::Z)], [50.0; 2]);
+}
+
+#[test]
 fn a_local_minimum_raises_only_what_is_darker() {
     let level = room().with_lamp(&[]).with_lamp(&[("delay", "4"), ("light", "100")]).lit();
     assert_near(floor(&level, 0, 0), 86.0);
