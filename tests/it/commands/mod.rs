@@ -2,6 +2,7 @@
 
 mod compile;
 mod inspect;
+mod texture;
 mod trenchbroom;
 
 use std::fs;

@@ -1,0 +1,62 @@
+use formats::wad::Wad;
+use formats::{palette, wal};
+use image::{Rgb, RgbImage, Rgba, RgbaImage};
+use world::Texture;
+
+use super::Desk;
+
+fn textures(desk: &Desk, wad: &str) -> Vec<Texture> {
+    Wad::parse(desk.read(wad)).unwrap().textures().map(Result::unwrap).collect()
+}
+
+#[test]
+fn pictures_become_a_wad_that_can_be_added_to() {
+    let desk = Desk::new();
+    let [r, g, b] = palette::QUAKE.colors[20];
+    let left_half =
+        RgbaImage::from_fn(50, 30, |x, _| Rgba([r, g, b, if x < 25 { 255 } else { 0 }]));
+    left_half.save(desk.path("{Fence.png")).unwrap();
+    left_half.save(desk.path("#water.tga")).unwrap();
+    desk.run("texture {Fence.png -o a.wad", 0);
+    desk.run("texture #water.tga -o a.wad --append", 0);
+    let [fence, water] = &textures(&desk, "a.wad")[..] else { panic!("two textures") };
+    assert_eq!((fence.name.as_str(), fence.width, fence.height), ("{fence", 48, 32));
+    assert_eq!(fence.mips[3][..6], [20, 20, 20, 255, 255, 255]);
+    assert_eq!((water.name.as_str(), &water.mips[3][..]), ("*water", &[20; 24][..]));
+}
+
+#[test]
+fn a_wal_is_named_by_its_place_below_textures() {
+    let desk = Desk::new();
+    RgbImage::new(3000, 1).save(desk.path("wall.bmp")).unwrap();
+    desk.run("texture wall.bmp -o game/textures/house", 0);
+    let texture = wal::read(&desk.read("game/textures/house/wall.wal")).unwrap().texture;
+    assert_eq!((texture.name.as_str(), texture.width, texture.height), ("house/wall", 1024, 16));
+}
+
+#[test]
+fn a_photo_lit_from_a_corner_is_made_to_tile() {
+    let desk = Desk::new();
+    let grey = |x: u32, y: u32| 50.0 + (x + y) as f32 * 0.4 + (x as f32 * 0.13).sin() * 12.0;
+    let photo = RgbImage::from_fn(160, 160, |x, y| Rgb([grey(x, y) as u8; 3]));
+    photo.save(desk.path("photo.png")).unwrap();
+    desk.write("greys.lmp", world::Palette::default().colors.as_flattened());
+    let worst_seam = |flags: &str| {
+        desk.run(&format!("texture photo.png -o a.wad --palette greys.lmp --size 128{flags}"), 0);
+        let texels = textures(&desk, "a.wad").remove(0).mips[0].clone();
+        let ends = (0..128).flat_map(|n| [(n, 127 * 128 + n), (n * 128, n * 128 + 127)]);
+        ends.map(|(a, b)| texels[a].abs_diff(texels[b])).max().unwrap()
+    };
+    assert!(worst_seam("") > 50 && worst_seam(" --tile") < 6);
+}
+
+#[test]
+fn one_bad_picture_leaves_the_old_wad_whole() {
+    let desk = Desk::new();
+    RgbImage::new(16, 16).save(desk.path("good.png")).unwrap();
+    desk.write("bad.png", &desk.read("good.png")[..40]);
+    desk.write("a.wad", "old");
+    assert!(desk.run("texture good.png bad.png -o a.wad", 1).stderr.contains("bad.png"));
+    assert!(desk.run("texture good.png ./good.png -o a.wad", 1).stderr.contains("both"));
+    assert_eq!(desk.read("a.wad"), b"old");
+}
