@@ -61,7 +61,8 @@ impl Solid {
 fn solids(map: &Map) -> Vec<Solid> {
     let fixed = ["worldspawn", "func_group", "func_detail", "func_detail_wall"];
     let entities = map.entities.iter().filter(|entity| {
-        fixed.contains(&entity.keys.classname()) && entity.keys.get("_tb_layer_omit_from_export").is_none()
+        fixed.contains(&entity.keys.classname())
+            && entity.keys.get("_tb_layer_omit_from_export").is_none()
     });
     entities.flat_map(|entity| &entity.brushes).filter_map(Solid::new).collect()
 }
@@ -104,10 +105,14 @@ fn random_play_stays_out_of_brushes_and_in_the_world() {
             roam(path, &map, Game::Quake1, 1);
         }
         // Another part of the map, where it has deathmatch starts.
-        let starts = map.entities.iter().rfind(|it| it.keys.classname() == "info_player_deathmatch");
+        let starts =
+            map.entities.iter().rfind(|it| it.keys.classname() == "info_player_deathmatch");
         if let Some(start) = starts.map(|start| start.keys.clone()) {
             map.entities.retain(|entity| entity.keys.classname() != "info_player_start");
-            map.entities.push(formats::map::MapEntity { keys: start.with("classname", "info_player_start"), brushes: Vec::new() });
+            map.entities.push(formats::map::MapEntity {
+                keys: start.with("classname", "info_player_start"),
+                brushes: Vec::new(),
+            });
         }
         roam(path, &map, Game::Quake2, 2);
     });
@@ -122,7 +127,10 @@ fn e1m1_is_walked_from_its_start_to_its_exit() {
     fs::copy(corpus("quake/bsp/e1m1.bsp"), theirs.folder.path().join("level.bsp")).unwrap();
     for arcade in ours.iter().chain([&theirs]) {
         let (_, story) = arcade.replay(include_str!("../../replays/e1m1.txt"), 20);
-        assert!(story.contains("Sequence completed") && story.contains("exit to \"e1m2\""), "{story}");
+        assert!(
+            story.contains("Sequence completed") && story.contains("exit to \"e1m2\""),
+            "{story}"
+        );
         assert!(!story.contains("death"), "{story}");
     }
 }

@@ -23,7 +23,8 @@ struct Arcade {
 impl Arcade {
     fn new(map: &Map, target: Game) -> Self {
         let mut options = Options::default();
-        (options.target, options.vis, options.light) = (Some(target), VisQuality::Fast, LightQuality::None);
+        (options.target, options.vis, options.light) =
+            (Some(target), VisQuality::Fast, LightQuality::None);
         let (mut search, log) = (TextureSearch::in_memory(halfspace::BUILTIN), &mut Log::default());
         let level = bspc::compile(map, &mut search, &options, &(), log).unwrap().level;
         let folder = tempfile::tempdir().unwrap();
@@ -56,7 +57,8 @@ impl Arcade {
     /// The origin at each frame, and what was printed.
     fn replay(&self, keys: &str, fps: u32) -> (Vec<DVec3>, String) {
         fs::write(self.folder.path().join("keys.txt"), keys).unwrap();
-        let story = self.run(&format!("replay level.bsp --input keys.txt --fps {fps} --trace path.csv"), 0);
+        let story =
+            self.run(&format!("replay level.bsp --input keys.txt --fps {fps} --trace path.csv"), 0);
         (read_trace(&self.folder.path().join("path.csv"), fps), story)
     }
 }
@@ -74,11 +76,15 @@ fn read_trace(path: &Path, fps: u32) -> Vec<DVec3> {
 #[test]
 fn a_shot_is_taken_from_the_start_unless_told_otherwise() {
     let arcade = Arcade::courtyard(Game::Quake2);
-    let start = arcade.level.entities.iter().find(|it| it.classname() == "info_player_start").unwrap();
-    let (DVec3 { x, y, z }, yaw) = (start.origin().unwrap() + DVec3::Z * 22.0, start.number("angle").unwrap());
+    let start =
+        arcade.level.entities.iter().find(|it| it.classname() == "info_player_start").unwrap();
+    let (DVec3 { x, y, z }, yaw) =
+        (start.origin().unwrap() + DVec3::Z * 22.0, start.number("angle").unwrap());
     let usual = arcade.shot("101x67");
     assert_eq!(usual.dimensions(), (101, 67));
-    assert!(usual == arcade.shot(&format!("101x67 --pos {x},{y},{z} --angles=0,{yaw} --threads 1")));
+    assert!(
+        usual == arcade.shot(&format!("101x67 --pos {x},{y},{z} --angles=0,{yaw} --threads 1"))
+    );
     assert!(usual != arcade.shot(&format!("101x67 --angles -10,{yaw}")));
     assert!(usual != arcade.shot("101x67 --world-only"), "the gate is a door");
 }
@@ -86,7 +92,8 @@ fn a_shot_is_taken_from_the_start_unless_told_otherwise() {
 #[test]
 fn bench_turns_about_at_every_start() {
     let arcade = Arcade::courtyard(Game::Quake2);
-    let starts = arcade.level.entities.iter().filter(|it| it.classname().starts_with("info_player"));
+    let starts =
+        arcade.level.entities.iter().filter(|it| it.classname().starts_with("info_player"));
     let printed = arcade.run("--simd scalar bench level.bsp --size 16x12 --threads 3 --json", 0);
     let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
     assert_eq!(report["frames"], starts.count() * 64);
@@ -121,7 +128,8 @@ fn mistakes_get_a_cause_and_the_right_status() {
 #[test]
 fn a_replay_tours_the_built_in_level() {
     for target in [Game::Quake1, Game::Quake2] {
-        let (path, _) = Arcade::courtyard(target).replay(include_str!("../../replays/courtyard.txt"), 20);
+        let (path, _) =
+            Arcade::courtyard(target).replay(include_str!("../../replays/courtyard.txt"), 20);
         let mut path = path.into_iter();
         let behind_the_gate = DVec3::new(0.0, 1000.0, 96.0);
         let on_the_gallery = DVec3::new(400.0, -340.0, 232.0);

@@ -93,7 +93,7 @@ fn a_button_fires_through_a_counter_and_a_delay() {
         .entity("trigger_relay; targetname relay; delay 3; killtarget wall; message Gone", [])
         .entity("func_wall; targetname wall", [block([-216, -64, 0], [-200, 64, 128], "wall")]);
     for mut game in hall.games() {
-        game.play("1 forward; 0.3 back; 2");
+        game.play("1 forward; 0.15 back; 2");
         assert_eq!(game.said(), ["1 more to go"]);
         game.play("0.1 use; 2 back");
         assert_eq!(game.said(), ["Sequence completed!"]);

@@ -90,7 +90,7 @@ fn sliding_along_a_slanted_wall_does_not_catch_on_its_seams() {
 
 #[test]
 fn a_thin_floor_holds_at_any_speed() {
-    for mut game in Hall::new().solid([block([-512, -512, 100], [512, 512, 101], "wall")]).games() {
+    for mut game in Hall::new().solid([block([-64, -64, 100], [64, 64, 101], "wall")]).games() {
         let walker = &mut game.state.player.walker;
         (walker.origin.z, walker.velocity.z, walker.ground) = (400.0, -1e30, None);
         game.play("1");
