@@ -71,6 +71,7 @@ pub(super) const CLASSES: &[Class] = &[
         number("wait", "3", "Seconds before it shuts; -1 for never"),
         text("key", "The key that it needs, such as gold"),
         choice("use", "0", "Opens only by the use key", OFF_OR_ON),
+        text("team", "Doors with the same team open together"),
     ]),
 
     brush("worldspawn", "The world", &["Lit", "Camera"], &[
@@ -114,6 +115,7 @@ pub(super) const CLASSES: &[Class] = &[
         number("wait", "1", "How fast it fades with distance"),
         choice("delay", "0", "How it fades", &[("0", "Linear"), ("1", "1/x"), ("2", "1/x^2"), ("3", "Not at all"), ("4", "As a local minimum"), ("5", "1/x^2, soft close by")]),
         choice("style", "0", "Pattern", &[("0", "Steady"), ("1", "Flicker"), ("2", "Slow pulse"), ("3", "Candle"), ("4", "Fast strobe"), ("5", "Gentle pulse"), ("9", "Slow strobe"), ("10", "Fluorescent")]),
+        text("pattern", "For a light with a name: a letter for each tenth of a second, from a (dark) to z"),
         target("target", "Makes it a spot that points at this"),
         text("mangle", "Makes it a spot that points this way: yaw, pitch (-90 is down), 0"),
         number("angle", "40", "A spot's width in degrees"),
@@ -141,11 +143,13 @@ pub(super) const CLASSES: &[Class] = &[
     point("misc_light", "A light that can move; it is not baked", LAMP, &["Named"], &[
         number("light", "200", "Radius"),
         color("_color", "Colour"),
+        number("style", "0", "Flicker or pulse, as for a light"),
         target("target", "The first path_corner of its way"),
         number("speed", "100", "Units a second"),
         flags(&[(1, "Starts off")]),
     ]),
     point("info_null", "A place for a spot to point at", MARK, &["Named"], &[]),
+    point("info_notnull", "A place for a trigger_push to throw the player through", MARK, &["Named"], &[]),
 
     point("info_player_start", "Where the player starts", PLAYER, &[], &[number("angle", "0", "Yaw")]),
     point("info_player_deathmatch", "Where one of several players starts", PLAYER, &[], &[number("angle", "0", "Yaw")]),
@@ -173,10 +177,12 @@ pub(super) const CLASSES: &[Class] = &[
         number("angle", "0", "The way that it slides"),
         flags(&[(1, "Opens once"), (2, "Steps left"), (4, "Steps down")]),
     ]),
+    brush("func_water", "Water that moves when it is set off", &["Mover"], &[DIRECTION, number("lip", "0", "How much of it is left in place")]),
     brush("func_button", "A button", &["Mover"], &[
         DIRECTION,
         number("wait", "1", "Seconds before it comes back; -1 for never"),
         number("lip", "4", "How much of it is left showing"),
+        choice("use", "0", "Works only by the use key", OFF_OR_ON),
     ]),
     brush("func_plat", "A lift, built at the top of its way", &["Mover"], &[number("height", "", "How far it travels")]),
     brush("func_train", "Follows the path_corners that it targets", &["Mover"], &[]),
@@ -185,7 +191,10 @@ pub(super) const CLASSES: &[Class] = &[
     ]),
 
     brush("trigger_once", "Fires when the player first enters", &["Signal"], &[]),
-    brush("trigger_multiple", "Fires whenever the player enters", &["Signal"], &[number("wait", "0.2", "Seconds before it can fire again")]),
+    brush("trigger_multiple", "Fires whenever the player enters", &["Signal"], &[
+        number("wait", "0.2", "Seconds before it can fire again"),
+        choice("use", "0", "Fires only by the use key", OFF_OR_ON),
+    ]),
     brush("trigger_secret", "Counts as a secret", &["Signal"], &[]),
     brush("trigger_teleport", "Moves the player to its target", &["Signal"], &[]),
     brush("trigger_push", "Throws the player", &["Signal"], &[DIRECTION, number("speed", "1000", "A tenth of the speed that it gives")]),
@@ -194,5 +203,11 @@ pub(super) const CLASSES: &[Class] = &[
     brush("trigger_camera", "Changes the camera while the player is in it", &["Named", "Camera"], &[]),
     brush("trigger_changelevel", "Ends the level", &["Signal"], &[text("map", "The next level")]),
     point("trigger_relay", "Passes a signal on", MARK, &["Signal"], &[]),
+    point("trigger_always", "Fires when play begins", MARK, &["Signal"], &[]),
+    point("trigger_key", "Passes a signal on if the player has a key", MARK, &["Signal"], &[text("item", "The key, such as gold")]),
+    point("func_timer", "Fires again and again; a signal switches it", MARK, &["Signal"], &[
+        number("wait", "1", "Seconds from one time to the next"),
+        flags(&[(1, "Starts on")]),
+    ]),
     point("trigger_counter", "Fires when it has been set off often enough", MARK, &["Signal"], &[number("count", "2", "How often")]),
 ];

@@ -10,6 +10,8 @@ use crate::game::{Command, MAX_PITCH, Player};
 const MOUSE_TURN: f32 = 0.022;
 /// Degrees a second, by the keys: pitch, then yaw.
 const KEY_TURN: Vec2 = Vec2::new(110.0, 170.0);
+/// The part of running speed that suits looking round a house.
+const STROLL: f32 = 0.4;
 
 /// Something that a key can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,7 @@ pub(crate) enum Control {
     LookDown,
     Jump,
     Down,
+    Stroll,
     Use,
     Fly,
     Ghost,
@@ -61,6 +64,7 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
     control(Control::LookDown, "look_down", "Look down", &[Key::PageDown]),
     control(Control::Jump, "jump", "Jump, or go up", &[Key::Space]),
     control(Control::Down, "down", "Go down", &[Key::X]),
+    control(Control::Stroll, "stroll", "Go slowly", &[Key::LeftShift]),
     control(Control::Use, "use", "Use", &[Key::E]),
     control(Control::Fly, "fly", "Fly", &[Key::Home]),
     control(Control::Ghost, "ghost", "Fly through walls", &[Key::End]),
@@ -131,6 +135,10 @@ impl Hands {
             let turn = camera_yaw + way.to_angle().to_degrees() - player.walker.yaw;
             command.turn = Vec2::new(-player.walker.pitch, if moves { turn } else { 0.0 });
             (command.forward, command.right) = (moves.into(), 0.0);
+        }
+        if self.works(Control::Stroll, settings) {
+            let way = Vec2::new(command.forward, command.right).normalize_or_zero();
+            (command.forward, command.right) = (way * STROLL).into();
         }
         self.tapped = KeySet::default();
         command

@@ -60,6 +60,13 @@ fn the_mouse_turns_the_view_before_the_next_tick_and_both_buttons_walk() {
 }
 
 #[test]
+fn shift_goes_slowly() {
+    let mut app = App::in_hall(&Hall::new());
+    app.hold(&[Key::LeftShift, Key::W, Key::A], 2.0);
+    assert!((app.origin().truncate().length() - 2.0 * 128.0).abs() < 32.0, "at {}", app.origin());
+}
+
+#[test]
 fn a_tap_between_two_ticks_is_not_lost_and_a_blur_lets_go_of_all() {
     let mut app = App::in_hall(&Hall::new());
     app.tap(&[Key::Space]);

@@ -102,8 +102,10 @@ impl Game {
         if self.cast == earlier.cast {
             self.state = earlier.state.clone();
         } else {
-            self.state.player.carry_on_from(&earlier.state.player);
+            self.state.player.walker = earlier.state.player.walker;
         }
+        // It names a surface and a mover of the earlier level.
+        self.state.player.walker.ground = None;
         self.begin_tick();
     }
 

@@ -42,11 +42,6 @@ impl Player {
         player
     }
 
-    pub(super) fn carry_on_from(&mut self, earlier: &Self) {
-        self.walker = earlier.walker;
-        self.walker.ground = None;
-    }
-
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }

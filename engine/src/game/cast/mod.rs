@@ -168,7 +168,7 @@ fn takes_part(entity: &Entity) -> bool {
 
 /// Whose meanings the spawn flags have. A map may be compiled to the other game's format.
 fn dialect(level: &Level) -> Dialect {
-    const ONLY_QUAKE2: [&str; 5] = ["target_", "ammo_", "key_", "misc_teleporter", "func_timer"];
+    const ONLY_QUAKE2: [&str; 4] = ["target_", "ammo_", "key_", "misc_teleporter"];
     let is_quake2 = |entity: &Entity| ONLY_QUAKE2.iter().any(|p| entity.classname().starts_with(p));
     let world_has = |key| level.entities.first().is_some_and(|world| world.get(key).is_some());
     match (world_has("wad") || world_has("worldtype"), level.entities.iter().any(is_quake2)) {
