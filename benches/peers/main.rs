@@ -3,6 +3,7 @@
 mod compiler;
 #[path = "../maps/mod.rs"]
 mod maps;
+mod renderer;
 mod run;
 mod table;
 
@@ -19,6 +20,12 @@ struct Args {
     /// The folder of ericw-tools' qbsp, vis and light
     #[arg(long, value_name = "FOLDER")]
     ericw: Option<PathBuf>,
+    /// A harness around TyrQuake's software renderer: see renderer.rs
+    #[arg(long, value_name = "PROGRAM")]
+    tyrquake: Option<PathBuf>,
+    /// The same for SquareWheel
+    #[arg(long, value_name = "PROGRAM")]
+    squarewheel: Option<PathBuf>,
     /// The folder that holds quake/ and librequake/
     #[arg(long, value_name = "FOLDER")]
     corpus: Option<PathBuf>,
@@ -53,6 +60,10 @@ fn compare(args: &Args) -> Result {
     match &args.ericw {
         Some(ericw) => compiler::compare(args, ericw)?,
         None => eprintln!("the compiler is left out: no --ericw"),
+    }
+    match args.tyrquake.as_ref().or(args.squarewheel.as_ref()) {
+        Some(_) => renderer::compare(args)?,
+        None => eprintln!("the renderer is left out: no --tyrquake or --squarewheel"),
     }
     Ok(())
 }

@@ -1,0 +1,69 @@
+//! The time of one frame of the built-in level, on one thread.
+
+mod crowd;
+
+use std::sync::Arc;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use formats::Log;
+use formats::search::{Builtin, TextureSearch};
+use glam::Vec3;
+use render::{Camera, Frame, Renderer, Scene, Settings, Simd};
+use world::Level;
+
+use crowd::Crowd;
+
+fn built_in_level() -> Arc<Level> {
+    let (text, log) = ((halfspace::BUILTIN.file)(Builtin::LEVEL).unwrap(), &mut Log::default());
+    let map = formats::map::parse(text, log).unwrap();
+    let mut search = TextureSearch::in_memory(halfspace::BUILTIN);
+    Arc::new(bspc::compile(&map, &mut search, &bspc::Options::default(), &(), log).unwrap().level)
+}
+
+fn start(level: &Level) -> Camera {
+    let start = level.entities.iter().find(|it| it.classname() == "info_player_start").unwrap();
+    let eye = start.origin().unwrap().as_vec3() + Vec3::Z * 22.0;
+    Camera::new(eye, 0.0, start.number("angle").unwrap_or(0.0) as f32)
+}
+
+/// The eye turns on the spot, with each kernel and at each size.
+fn turning(criterion: &mut Criterion, level: &Arc<Level>) {
+    let kernels = Simd::available().into_iter().map(|simd| (simd, 1920, 1080));
+    let sizes = [(320, 240), (3840, 2160)].map(|(width, height)| (Simd::default(), width, height));
+    for (simd, width, height) in kernels.chain(sizes) {
+        let mut renderer = Renderer::new(level.clone(), Settings { simd, ..Settings::default() });
+        let (mut frame, mut camera) = (Frame::new(width, height), start(level));
+        criterion.bench_function(&format!("turning/{width}x{height}/{simd}"), |bencher| {
+            bencher.iter(|| {
+                camera.angles.y = (camera.angles.y + 360.0 / 64.0) % 360.0;
+                renderer.render(&camera, &Scene::default(), &mut frame, width, height)
+            });
+        });
+    }
+}
+
+/// One view, bare and then full of things that move.
+fn crowded(criterion: &mut Criterion, level: &Arc<Level>) {
+    let (camera, mut frame) = (start(level), Frame::new(1920, 1080));
+    let mut renderer = Renderer::new(level.clone(), Settings::default());
+    let mut draw = |scene: &Scene| renderer.render(&camera, scene, &mut frame, 1920, 1080);
+    criterion.bench_function("crowd/without", |bencher| bencher.iter(|| draw(&Scene::default())));
+    let (crowd, mut time) = (Crowd::before(level, &camera), 0.0);
+    criterion.bench_function("crowd/with", |bencher| {
+        bencher.iter(|| {
+            time += 0.01;
+            crowd.at(time, &mut draw)
+        });
+    });
+}
+
+fn frames(criterion: &mut Criterion) {
+    let level = built_in_level();
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        turning(criterion, &level);
+        crowded(criterion, &level);
+    });
+}
+
+criterion_group!(benches, frames);
+criterion_main!(benches);
