@@ -84,12 +84,6 @@ impl View {
         clip.with_z(1.0) / clip.z.max(LEAST_DEPTH) * self.half + self.middle
     }
 
-    /// From clip space to (column, row, 1) times depth, which is linear.
-    #[inline]
-    pub fn unclip(&self, clip: Vec3A) -> Vec3A {
-        clip * self.half + self.middle * clip.z
-    }
-
     #[inline]
     pub fn gradient(&self, direction: Vec3A) -> Gradient {
         self.to_gradient * direction

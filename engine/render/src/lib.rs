@@ -11,6 +11,7 @@
 
 mod band;
 mod camera;
+mod clip;
 mod cull;
 mod frame;
 mod kernel;
@@ -33,3 +34,5 @@ pub use picture::Picture;
 pub use renderer::Renderer;
 pub use scene::{Billboard, Blend, BrushModel, Light, Line, Mesh, Particle, Scene};
 pub use settings::{Settings, Stats};
+pub static KN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+#[inline(always)] #[allow(non_snake_case)] fn KNOB(n: u32) -> bool { KN.load(std::sync::atomic::Ordering::Relaxed) >> n & 1 != 0 }

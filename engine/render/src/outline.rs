@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use glam::{BVec3A, Vec2Swizzles, Vec3A, Vec3Swizzles, Vec4};
+use glam::{BVec3A, Vec2Swizzles, Vec3A,  Vec4};
 
 use crate::camera::View;
-use crate::kernel::bits;
+use crate::clip::Clipper;
 
 /// An edge, which bounds the rows from `top` up to but not including `bottom`.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,16 @@ pub(crate) struct Edge {
     pub x: f32,
     pub slope: f32,
     pub is_right: bool,
+}
+
+impl Edge {
+    /// An edge of a polygon that is seen clockwise.
+    #[inline(always)]
+    pub fn new(from: Vec3A, to: Vec3A) -> Self {
+        let is_right = to.y > from.y;
+        let (top, run) = (Vec3A::select(BVec3A::splat(is_right), from, to), to - from);
+        Self { top: top.y, bottom: from.max(to).y, x: top.x, slope: run.x / run.y, is_right }
+    }
 }
 
 /// A polygon in the frame.
@@ -35,8 +45,8 @@ pub(crate) struct Outline {
 #[derive(Default)]
 pub(crate) struct Outlines {
     edges: Vec<Edge>,
-    corners: Vec<Vec3A>,
-    spare: Vec<Vec3A>,
+    clipper: Clipper<Vec3A>,
+,
 }
 
 impl Outlines {
@@ -56,18 +66,9 @@ impl Outlines {
         view: &View,
         corners: impl IntoIterator<Item = Vec3A>,
     ) -> Option<Outline> {
-        let (mut some_outside, mut all_outside) = (0, 0b1111);
-        self.corners.clear();
-        self.corners.extend(corners.into_iter().inspect(|&corner| {
-            let outside = sides(corner).cmplt(Vec4::ZERO).bitmask();
-            (some_outside, all_outside) = (some_outside | outside, all_outside & outside);
-        }));
-        if all_outside != 0 {
-            return None;
-        }
-        bits(some_outside).for_each(|side| self.cut(side));
-        let last = view.project(*self.corners.last()?);
-        join(&mut self.edges, view, last, self.corners.iter().map(|&corner| view.project(corner)))
+        let corners = self.clipper.clip(corners);
+        let last = view.project(*corners.last()?);
+        join(&mut self.edges, view, last, corners.iter().map(|&corner| view.project(corner)))
     }
 
     /// The same for one that is in pixels already.
@@ -80,29 +81,7 @@ impl Outlines {
         join(&mut self.edges, view, corners[N - 1], corners.iter().copied())
     }
 
-    /// Cuts away what is outside one side of the frustum. The four together leave nothing behind
-    /// the eye, so no near plane is needed.
-    fn cut(&mut self, side: usize) {
-        let Some(&last) = self.corners.last() else { return };
-        self.spare.clear();
-        let mut from = (last, sides(last)[side]);
-        for &corner in &self.corners {
-            let to = (corner, sides(corner)[side]);
-            if (from.1 < 0.0) != (to.1 < 0.0) {
-                let (inner, outer) = if to.1 < 0.0 { (from, to) } else { (to, from) };
-                let mut crossing = inner.0 + (outer.0 - inner.0) * (inner.1 / (inner.1 - outer.1));
-                // Close to the eye, rounding would move it by whole pixels.
-                crossing[side / 2] = if side.is_multiple_of(2) { -crossing.z } else { crossing.z };
-                self.spare.push(crossing);
-            }
-            if to.1 >= 0.0 {
-                self.spare.push(corner);
-            }
-            from = to;
-        }
-        std::mem::swap(&mut self.corners, &mut self.spare);
     }
-}
 
 /// Adds an edge up to each corner, starting from the last.
 #[inline(always)]
@@ -115,26 +94,14 @@ fn join(
     let (first, mut min, mut max) = (edges.len(), from, from);
     edges.extend(corners.map(|to| {
         (min, max) = (min.min(to), max.max(to));
-        let is_right = to.y > from.y;
-        let top = Vec3A::select(BVec3A::splat(is_right), from, to);
-        let run = to - from;
-        let edge =
-            Edge { top: top.y, bottom: from.max(to).y, x: top.x, slope: run.x / run.y, is_right };
-        from = to;
-        edge
-    }));
+        Edge::new(std::mem::replace(&mut from, to), to)
+}));
     let (columns, rows) = pixels(min, max, view);
     if columns.is_empty() || rows.is_empty() {
         edges.truncate(first);
         return None;
     }
     Some(Outline { edges: first as u32..edges.len() as u32, columns, rows, nearest: max.z })
-}
-
-/// How far inside the left, right, top and bottom of the frustum a point of clip space is.
-#[inline]
-pub(crate) fn sides(clip: Vec3A) -> Vec4 {
-    clip.xxyy() * Vec4::new(1.0, -1.0, 1.0, -1.0) + clip.zzzz()
 }
 
 /// The columns and the rows of the frame whose centres are from `min` up to but not including `max`.

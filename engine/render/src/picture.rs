@@ -6,19 +6,11 @@ use crate::kernel::color::RGB;
 /// A picture with its mip levels, ready to be drawn. Make it once, and keep it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
-    /// Every level, one after another.
-    colors: Vec<u32>,
-    levels: Vec<MipLevel>,
-    has_holes: bool,
+    mips: Vec<Mip>,
+has_holes: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MipLevel {
-    pub first: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Mip {
     width: usize,
     height: usize,
@@ -41,18 +33,13 @@ impl Picture {
             pixels => Mip { width, height, colors: pixels.iter().map(pack).collect() },
         };
         let has_holes = full.colors.iter().any(|color| color >> 31 != 0);
-        let mut picture = Self { colors: Vec::new(), levels: Vec::new(), has_holes };
-        for Mip { width, height, colors } in std::iter::successors(Some(full), Mip::halved) {
-            if width.max(height) <= Texels::MAX_SIDE {
-                picture.levels.push(MipLevel { first: picture.colors.len(), width, height });
-                picture.colors.extend(colors);
-            }
-        }
-        picture
+        let mips = std::iter::successors(Some(full), Mip::halved);
+        let mips = mips.filter(|mip| mip.width.max(mip.height) <= Texels::MAX_SIDE).collect();
+        Self { mips, has_holes }
     }
 
     pub(crate) fn made_opaque(mut self) -> Self {
-        self.colors.iter_mut().for_each(|color| *color &= RGB);
+        self.mips.iter_mut().flat_map(|mip| &mut mip.colors).for_each(|color| *color &= RGB);
         Self { has_holes: false, ..self }
     }
 
@@ -61,21 +48,11 @@ impl Picture {
         self.has_holes
     }
 
-    #[inline]
-    pub(crate) fn colors(&self) -> &[u32] {
-        &self.colors
-    }
-
     /// A mip level, or the last if there are not so many.
     #[inline]
-    pub(crate) fn level(&self, mip: usize) -> MipLevel {
-        self.levels[mip.min(self.levels.len() - 1)]
-    }
-
-    #[inline]
     pub(crate) fn texels(&self, mip: usize) -> Texels<'_> {
-        let MipLevel { first, width, height } = self.level(mip);
-        Texels { data: &self.colors[first..], stride: width, width, height }
+        let Mip { width, height, ref colors } = self.mips[mip.min(self.mips.len() - 1)];
+        Texels { data: colors, stride: width, width, height }
     }
 }
 

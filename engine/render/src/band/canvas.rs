@@ -1,5 +1,7 @@
 //! A band's pixels and depths, and what can be done to one tile of them.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
@@ -75,6 +77,13 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         ramp(self.k) + self.top as i32 as f32
     }
 
+    /// Those of the frame's `rows` that it has, from its first.
+    #[inline(always)]
+    pub fn own_rows(&self, rows: &Range<u32>) -> Range<usize> {
+        let own = |row: u32| (row as usize).saturating_sub(self.top).min(self.height);
+        own(rows.start)..own(rows.end)
+    }
+
     #[inline(always)]
     pub fn spans(&self, edges: &[Edge]) -> Spans<K> {
         let in_frame = ramp(self.k).simd_lt(self.height as i32 as f32);
@@ -97,11 +106,10 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     #[inline(always)]
     pub fn set_nearness(&mut self, tile: usize, row: usize, mask: mask32x16<K>, value: f32x16<K>) {
         let at = row * self.nearness_stride + tile * TILE;
-        let merged: u32x16<K> = mask.select(value, self.nearness(tile * TILE, row)).bitcast();
-        merged.store_slice(&mut self.nearness[at..at + TILE]);
-    }
+        kernel::store(self.k, mask, value.bitcast(), &mut self.nearness[at..]);
+}
 
-    /// `gradient` along one row of a tile.
+/// `gradient` along one row of a tile.
     #[inline(always)]
     pub fn along(&self, gradient: Gradient, tile: usize, row: usize) -> f32x16<K> {
         let at_left = gradient.y * (self.top + row) as i32 as f32 + gradient.z;

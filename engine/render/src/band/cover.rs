@@ -52,10 +52,17 @@ impl<K: Kernel> Spans<K> {
 
     #[inline(always)]
     pub fn piece(&self, tile: usize) -> Piece<K> {
-        let x = (tile * TILE) as i32 as f32;
+        let (mask, columns) = self.within(tile * TILE);
+        Piece { tile, mask, columns }
+    }
+
+    /// The `mask` and `columns` of a piece that starts at any column.
+    #[inline(always)]
+    pub fn within(&self, left: usize) -> (u32x16<K>, [f32x16<K>; 2]) {
+        let x = left as i32 as f32;
         let first = (self.left - x).max(0.0).min(TILE as f32);
         let end = (self.right - x).min(TILE as f32).max(first);
-        Piece { tile, mask: power_of_two(end) - power_of_two(first), columns: [first, end - 1.0] }
+        (power_of_two(end) - power_of_two(first), [first, end - 1.0])
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) struct Worker {
     nearness: Frame,
     batch: [Runs; BATCH],
     luxels: Vec<u32>,
-    /// What a mesh has drawn and not yet coloured, tile by tile.
+    /// What a mesh has drawn and not yet coloured, laid out as `nearness` is.
     notes: Frame,
     /// The sprites that are still to be drawn.
     sprites: Vec<u32>,
@@ -90,7 +90,7 @@ impl Job for Task<'_> {
     fn run<K: Kernel>(self, k: K) {
         let (index, Self { worker, shared, strip }) = (self.strip.index, self);
         let Worker { open, sky, tested, nearness, batch, luxels, notes, sprites, runs } = worker;
-        notes.resize(shared.width.next_multiple_of(TILE), TILE);
+        notes.resize(shared.width.next_multiple_of(TILE), TILE + 1);
         let canvas = Canvas::new(k, shared, strip, nearness);
         let mut band =
             Band { k, index, shared, canvas, open, sky, tested, batch, luxels, notes, sprites };

@@ -31,11 +31,10 @@ impl<K: Kernel> Band<'_, K> {
             let (k, top) = (self.k, self.canvas.top);
             let picture = sprite.billboard.map(|index| {
                 let picture = self.shared.scene.billboards[index as usize].picture;
-                picture.texels(mip_for(2.0 * sprite.half.x / picture.level(0).width as f32))
+                picture.texels(mip_for(2.0 * sprite.half.x / picture.texels(0).width as f32))
             });
-            let rows = (sprite.rows.start as usize).saturating_sub(top)
-                ..(sprite.rows.end as usize - top).min(TILE);
-            for left in sprite.columns.clone().step_by(TILE) {
+            let rows = self.canvas.own_rows(&sprite.rows);
+for left in sprite.columns.clone().step_by(TILE) {
                 let columns = ramp(k) + left as f32;
                 let within = columns.simd_lt(sprite.columns.end as f32);
                 let x = (columns - sprite.center.x) * sprite.half.x.recip();

@@ -7,10 +7,10 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx512, u32x16};
+use fearless_simd::{Avx512, mask32x16, u32x16};
 
 use super::tile::{Permute, Tile};
-use super::{Kernel, TILE};
+use super::{Kernel, TILE, lanes};
 
 impl Kernel for Avx512 {
     #[inline(always)]
@@ -31,8 +31,13 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
+        self.merge(lanes(self, mask), colors, run);
+    }
+
+    #[inline(always)]
+    fn merge(self, mask: mask32x16<Self>, colors: u32x16<Self>, run: &mut [u32; TILE]) {
         // SAFETY: `self` proves that the CPU has AVX-512, and `run` holds all 16 lanes.
-        unsafe { _mm512_mask_storeu_epi32(run.as_mut_ptr().cast(), mask as u16, colors.into()) }
+        unsafe { _mm512_mask_storeu_epi32(run.as_mut_ptr().cast(), mask.into(), colors.into()) }
     }
 
     #[inline(always)]

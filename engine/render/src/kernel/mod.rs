@@ -44,12 +44,18 @@ pub(crate) trait Kernel: fearless_simd::Simd {
         }
     }
 
+    /// Sets the pixels that `mask` picks.
+    #[inline(always)]
+    fn merge(self, mask: mask32x16<Self>, colors: u32x16<Self>, run: &mut [u32; TILE]) {
+        mask.select(colors, u32x16::load_array_ref(self, run)).store_array(run);
+    }
+
     /// Sets the pixels whose bits are set in `mask`.
     #[inline(always)]
     fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
         match mask {
             0xFFFF => colors.store_array(run),
-            _ => store(self, lanes(self, mask), colors, run),
+            _ => self.merge(lanes(self, mask), colors, run),
         }
     }
 
@@ -141,7 +147,7 @@ pub(crate) fn load<K: Kernel>(k: K, pixels: &[u32]) -> u32x16<K> {
 #[inline(always)]
 pub(crate) fn store<K: Kernel>(k: K, mask: mask32x16<K>, colors: u32x16<K>, pixels: &mut [u32]) {
     match pixels.first_chunk_mut() {
-        Some(run) => mask.select(colors, u32x16::load_array_ref(k, run)).store_array(run),
+        Some(run) => k.merge(mask, colors, run),
         None => store_short(mask.to_bitmask() as u32, colors.to_array(), pixels),
     }
 }

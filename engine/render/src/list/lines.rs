@@ -5,7 +5,8 @@ use glam::Vec3A;
 use crate::Line;
 use crate::camera::{Gradient, View};
 use crate::kernel::color;
-use crate::outline::{Outline, Outlines, sides};
+use crate::clip::sides;
+use crate::outline::{Outline, Outlines};
 
 pub(crate) struct Stroke {
     pub nearness: Gradient,

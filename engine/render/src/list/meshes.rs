@@ -1,27 +1,33 @@
 //! Turning meshes into triangles in the frame.
+//!
+//! A triangle is only the numbers of its corners. Each band works out the rest, which is quicker
+//! than storing it, and is shared among the threads.
 
 use std::ops::Range;
 
-use glam::{Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 use world::Bounds;
 
-use super::Bins;
+use super::{Bins, Sources};
 use crate::Mesh;
-use crate::camera::{Gradient, View};
-use crate::cull::Frustum;
-use crate::outline::{Outline, Outlines, sides};
-use crate::renderer::Assets;
+use crate::camera::View;
+use crate::clip::{Clipper, Corner, outside};
+use crate::outline::pixels;
 use crate::surface::{Lighting, MeshLight};
 
+#[derive(Clone, Copy)]
+pub(crate) struct Vertex {
+    /// Its place in the frame, and 1 / depth.
+    pub pixel: Vec3A,
+    /// The skin's u and v, how squarely it faces the light from 0 to 1, and 1: all over depth.
+    pub values: Vec4,
+}
+
 pub(crate) struct Triangle {
-    /// 1 / depth.
-    pub nearness: Gradient,
-    /// The skin's u and v, and how squarely it faces the light from 0 to 1, each times `nearness`.
-    pub values: [Gradient; 3],
-    pub outline: Outline,
+    /// Clockwise.
+    pub corners: [u32; 3],
     /// Its place in [`Meshes::shown`].
     pub mesh: u32,
-    pub mip: u32,
 }
 
 /// A mesh that is in view.
@@ -29,6 +35,7 @@ pub(crate) struct Shown {
     /// Its place in the scene.
     pub index: usize,
     pub light: MeshLight,
+    pub mip: usize,
     pub columns: Range<u32>,
     pub rows: Range<u32>,
 }
@@ -36,119 +43,139 @@ pub(crate) struct Shown {
 #[derive(Default)]
 pub(crate) struct Meshes {
     pub shown: Vec<Shown>,
+    pub vertices: Vec<Vertex>,
     /// Mesh by mesh.
     pub triangles: Bins<Triangle>,
-    vertices: Vec<Vertex>,
-    /// The triangles of one mesh that face the eye, each turned clockwise.
+    /// The vertices of one mesh, and those of its triangles that face the eye, turned clockwise.
+    posed: Vec<Posed>,
     facing: Vec<[u32; 3]>,
+    clipper: Clipper<Posed>,
 }
 
-#[derive(Clone, Copy)]
-struct Vertex {
-    clip: Vec3A,
-    pixel: Vec3A,
-    values: Vec3A,
-    /// One bit for each side of the frustum that it is outside.
-    outside: u32,
+/// A vertex in clip space.
+#[derive(Clone, Copy, Default)]
+struct Posed {
+    point: Vec3A,
+    values: Vec4,
 }
 
-pub(crate) struct MeshLister<'a> {
-    pub assets: &'a Assets,
-    pub view: &'a View,
-    pub frustum: &'a Frustum,
-    pub lighting: Lighting<'a>,
-    pub outlines: &'a mut Outlines,
+impl Corner for Posed {
+    fn point(self) -> Vec3A {
+        self.point
+    }
+
+    fn towards(self, other: Self, part: f32, point: Vec3A) -> Self {
+        Self { point, values: self.values.lerp(other.values, part) }
+    }
+}
+
+impl Posed {
+    #[inline]
+    fn project(&self, view: &View) -> Vertex {
+        let pixel = view.project(self.point);
+        Vertex { pixel, values: self.values * pixel.z }
+    }
+}
+
+/// What the triangles of a mesh add up to.
+struct Tally {
+    min: Vec3A,
+    max: Vec3A,
+    /// Twice their area, in pixels and in whole skins.
+    pixels: f32,
+    skins: f32,
 }
 
 impl Meshes {
-    pub fn reset(&mut self, height: usize) {
+    pub fn fill(&mut self, from: &Sources) {
         self.shown.clear();
-        self.triangles.reset(height);
-    }
-
-    pub fn add(&mut self, lister: &mut MeshLister, index: usize, mesh: &Mesh) {
-        let bounds = bounds(mesh);
-        if !lister.frustum.touches(&bounds.into()) {
-            return;
-        }
-        let light = lister.lighting.on_mesh(lister.assets, mesh, bounds.center());
-        self.place_vertices(lister.view, mesh, light.towards);
-        self.pick_facing(mesh);
-        let (mut columns, mut rows) = (None, None);
-        for &corners in &self.facing {
-            let corners = corners.map(|corner| &self.vertices[corner as usize]);
-            if let Some(triangle) = lister.triangle(mesh, corners, self.shown.len() as u32) {
-                widen(&mut columns, &triangle.outline.columns);
-                widen(&mut rows, &triangle.outline.rows);
-                self.triangles.push(triangle.outline.rows.clone(), triangle);
+        self.vertices.clear();
+        self.triangles.reset(from.view.size.y as usize);
+        for (index, mesh) in from.scene.meshes.iter().enumerate() {
+            let bounds = bounds(mesh);
+            if from.frustum.touches(&bounds.into()) {
+                let light = Lighting::new(from.scene).on_mesh(&from.assets.level, mesh, bounds.center());
+                self.add(from.view, mesh, index, light);
             }
         }
-        if let (Some(columns), Some(rows)) = (columns, rows) {
-            self.shown.push(Shown { index, light, columns, rows });
-        }
     }
 
-    fn place_vertices(&mut self, view: &View, mesh: &Mesh, towards_light: Vec3A) {
+    fn add(&mut self, view: &View, mesh: &Mesh, index: usize, light: MeshLight) {
+        let is_cut = self.pose(view, mesh, light.towards);
+        self.pick_facing(mesh);
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(self.posed.iter().map(|posed| posed.project(view)));
+        let mut tally = Tally { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, pixels: 0.0, skins: 0.0 };
+        for number in 0..self.facing.len() {
+            let corners = self.facing[number];
+            let posed = corners.map(|corner| self.posed[corner as usize]);
+            if !is_cut || posed.iter().all(|corner| outside(corner.point) == 0) {
+                self.file(view, corners.map(|corner| first + corner), &mut tally);
+                continue;
+            }
+            let fan = self.vertices.len() as u32;
+            self.vertices.extend(self.clipper.clip(posed).iter().map(|corner| corner.project(view)));
+            for last in fan + 2..self.vertices.len() as u32 {
+                self.file(view, [fan, last - 1, last], &mut tally);
+            }
+        }
+        let (columns, rows) = pixels(tally.min, tally.max, view);
+        let skin = mesh.skin.texels(0);
+        let texels_a_pixel = tally.skins * (skin.width * skin.height) as f32 / tally.pixels;
+        // Each mip level has a quarter of the texels of the one before.
+        let mip = (texels_a_pixel as u32 | 1).ilog2() as usize / 2;
+        self.shown.push(Shown { index, light, mip, columns, rows });
+    }
+
+    /// Returns whether any vertex is out of view.
+    fn pose(&mut self, view: &View, mesh: &Mesh, towards_light: Vec3A) -> bool {
         let to_clip = view.to_clip * mesh.transform.matrix3;
         let origin = view.clip(mesh.transform.translation);
         let towards_light = (mesh.transform.matrix3.inverse() * towards_light).normalize_or_zero();
-        let given = mesh.positions.iter().zip(mesh.normals).zip(mesh.uvs);
-        self.vertices.clear();
-        self.vertices.extend(given.map(|((&position, &normal), uv)| {
-            let clip = to_clip * Vec3A::from(position) + origin;
-            let facing = towards_light.dot(normal.into()) * 0.5 + 0.5;
-            Vertex {
-                clip,
-                pixel: view.project(clip),
-                values: Vec3A::new(uv.x, uv.y, facing * facing),
-                outside: sides(clip).cmplt(Vec4::ZERO).bitmask(),
-            }
+        let (given, mut sides) = (mesh.positions.iter().zip(mesh.normals).zip(mesh.uvs), 0);
+        self.posed.clear();
+        self.posed.extend(given.map(|((&position, &normal), uv)| {
+            let point = to_clip * Vec3A::from(position) + origin;
+            let facing = Vec3::from(towards_light).dot(normal) * 0.5 + 0.5;
+            sides |= outside(point);
+            Posed { point, values: Vec4::new(uv.x, uv.y, (facing * facing).min(1.0), 1.0) }
         }));
+        sides != 0
     }
 
     /// Half of a mesh faces away, in no order that a CPU can foresee: so this has no branch on it.
     fn pick_facing(&mut self, mesh: &Mesh) {
         let mirrored = mesh.transform.matrix3.determinant() < 0.0;
         self.facing.resize(mesh.triangles.len(), [0; 3]);
-        let mut count = 0;
+        let (posed, facing, mut count) = (&self.posed[..], &mut self.facing[..], 0);
         for &[a, b, c] in mesh.triangles {
-            let vertex = |corner: u32| self.vertices.get(corner as usize);
-            let (Some(p), Some(q), Some(r)) = (vertex(a), vertex(b), vertex(c)) else { continue };
-            let clockwise = (q.clip - p.clip).cross(r.clip - p.clip).dot(p.clip) > 0.0;
-            self.facing[count] = std::hint::select_unpredictable(clockwise, [a, b, c], [a, c, b]);
-            let in_view = p.outside & q.outside & r.outside == 0;
-            count += usize::from(in_view & (mesh.two_sided | (clockwise == mirrored)));
+            let point = |corner: u32| posed.get(corner as usize).map(|it| it.point);
+            let (Some(p), Some(q), Some(r)) = (point(a), point(b), point(c)) else { continue };
+            let clockwise = (q - p).cross(r - p).dot(p) > 0.0;
+            let swap = (b ^ c) * u32::from(!clockwise);
+            facing[count] = [a, b ^ swap, c ^ swap];
+            count += usize::from(mesh.two_sided | (clockwise == mirrored));
         }
         self.facing.truncate(count);
     }
-}
 
-impl MeshLister<'_> {
     #[inline(always)]
-    fn triangle(&mut self, mesh: &Mesh, [p, q, r]: [&Vertex; 3], number: u32) -> Option<Triangle> {
-        let outline = match p.outside | q.outside | r.outside {
-            0 => self.outlines.add_projected(self.view, [p.pixel, q.pixel, r.pixel])?,
-            _ => self.outlines.add_clipped(self.view, [p.clip, q.clip, r.clip])?,
-        };
-        // A pixel's ray is `nearness * p + along_q * (q - p) + along_r * (r - p)`. Cramer's rule
-        // gives the three, whether or not the triangle was clipped.
-        let origin = self.view.unclip(p.clip);
-        let (to_q, to_r) = (self.view.unclip(q.clip - p.clip), self.view.unclip(r.clip - p.clip));
-        let normal = to_q.cross(to_r);
-        let volume = normal.dot(origin);
-        let weights =
-            Mat3A::from_cols(normal, to_r.cross(origin), origin.cross(to_q)) * volume.recip();
-        let (by_q, by_r) = (q.values - p.values, r.values - p.values);
-        let values = [0, 1, 2].map(|n| {
-            weights.x_axis * p.values[n] + weights.y_axis * by_q[n] + weights.z_axis * by_r[n]
-        });
-        let skin = mesh.skin.level(0);
-        let texels =
-            by_q.truncate().perp_dot(by_r.truncate()).abs() * (skin.width * skin.height) as f32;
-        let pixels = volume * outline.nearest.powi(3);
-        // Each mip level has a quarter of the texels. Up to two for each pixel do not sparkle.
-        let mip = (((texels / pixels) as u32) | 1).ilog2() / 2;
-        Some(Triangle { nearness: weights.x_axis, values, outline, mesh: number, mip })
+    fn file(&mut self, view: &View, corners: [u32; 3], tally: &mut Tally) {
+        /// One triangle in so many is enough to pick the mip level by.
+        const SAMPLED: usize = 7;
+        let [p, q, r] = corners.map(|corner| &self.vertices[corner as usize]);
+        let (min, max) = (p.pixel.min(q.pixel).min(r.pixel), p.pixel.max(q.pixel).max(r.pixel));
+        let (columns, rows) = pixels(min, max, view);
+        if columns.is_empty() | rows.is_empty() {
+            return;
+        }
+        if tally.pixels == 0.0 || self.triangles.len().is_multiple_of(SAMPLED) {
+            let area = |[p, q, r]: [Vec2; 3]| (q - p).perp_dot(r - p).abs();
+            tally.pixels += area([p, q, r].map(|it| it.pixel.truncate()));
+            tally.skins += area([p, q, r].map(|it| (it.values / it.values.w).truncate().truncate()));
+        }
+        (tally.min, tally.max) = (tally.min.min(min), tally.max.max(max));
+        self.triangles.push(rows, Triangle { corners, mesh: self.shown.len() as u32 });
     }
 }
 
@@ -160,10 +187,4 @@ fn bounds(mesh: &Mesh) -> Bounds {
     let center = Vec3::from(mesh.transform.transform_point3a((min + max) * 0.5));
     let half = Vec3::from(mesh.transform.matrix3.abs() * (max - min) * 0.5);
     Bounds::new(center - half, center + half)
-}
-
-#[inline]
-fn widen(all: &mut Option<Range<u32>>, by: &Range<u32>) {
-    let all = all.get_or_insert(by.clone());
-    *all = all.start.min(by.start)..all.end.max(by.end);
 }

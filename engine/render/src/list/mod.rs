@@ -12,7 +12,7 @@ use world::{Face, Id};
 
 pub(crate) use bins::{Bins, tiles};
 pub(crate) use lines::Stroke;
-pub(crate) use meshes::{Shown, Triangle};
+pub(crate) use meshes::{Shown, Vertex};
 pub(crate) use polygons::{Paint, Polygon};
 pub(crate) use sprites::Sprite;
 
@@ -22,7 +22,7 @@ use crate::cull::{Frustum, Pvs};
 use crate::outline::Outlines;
 use crate::renderer::Assets;
 use crate::surface::{Cache, Lighting};
-use meshes::{MeshLister, Meshes};
+use meshes::Meshes;
 use polygons::{PolygonLister, Polygons};
 use sprites::Sprites;
 
@@ -61,13 +61,8 @@ impl Lists {
         scene.brush_models.iter().for_each(|model| lister.add_brush_model(model, frustum, pvs));
         lister.finish();
 
-        self.meshes.reset(height);
-        let mut lister = MeshLister { assets, view, frustum, lighting, outlines };
-        for (index, mesh) in scene.meshes.iter().enumerate() {
-            self.meshes.add(&mut lister, index, mesh);
-        }
-
-        self.sprites.fill(view, scene, height);
+        self.meshes.fill(from);
+self.sprites.fill(view, scene, height);
 
         self.strokes.reset(height);
         for stroke in scene.lines.iter().filter_map(|line| Stroke::new(view, line, outlines)) {

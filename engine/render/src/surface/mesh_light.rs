@@ -6,7 +6,7 @@ use world::{Child, Face, Id, LUXEL_SIZE, Level, SurfaceFlags};
 use super::Lighting;
 use super::lighting::{HIGHLIGHT, Lightmaps, NORMAL, falloff, pack};
 use crate::Mesh;
-use crate::renderer::Assets;
+
 
 pub(crate) struct MeshLight {
     /// On the side that faces away from `towards`, and on the side that faces it, as colours.
@@ -21,13 +21,13 @@ const OVERHEAD: Vec3A = Vec3A::new(0.36, 0.48, 0.8);
 const LEAST: f32 = 20.0;
 
 impl Lighting<'_> {
-    pub fn on_mesh(&self, assets: &Assets, mesh: &Mesh, center: Vec3) -> MeshLight {
+    pub fn on_mesh(&self, level: &Level, mesh: &Mesh, center: Vec3) -> MeshLight {
         let extra = f32::from(mesh.highlight) * HIGHLIGHT;
         if mesh.fullbright {
             let light = pack(Vec3A::splat(NORMAL + extra));
             return MeshLight { shade: light, full: light, towards: OVERHEAD };
         }
-        let fixed = self.on_floor(&assets.level, center).unwrap_or(Vec3A::splat(NORMAL));
+        let fixed = self.on_floor(level, center).unwrap_or(Vec3A::splat(NORMAL));
         let fixed = fixed.max(Vec3A::splat(LEAST));
         let (mut moving, mut towards) = (Vec3A::ZERO, OVERHEAD * fixed.element_sum());
         for light in self.lights {
