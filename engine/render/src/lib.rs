@@ -8,6 +8,20 @@
 //! | `band` | on each thread: spans with no overdraw, then what needs a depth test |
 //! | `surface` | texture × light, cached as finished pixels |
 //! | `kernel` | copies texels to pixels, once for each instruction set |
+//!
+//! ```
+//! use glam::Vec3;
+//! use render::{Camera, Frame, Renderer, Scene, Settings};
+//!
+//! /// Looks along +y from the origin.
+//! fn snapshot(level: world::Level) -> Frame {
+//!     let mut renderer = Renderer::new(level.into(), Settings::default());
+//!     let mut frame = Frame::new(640, 480);
+//!     let camera = Camera::new(Vec3::ZERO, 0.0, 90.0);
+//!     renderer.render(&camera, &Scene::default(), &mut frame, 640, 480);
+//!     frame
+//! }
+//! ```
 
 mod band;
 mod camera;
@@ -34,5 +48,3 @@ pub use picture::Picture;
 pub use renderer::Renderer;
 pub use scene::{Billboard, Blend, BrushModel, Light, Line, Mesh, Particle, Scene};
 pub use settings::{Settings, Stats};
-pub static KN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
-#[inline(always)] #[allow(non_snake_case)] fn KNOB(n: u32) -> bool { KN.load(std::sync::atomic::Ordering::Relaxed) >> n & 1 != 0 }

@@ -5,29 +5,26 @@
 
 use std::ops::Range;
 
-use glam::{BVec3A, Vec2Swizzles, Vec3A,  Vec4};
+use glam::{Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, Vec4};
 
 use crate::camera::View;
 use crate::clip::Clipper;
 
-/// An edge, which bounds the rows from `top` up to but not including `bottom`.
+/// An edge of a polygon that is seen clockwise: so one that runs down is on its right.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
-    pub top: f32,
-    pub bottom: f32,
-    /// The column at `top`, and what each row adds to it.
-    pub x: f32,
+    /// The row at which it ends, and the next edge starts.
+    pub end: f32,
+    /// Its upper end, and the columns that each row adds.
+    pub top: Vec2,
     pub slope: f32,
-    pub is_right: bool,
 }
 
 impl Edge {
-    /// An edge of a polygon that is seen clockwise.
     #[inline(always)]
     pub fn new(from: Vec3A, to: Vec3A) -> Self {
-        let is_right = to.y > from.y;
-        let (top, run) = (Vec3A::select(BVec3A::splat(is_right), from, to), to - from);
-        Self { top: top.y, bottom: from.max(to).y, x: top.x, slope: run.x / run.y, is_right }
+        let (top, run) = (Vec3A::select(to.yyy().cmpgt(from.yyy()), from, to), to - from);
+        Self { end: to.y, top: top.truncate(), slope: run.x / run.y }
     }
 }
 
@@ -46,7 +43,6 @@ pub(crate) struct Outline {
 pub(crate) struct Outlines {
     edges: Vec<Edge>,
     clipper: Clipper<Vec3A>,
-,
 }
 
 impl Outlines {
@@ -80,8 +76,7 @@ impl Outlines {
     ) -> Option<Outline> {
         join(&mut self.edges, view, corners[N - 1], corners.iter().copied())
     }
-
-    }
+}
 
 /// Adds an edge up to each corner, starting from the last.
 #[inline(always)]
@@ -95,7 +90,7 @@ fn join(
     edges.extend(corners.map(|to| {
         (min, max) = (min.min(to), max.max(to));
         Edge::new(std::mem::replace(&mut from, to), to)
-}));
+    }));
     let (columns, rows) = pixels(min, max, view);
     if columns.is_empty() || rows.is_empty() {
         edges.truncate(first);
@@ -107,7 +102,10 @@ fn join(
 /// The columns and the rows of the frame whose centres are from `min` up to but not including `max`.
 #[inline]
 pub(crate) fn pixels(min: Vec3A, max: Vec3A, view: &View) -> (Range<u32>, Range<u32>) {
-    let ends = Vec4::new(min.x, max.x, min.y, max.y).max(Vec4::ZERO).min(view.size.xxyy());
+    /// Rounding can put a span's end a hair beyond the corners.
+    const SLACK: Vec4 = Vec4::new(-1.0 / 64.0, 1.0 / 64.0, 0.0, 0.0);
+    let ends =
+        (Vec4::new(min.x, max.x, min.y, max.y) + SLACK).max(Vec4::ZERO).min(view.size.xxyy());
     // Adding 2²³ leaves a whole number in a float's low bits. That is far quicker than `as`.
     const WHOLE: f32 = (1 << 23) as f32;
     let rounded = ends + WHOLE;

@@ -7,7 +7,7 @@ use crate::kernel::color::RGB;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     mips: Vec<Mip>,
-has_holes: bool,
+    has_holes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -107,9 +107,9 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     pub fn set_nearness(&mut self, tile: usize, row: usize, mask: mask32x16<K>, value: f32x16<K>) {
         let at = row * self.nearness_stride + tile * TILE;
         kernel::store(self.k, mask, value.bitcast(), &mut self.nearness[at..]);
-}
+    }
 
-/// `gradient` along one row of a tile.
+    /// `gradient` along one row of a tile.
     #[inline(always)]
     pub fn along(&self, gradient: Gradient, tile: usize, row: usize) -> f32x16<K> {
         let at_left = gradient.y * (self.top + row) as i32 as f32 + gradient.z;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
+use fearless_simd::{f32x16, u32x16};
 
 use crate::kernel::{Kernel, TILE, bits};
 use crate::outline::Edge;
@@ -34,12 +34,13 @@ impl<K: Kernel> Spans<K> {
     #[inline(always)]
     pub fn new(k: K, edges: &[Edge], rows: f32x16<K>, width: usize) -> Self {
         let (mut left, mut right) = (f32x16::splat(k, width as f32), f32x16::splat(k, 0.0));
+        let mut below_start = rows.simd_ge(edges.last().map_or(0.0, |edge| edge.end));
         for edge in edges {
-            let crossed = rows.simd_ge(edge.top) & rows.simd_lt(edge.bottom);
-            let is_right = mask32x16::splat(k, edge.is_right);
-            let x = (rows - edge.top) * edge.slope + edge.x;
-            left = (crossed & !is_right).select(left.min(x), left);
-            right = (crossed & is_right).select(right.max(x), right);
+            let below_end = rows.simd_ge(edge.end);
+            let x = (rows - edge.top.y) * edge.slope + edge.top.x;
+            left = (below_end & !below_start).select(left.min(x), left);
+            right = (below_start & !below_end).select(right.max(x), right);
+            below_start = below_end;
         }
         Self { left: left.max(0.0).ceil(), right: right.min(width as f32).ceil() }
     }
@@ -62,15 +63,8 @@ impl<K: Kernel> Spans<K> {
         let x = left as i32 as f32;
         let first = (self.left - x).max(0.0).min(TILE as f32);
         let end = (self.right - x).min(TILE as f32).max(first);
-        (power_of_two(end) - power_of_two(first), [first, end - 1.0])
+        (first.simd.power_of_two(end) - first.simd.power_of_two(first), [first, end - 1.0])
     }
-}
-
-/// By way of a float's exponent, since SSE2 cannot shift each lane by its own count.
-#[inline(always)]
-fn power_of_two<K: Kernel>(exponent: f32x16<K>) -> u32x16<K> {
-    let float = (exponent.to_int::<i32x16<K>>() + 127) << 23;
-    float.bitcast::<f32x16<K>>().to_int::<i32x16<K>>().bitcast()
 }
 
 /// A set of a band's tiles.

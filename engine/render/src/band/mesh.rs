@@ -5,14 +5,14 @@
 //! When a mesh is done, its notes are turned into colours a whole run at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u32x16};
-use glam::Vec4;
+use fearless_simd::{f32x16, u32x16};
+use glam::{Vec3A, Vec4};
 
 use super::Band;
 use crate::kernel::color::{self, Wide};
-use crate::kernel::{self, Kernel, TILE, Texels, lanes, ramp, vectorized};
-use crate::list::{Shown, Vertex, tiles};
-use crate::outline::{Edge, pixels};
+use crate::kernel::{self, Kernel, TILE, Texels, lanes, ramp, vectorized, whole};
+use crate::list::{Shown, Triangle, Vertex, tiles};
+use crate::outline::Edge;
 
 /// A note has 12 bits of u, 12 of v and 8 of light, whose lowest is set: so 0 is no note.
 /// Dropping the higher bits of u and v is what makes a skin repeat.
@@ -29,8 +29,7 @@ impl<K: Kernel> Band<'_, K> {
                 let picture = self.shared.scene.meshes[shown.index].skin;
                 let skin = picture.texels(shown.mip);
                 while let Some(triangle) = triangles.next_if(|triangle| triangle.mesh == number) {
-                    let corners = triangle.corners.map(|corner| &meshes.vertices[corner as usize]);
-                    self.note(corners, picture.has_holes().then_some(&skin));
+                    self.note(triangle, picture.has_holes().then_some(&skin));
                 }
                 self.color_notes(shown, &skin);
             }
@@ -38,45 +37,32 @@ impl<K: Kernel> Band<'_, K> {
     }
 
     #[inline(always)]
-    fn note(&mut self, [p, q, r]: [&Vertex; 3], with_holes: Option<&Texels>) {
-        let (k, canvas) = (self.k, &mut self.canvas);
-        let [a, b, c] = [p.pixel, q.pixel, r.pixel];
+    fn note(&mut self, triangle: &Triangle, with_holes: Option<&Texels>) {
+        let (k, canvas, vertices) = (self.k, &mut self.canvas, &self.shared.lists.meshes.vertices);
+        let corners = triangle.corners.map(|corner| &vertices[corner as usize]);
+        let [a, b, c] = corners.map(|corner| corner.pixel);
         let spans = canvas.spans(&[Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)]);
-        let (columns, rows) = pixels(a.min(b).min(c), a.max(b).max(c), self.shared.view);
-        let rows = canvas.own_rows(&rows);
-
-        let (to_q, to_r) = (b - a, c - a);
-        let scale = NOTE_SCALE / (to_q.x * to_r.y - to_q.y * to_r.x);
-        let (by_q, by_r) = ((q.values - p.values) * scale, (r.values - p.values) * scale);
-        let (per_column, per_row) = (by_q * to_r.y - by_r * to_q.y, by_r * to_q.x - by_q * to_r.x);
-        let on_first_row = p.values * NOTE_SCALE + per_row * ((canvas.top + rows.start) as i32 as f32 - a.y);
-
-        let stride = canvas.nearness_stride;
-        let mut left = columns.start as usize;
-        while left < columns.end as usize {
+        let (slopes, rows) = (Slopes::new(corners), canvas.own_rows(&triangle.rows));
+        let (stride, down) = (canvas.nearness_stride, slopes.per_row);
+        for left in triangle.columns.clone().step_by(TILE).map(|left| left as usize) {
             let masks = spans.within(left).0.to_array();
-            let first = on_first_row + per_column * (left as i32 as f32 - a.x);
-            let [mut u, mut v, mut light, mut nearness] = along(k, first, per_column);
+            let [mut u, mut v, mut light, mut nearness] =
+                slopes.along(k, left, canvas.top + rows.start);
             for row in rows.clone() {
                 let at = row * stride + left;
-                let (Some(depths), Some(notes)) =
-                    (canvas.nearness[at..].first_chunk_mut(), self.notes[at..].first_chunk_mut())
-                else {
-                    break;
-                };
+                let (depths, notes) = (run_at(canvas.nearness, at), run_at(self.notes, at));
                 let before: f32x16<K> = u32x16::load_array_ref(k, depths).bitcast();
                 let mut won = lanes(k, masks[row % TILE]) & nearness.simd_gt(before);
                 let depth = nearness.recip();
-                let note = (whole(u * depth) << 20) | ((whole(v * depth) << 8) & 0xF_FF00) | (whole(light * depth + 2.0) & 0xFF) | 1;
+                let note = pack(u * depth, v * depth, light * depth);
                 if let Some(skin) = with_holes {
                     won &= texels(k, skin, note).simd_lt(1 << 31);
                 }
                 k.merge(won, nearness.bitcast(), depths);
                 k.merge(won, note, notes);
-                (u, v) = (u + per_row.x, v + per_row.y);
-                (light, nearness) = (light + per_row.z, nearness + per_row.w);
+                (u, v, light, nearness) =
+                    (u + down.x, v + down.y, light + down.z, nearness + down.w);
             }
-            left += TILE;
         }
     }
 
@@ -102,16 +88,45 @@ impl<K: Kernel> Band<'_, K> {
     }
 }
 
-/// Four values along a run.
-#[inline(always)]
-fn along<K: Kernel>(k: K, first: Vec4, step: Vec4) -> [f32x16<K>; 4] {
-    let x = ramp(k);
-    [x * step.x + first.x, x * step.y + first.y, x * step.z + first.z, x * step.w + first.w]
+/// How the values of a triangle's vertices, scaled for notes, change over the frame.
+struct Slopes {
+    corner: Vec3A,
+    at_corner: Vec4,
+    per_column: Vec4,
+    per_row: Vec4,
+}
+
+impl Slopes {
+    #[inline(always)]
+    fn new([p, q, r]: [&Vertex; 3]) -> Self {
+        let (to_q, to_r) = (q.pixel - p.pixel, r.pixel - p.pixel);
+        let scale = NOTE_SCALE / (to_q.x * to_r.y - to_q.y * to_r.x);
+        let (by_q, by_r) = (q.values - p.values, r.values - p.values);
+        Self {
+            corner: p.pixel,
+            at_corner: p.values * NOTE_SCALE,
+            per_column: (by_q * to_r.y - by_r * to_q.y) * scale,
+            per_row: (by_r * to_q.x - by_q * to_r.x) * scale,
+        }
+    }
+
+    /// Each of the four along a run.
+    #[inline(always)]
+    fn along<K: Kernel>(&self, k: K, left: usize, row: usize) -> [f32x16<K>; 4] {
+        let first = self.at_corner + self.per_row * (row as i32 as f32 - self.corner.y);
+        let (x, step) = (ramp(k) + (left as i32 as f32 - self.corner.x), self.per_column);
+        [x * step.x + first.x, x * step.y + first.y, x * step.z + first.z, x * step.w + first.w]
+    }
 }
 
 #[inline(always)]
-fn whole<K: Kernel>(value: f32x16<K>) -> u32x16<K> {
-    value.to_int::<i32x16<K>>().bitcast()
+fn run_at(buffer: &mut [u32], at: usize) -> &mut [u32; TILE] {
+    &mut buffer[at..at + TILE].as_chunks_mut().0[0]
+}
+
+#[inline(always)]
+fn pack<K: Kernel>(u: f32x16<K>, v: f32x16<K>, light: f32x16<K>) -> u32x16<K> {
+    (whole(u) << 20) | ((whole(v) << 8) & 0xF_FF00) | (whole(light) & 0xFF) | 1
 }
 
 #[inline(always)]

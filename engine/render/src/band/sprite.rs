@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i32x16, u32x16};
 use super::Band;
 use crate::Blend;
 use crate::kernel::color::{self, Wide};
-use crate::kernel::{self, Kernel, TILE, Texels, ramp, vectorized};
+use crate::kernel::{self, Kernel, TILE, Texels, ramp, vectorized, whole};
 use crate::list::Sprite;
 use crate::surface::mip_for;
 
@@ -34,7 +34,7 @@ impl<K: Kernel> Band<'_, K> {
                 picture.texels(mip_for(2.0 * sprite.half.x / picture.texels(0).width as f32))
             });
             let rows = self.canvas.own_rows(&sprite.rows);
-for left in sprite.columns.clone().step_by(TILE) {
+            for left in sprite.columns.clone().step_by(TILE) {
                 let columns = ramp(k) + left as f32;
                 let within = columns.simd_lt(sprite.columns.end as f32);
                 let x = (columns - sprite.center.x) * sprite.half.x.recip();
@@ -64,8 +64,8 @@ fn dot<K: Kernel>(k: K, [r, g, b, alpha]: [u8; 4], x: f32x16<K>, y: f32) -> (u32
     /// How quickly it fades at the rim.
     const HARDNESS: f32 = 1.5;
     let cover = ((-(x * x) + (1.0 - y * y)) * HARDNESS).max(0.0).min(1.0);
-    let opacity: i32x16<K> = (cover * (f32::from(alpha) * (256.5 / 255.0))).to_int();
-    (u32x16::splat(k, color::pack([r, g, b])), opacity.bitcast())
+
+    (u32x16::splat(k, color::pack([r, g, b])), whole(cover * (f32::from(alpha) * (256.5 / 255.0))))
 }
 
 /// As [`dot`], for a billboard.
@@ -79,11 +79,10 @@ fn billboard<K: Kernel>(
 ) -> (u32x16<K>, u32x16<K>) {
     let line = (((y + 1.0) * 0.5 * picture.height as f32) as usize).min(picture.height - 1);
     let column = ((x + 1.0) * (0.5 * picture.width as f32)).min((picture.width - 1) as f32);
-    let texels =
-        k.gather(&picture.data[line * picture.stride..], column.to_int::<i32x16<K>>().bitcast());
+    let texels = k.gather(&picture.data[line * picture.stride..], whole(column));
     let light =
         Wide::new(u32x16::splat(k, color::pack([r, g, b].map(|channel| channel.div_ceil(2)))));
     let opacity = (!texels >> 24).bitcast::<i32x16<K>>().to_float::<f32x16<K>>()
         * (f32::from(alpha) * (256.5 / (255.0 * 255.0)));
-    (color::lit(texels, light), opacity.to_int::<i32x16<K>>().bitcast())
+    (color::lit(texels, light), whole(opacity))
 }

@@ -88,11 +88,7 @@ impl<K: Kernel> Band<'_, K> {
                 };
                 self.batch[count] = mapping.runs(k, &piece);
                 self.canvas.prefetch_ahead();
- { //X
- let r = &self.batch[count]; let d = mapping.texels.data;
- if crate::KNOB(0) { for row in 0..16 { if let Some(p) = d.get(r.origin[row] as usize) { k.prefetch(p) } } }
- if crate::KNOB(1) && r.rows == 0xFFFF { let step = r.origin[15].wrapping_sub(r.origin[0]); if !crate::KNOB(2) || (step as i32).unsigned_abs() as usize > 4 * mapping.texels.stride { for row in 0..16 { if let Some(p) = d.get(r.origin[row].wrapping_add(step) as usize) { k.prefetch(p) } } } }
- } //Y
+                self.batch[count].prefetch(k, &mapping.texels);
 
                 count += 1;
             }

@@ -4,10 +4,10 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, u32x8, u32x16};
+use fearless_simd::{Avx2, f32x16, u32x8, u32x16};
 
-use super::Kernel;
 use super::tile::{Permute, Tile};
+use super::{Kernel, whole};
 
 impl Kernel for Avx2 {
     #[inline(always)]
@@ -16,6 +16,11 @@ impl Kernel for Avx2 {
         if !permuted {
             tile.gather();
         }
+    }
+
+    #[inline(always)]
+    fn power_of_two(self, exponent: f32x16<Self>) -> u32x16<Self> {
+        u32x16::splat(self, 1) << whole(exponent)
     }
 
     #[inline(always)]

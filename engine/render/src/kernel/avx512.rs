@@ -7,10 +7,10 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx512, mask32x16, u32x16};
+use fearless_simd::{Avx512, f32x16, mask32x16, u32x16};
 
 use super::tile::{Permute, Tile};
-use super::{Kernel, TILE, lanes};
+use super::{Kernel, TILE, lanes, whole};
 
 impl Kernel for Avx512 {
     #[inline(always)]
@@ -38,6 +38,11 @@ impl Kernel for Avx512 {
     fn merge(self, mask: mask32x16<Self>, colors: u32x16<Self>, run: &mut [u32; TILE]) {
         // SAFETY: `self` proves that the CPU has AVX-512, and `run` holds all 16 lanes.
         unsafe { _mm512_mask_storeu_epi32(run.as_mut_ptr().cast(), mask.into(), colors.into()) }
+    }
+
+    #[inline(always)]
+    fn power_of_two(self, exponent: f32x16<Self>) -> u32x16<Self> {
+        u32x16::splat(self, 1) << whole(exponent)
     }
 
     #[inline(always)]

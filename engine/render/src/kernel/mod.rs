@@ -15,7 +15,7 @@ mod scalar;
 mod tile;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 
 pub(crate) use choice::Job;
 pub use choice::{Simd, UnknownSimd};
@@ -57,6 +57,14 @@ pub(crate) trait Kernel: fearless_simd::Simd {
             0xFFFF => colors.store_array(run),
             _ => self.merge(lanes(self, mask), colors, run),
         }
+    }
+
+    /// Takes whole numbers up to 16. SSE2 cannot shift each lane by its own count, so the default
+    /// goes by way of a float's exponent.
+    #[inline(always)]
+    fn power_of_two(self, exponent: f32x16<Self>) -> u32x16<Self> {
+        let float = (whole(exponent) + 127) << 23;
+        whole(float.bitcast())
     }
 
     /// `table[at]` for each lane, or any colour where `at` is out of range.
@@ -126,6 +134,12 @@ pub(crate) fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
         set &= set.wrapping_sub(1);
         lowest
     })
+}
+
+/// Rounds towards zero. A negative number wraps.
+#[inline(always)]
+pub(crate) fn whole<K: Kernel>(value: f32x16<K>) -> u32x16<K> {
+    value.to_int::<i32x16<K>>().bitcast()
 }
 
 /// 0, 1, 2 … 15.

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 
-use super::{Kernel, TILE};
+use super::{Kernel, TILE, whole};
 
 /// Finished colours that runs are read from.
 #[derive(Clone, Copy)]
@@ -71,16 +71,26 @@ impl Runs {
         let first = columns[0].to_int();
         let skipped = step.bitcast::<u16x32<K>>() * pair(first, first).bitcast::<u16x32<K>>();
         let start = pair(u_start, v_start).bitcast::<u16x32<K>>() - skipped;
-        let origin: i32x16<K> = (v.least * texels.stride as f32 + u.least).to_int();
+        let origin = whole(v.least * texels.stride as i32 as f32 + u.least);
         Self {
             mask: mask.to_array(),
-            origin: drawn.select(origin.bitcast(), u32x16::splat(k, 0)).to_array(),
+            origin: drawn.select(origin, u32x16::splat(k, 0)).to_array(),
             start: start.bitcast::<u32x16<K>>().to_array(),
             step: step.to_array(),
             reach: reach.to_array(),
             fraction_bits,
             rows: drawn.to_bitmask() as u32,
             left,
+        }
+    }
+
+    /// Asks for the texels ahead of painting, if the tile is dense enough to be waiting for them.
+    #[inline(always)]
+    pub fn prefetch<K: Kernel>(&self, k: K, texels: &Texels) {
+        const FEW_ROWS: usize = 4;
+        if self.origin[0].abs_diff(self.origin[TILE - 1]) as usize > FEW_ROWS * texels.stride {
+            let firsts = self.origin.iter().filter_map(|&at| texels.data.get(at as usize));
+            firsts.for_each(|texel| k.prefetch(texel));
         }
     }
 }
@@ -97,7 +107,7 @@ struct Axis<K: Kernel> {
 impl<K: Kernel> Axis<K> {
     #[inline(always)]
     fn new([first, last]: [f32x16<K>; 2], size: usize) -> Self {
-        let limit = size as f32 - 1.0 / 256.0;
+        let limit = size as i32 as f32 - 1.0 / 256.0;
         let first = first.max_precise(0.0).min(limit);
         let last = last.max_precise(0.0).min(limit);
         let least: f32x16<K> = first.min(last).to_int::<i32x16<K>>().to_float();

@@ -4,8 +4,8 @@ use glam::Vec3A;
 
 use crate::Line;
 use crate::camera::{Gradient, View};
-use crate::kernel::color;
 use crate::clip::sides;
+use crate::kernel::color;
 use crate::outline::{Outline, Outlines};
 
 pub(crate) struct Stroke {

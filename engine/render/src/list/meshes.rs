@@ -1,7 +1,7 @@
 //! Turning meshes into triangles in the frame.
 //!
-//! A triangle is only the numbers of its corners. Each band works out the rest, which is quicker
-//! than storing it, and is shared among the threads.
+//! A triangle is little more than the numbers of its corners. Each band works out the rest, which is
+//! quicker than storing it, and is shared among the threads.
 
 use std::ops::Range;
 
@@ -28,6 +28,8 @@ pub(crate) struct Triangle {
     pub corners: [u32; 3],
     /// Its place in [`Meshes::shown`].
     pub mesh: u32,
+    pub columns: Range<u32>,
+    pub rows: Range<u32>,
 }
 
 /// A mesh that is in view.
@@ -46,6 +48,8 @@ pub(crate) struct Meshes {
     pub vertices: Vec<Vertex>,
     /// Mesh by mesh.
     pub triangles: Bins<Triangle>,
+    /// The meshes in view, nearest first, so that few pixels are coloured twice.
+    order: Vec<(usize, Bounds)>,
     /// The vertices of one mesh, and those of its triangles that face the eye, turned clockwise.
     posed: Vec<Posed>,
     facing: Vec<[u32; 3]>,
@@ -91,12 +95,17 @@ impl Meshes {
         self.shown.clear();
         self.vertices.clear();
         self.triangles.reset(from.view.size.y as usize);
-        for (index, mesh) in from.scene.meshes.iter().enumerate() {
-            let bounds = bounds(mesh);
-            if from.frustum.touches(&bounds.into()) {
-                let light = Lighting::new(from.scene).on_mesh(&from.assets.level, mesh, bounds.center());
-                self.add(from.view, mesh, index, light);
-            }
+        self.order.clear();
+        self.order.extend(from.scene.meshes.iter().map(bounds).enumerate());
+        self.order.retain(|&(_, bounds)| from.frustum.touches(&bounds.into()));
+        let depth = |bounds: &Bounds| from.view.clip(bounds.center().into()).z;
+        self.order.sort_unstable_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)));
+        for place in 0..self.order.len() {
+            let (index, bounds) = self.order[place];
+            let mesh = &from.scene.meshes[index];
+            let light =
+                Lighting::new(from.scene).on_mesh(&from.assets.level, mesh, bounds.center());
+            self.add(from.view, mesh, index, light);
         }
     }
 
@@ -105,7 +114,8 @@ impl Meshes {
         self.pick_facing(mesh);
         let first = self.vertices.len() as u32;
         self.vertices.extend(self.posed.iter().map(|posed| posed.project(view)));
-        let mut tally = Tally { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, pixels: 0.0, skins: 0.0 };
+        let mut tally =
+            Tally { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, pixels: 0.0, skins: 0.0 };
         for number in 0..self.facing.len() {
             let corners = self.facing[number];
             let posed = corners.map(|corner| self.posed[corner as usize]);
@@ -114,7 +124,8 @@ impl Meshes {
                 continue;
             }
             let fan = self.vertices.len() as u32;
-            self.vertices.extend(self.clipper.clip(posed).iter().map(|corner| corner.project(view)));
+            self.vertices
+                .extend(self.clipper.clip(posed).iter().map(|corner| corner.project(view)));
             for last in fan + 2..self.vertices.len() as u32 {
                 self.file(view, [fan, last - 1, last], &mut tally);
             }
@@ -172,10 +183,12 @@ impl Meshes {
         if tally.pixels == 0.0 || self.triangles.len().is_multiple_of(SAMPLED) {
             let area = |[p, q, r]: [Vec2; 3]| (q - p).perp_dot(r - p).abs();
             tally.pixels += area([p, q, r].map(|it| it.pixel.truncate()));
-            tally.skins += area([p, q, r].map(|it| (it.values / it.values.w).truncate().truncate()));
+            tally.skins +=
+                area([p, q, r].map(|it| (it.values / it.values.w).truncate().truncate()));
         }
         (tally.min, tally.max) = (tally.min.min(min), tally.max.max(max));
-        self.triangles.push(rows, Triangle { corners, mesh: self.shown.len() as u32 });
+        let mesh = self.shown.len() as u32;
+        self.triangles.push(rows.clone(), Triangle { corners, mesh, columns, rows });
     }
 }
 

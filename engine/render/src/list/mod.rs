@@ -12,7 +12,7 @@ use world::{Face, Id};
 
 pub(crate) use bins::{Bins, tiles};
 pub(crate) use lines::Stroke;
-pub(crate) use meshes::{Shown, Vertex};
+pub(crate) use meshes::{Shown, Triangle, Vertex};
 pub(crate) use polygons::{Paint, Polygon};
 pub(crate) use sprites::Sprite;
 
@@ -62,7 +62,7 @@ impl Lists {
         lister.finish();
 
         self.meshes.fill(from);
-self.sprites.fill(view, scene, height);
+        self.sprites.fill(view, scene, height);
 
         self.strokes.reset(height);
         for stroke in scene.lines.iter().filter_map(|line| Stroke::new(view, line, outlines)) {

@@ -7,7 +7,6 @@ use super::Lighting;
 use super::lighting::{HIGHLIGHT, Lightmaps, NORMAL, falloff, pack};
 use crate::Mesh;
 
-
 pub(crate) struct MeshLight {
     /// On the side that faces away from `towards`, and on the side that faces it, as colours.
     pub shade: u32,
