@@ -191,7 +191,7 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
     }
     holes.dedup();
     assert!(holes[0] == whole.len() && holes.len() > 3, "{holes:?}");
-    let behind = Camera { fov: 20.0, ..Camera::new(Vec3::ZERO, 0.0, 180.0) };
-    let (frozen, _) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
-    assert!(frozen.contains(&VOID));
+    let behind = Camera::new(Vec3::NEG_X * 50.0, 0.0, 180.0);
+    let (frozen, kept) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
+    assert!(frozen.contains(&VOID) && kept > 0);
 }
