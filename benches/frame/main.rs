@@ -58,11 +58,10 @@ fn crowded(criterion: &mut Criterion, level: &Arc<Level>) {
 }
 
 fn frames(criterion: &mut Criterion) {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let level = built_in_level();
-    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
-        turning(criterion, &level);
-        crowded(criterion, &level);
-    });
+    turning(criterion, &level);
+    crowded(criterion, &level);
 }
 
 criterion_group!(benches, frames);

@@ -47,10 +47,9 @@ impl<C: Corner> Clipper<C> {
     pub fn clip(&mut self, corners: impl IntoIterator<Item = C>) -> &[C] {
         let (mut some_outside, mut all_outside) = (0, 0b1111);
         self.corners.clear();
-        self.corners.extend(corners.into_iter().map(|corner| {
+        self.corners.extend(corners.into_iter().inspect(|corner| {
             let outside = outside(corner.point());
             (some_outside, all_outside) = (some_outside | outside, all_outside & outside);
-            corner
         }));
         if all_outside != 0 {
             return &[];
