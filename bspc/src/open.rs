@@ -8,6 +8,7 @@ use formats::{Diagnostic, Log, bsp, file};
 use glam::DVec3;
 use world::Level;
 
+use crate::plan::files;
 use crate::{Observer, Options, compile};
 
 /// What [`open`] gives.
@@ -39,7 +40,9 @@ pub fn open(
         }
         let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
         let leak = compiled.leak.map(|leak| leak.trail);
-        Ok(Opened { level: compiled.level, leak, sources: vec![path.to_owned()] })
+        let mut sources = vec![path.to_owned()];
+        sources.extend(files::is_plan(path, &bytes).then(|| files::heights_beside(path)));
+        Ok(Opened { level: compiled.level, leak, sources })
     })
 }
 
@@ -54,5 +57,9 @@ pub(crate) fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Di
         return Err(Diagnostic::error("not-a-map", "this is a compiled level, not a map")
             .with_help("give the .map that it was made from"));
     }
-    map::parse(bytes, log)
+    if files::is_plan(path, bytes) {
+        files::to_map(path, bytes, log)
+    } else {
+        map::parse(bytes, log)
+    }
 }

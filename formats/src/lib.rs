@@ -7,8 +7,10 @@
 mod archive;
 pub mod bsp;
 mod diagnostic;
+pub mod dxf;
 pub mod entities;
 pub mod file;
+pub mod hgts;
 pub mod indexed;
 mod lit;
 pub mod map;

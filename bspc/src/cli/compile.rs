@@ -68,7 +68,7 @@ pub(super) struct BuildArgs {
     report: Option<PathBuf>,
     /// Show no progress and no summary, only messages
     #[arg(short, long)]
-    quiet: bool,
+    pub quiet: bool,
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {
@@ -263,7 +263,7 @@ fn stop_at_errors(log: &Log) -> Result<(), Diagnostic> {
     }
 }
 
-fn is_same(a: &Path, b: &Path) -> bool {
+pub(super) fn is_same(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 

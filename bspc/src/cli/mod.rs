@@ -5,10 +5,13 @@ mod args;
 mod check;
 mod compile;
 mod figures;
+mod generated;
 mod info;
+mod plan;
 mod progress;
 mod report;
 mod terminal;
+mod terrain;
 mod texture;
 mod trenchbroom;
 
@@ -45,6 +48,8 @@ struct Cli {
 enum Command {
     Compile(compile::Args),
     Texture(texture::Args),
+    Plan(plan::Args),
+    Terrain(terrain::Args),
     Info(info::Args),
     Check(check::Args),
     Trenchbroom(trenchbroom::Args),
@@ -72,6 +77,8 @@ fn run(command: Command, builtin: Builtin, log: &mut Log) -> Result<(), Diagnost
     match command {
         Command::Compile(args) => compile::run(&args, builtin, log),
         Command::Texture(args) => texture::run(&args, builtin, log),
+        Command::Plan(args) => plan::run(&args, builtin, log),
+        Command::Terrain(args) => terrain::run(&args, builtin, log),
         Command::Info(args) => info::run(&args, log),
         Command::Check(args) => check::run(&args, log),
         Command::Trenchbroom(args) => trenchbroom::run(&args, builtin, log),

@@ -6,5 +6,6 @@ mod corpus;
 mod leaks;
 mod light;
 mod oracle;
+mod plans;
 mod rooms;
 mod shapes;

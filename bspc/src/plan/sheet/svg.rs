@@ -1,0 +1,79 @@
+//! Painting an SVG drawing. No fonts are loaded, so its labels are never there to be dropped.
+
+use formats::{Diagnostic, Log};
+use image::RgbaImage;
+use resvg::tiny_skia::{ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
+use resvg::usvg::{self, Group, ImageKind, Node};
+
+use super::Sheet;
+
+/// The longer side of the painting, in pixels.
+const SIDE: f32 = 1800.0;
+
+pub(super) fn is_svg(bytes: &[u8]) -> bool {
+    let start = formats::text::unwrap_file(&bytes[..bytes.len().min(1024)]);
+    start.trim_ascii_start().starts_with(b"<")
+}
+
+pub(super) fn paint(bytes: &[u8], log: &mut Log) -> Result<Sheet, Diagnostic> {
+    let fail = |cause: &dyn std::fmt::Display| {
+        Diagnostic::error("bad-svg", format!("cannot read the SVG drawing: {cause}"))
+    };
+    let source = formats::text::unwrap_file(bytes);
+    let source = String::from_utf8_lossy(&source);
+    let mut resolvers = usvg::Resolvers::default();
+    // A drawing may not have us read other files.
+    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+    let tree = usvg::Tree::from_str(source.trim_start(), &usvg::Options::default(), &resolvers)
+        .map_err(|cause| fail(&cause))?;
+    let size = tree.size();
+    let density = SIDE / size.width().max(size.height());
+    let [width, height] = [size.width(), size.height()].map(|side| (side * density).ceil() as u32);
+    let mut canvas = Pixmap::new(width, height).ok_or_else(|| fail(&"it has no size"))?;
+    let zoom = Transform::from_scale(density, density);
+    underlay(tree.root(), zoom, &mut canvas, log);
+    resvg::render(&tree, zoom, &mut canvas.as_mut());
+    Ok(Sheet { density: f64::from(density), ..sheet_of(&canvas) })
+}
+
+pub(super) fn sheet_of(canvas: &Pixmap) -> Sheet {
+    Sheet::from_picture(&RgbaImage::from_fn(canvas.width(), canvas.height(), |x, y| {
+        let pixel = canvas.pixel(x, y).map_or(ColorU8::from_rgba(0, 0, 0, 0), |p| p.demultiply());
+        [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()].into()
+    }))
+}
+
+/// Paints the pictures that are embedded, such as a scan that has been drawn over.
+fn underlay(group: &Group, zoom: Transform, canvas: &mut Pixmap, log: &mut Log) {
+    for node in group.children() {
+        match node {
+            Node::Group(group) => underlay(group, zoom, canvas, log),
+            Node::Image(image) if image.is_visible() => {
+                let (ImageKind::PNG(bytes) | ImageKind::JPEG(bytes) | ImageKind::GIF(bytes)) =
+                    image.kind()
+                else {
+                    continue;
+                };
+                match formats::picture::decode(bytes) {
+                    Ok(picture) => {
+                        draw(&picture.into_rgba8(), zoom.pre_concat(image.abs_transform()), canvas)
+                    }
+                    Err(error) => log.push(Diagnostic::warning(
+                        "bad-picture",
+                        format!("left out an embedded picture: {}", error.message),
+                    )),
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn draw(picture: &RgbaImage, place: Transform, canvas: &mut Pixmap) {
+    let Some(mut pixmap) = Pixmap::new(picture.width(), picture.height()) else { return };
+    for (to, &image::Rgba([r, g, b, a])) in pixmap.pixels_mut().iter_mut().zip(picture.pixels()) {
+        *to = ColorU8::from_rgba(r, g, b, a).premultiply();
+    }
+    let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+    canvas.draw_pixmap(0, 0, pixmap.as_ref(), &paint, place, None);
+}
