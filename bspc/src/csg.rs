@@ -17,6 +17,9 @@ use crate::epsilon::{CELL, IN_BRUSH, ON_PLANE, PARALLEL};
 use crate::fill::Substance;
 use crate::tree::Filling;
 
+/// A polygon that more brushes than this may cover is halved first.
+const CROWD: usize = 64;
+
 /// The brushes of one model, ready to be asked about.
 pub struct Solids<'a> {
     pub brushes: Vec<&'a Brush>,
@@ -148,21 +151,18 @@ impl<'a> Solids<'a> {
 
     /// The parts of `boundary` that are drawn and not hidden.
     pub fn visible(&self, boundary: &[Fragment]) -> Vec<Fragment> {
-        let by_brush = boundary.par_chunk_by(|a, b| a.brush == b.brush);
-        let fragments = by_brush.flat_map_iter(|of_brush| {
-            let brush = self.source(&of_brush[0]).0;
-            let mut near = self.near(brush.bounds);
-            // Like brushes have had their say in the boundary.
-            near.retain(|&other| self.brushes[other].fill != brush.fill);
-            let mut fragments = Vec::new();
-            for fragment in of_brush {
-                if brush.fill.substance != Substance::Nothing && self.source(fragment).1.is_drawn()
-                {
+        let fragments =
+            boundary.par_iter().with_min_len(64).fold(Vec::new, |mut fragments, fragment| {
+                let (brush, side) = self.source(fragment);
+                if brush.fill.substance != Substance::Nothing && side.is_drawn() {
+                    let mut near = self.near(fragment.winding.bounds());
+                    // Like brushes have had their say in the boundary.
+                    near.retain(|&other| self.brushes[other].fill != brush.fill);
                     self.uncovered(fragment.clone(), &near, &Meeting::hides, &mut fragments);
                 }
-            }
-            fragments
-        });
+                fragments
+            });
+        let fragments = fragments.flatten_iter();
         fragments.collect()
     }
 
@@ -211,18 +211,22 @@ impl<'a> Solids<'a> {
     ) {
         let (brush, side) = self.source(&fragment);
         let (own, bounds) = (fragment.brush as usize, fragment.winding.bounds());
+        let may_cover =
+            |&&index: &&usize| index != own && shares_area(self.brushes[index].bounds, bounds);
+        let others: SmallVec<[usize; CROWD]> = others.iter().filter(may_cover).copied().collect();
+        // Each brush is held against every piece so far, which on a floor that a whole level stands
+        // on would take time in the square of their number.
+        if others.len() > CROWD
+            && let Some(knife) = self.halving_plane(&others, bounds)
+            && let Split::Both { front, back } = fragment.winding.split(&knife, ON_PLANE)
+        {
+            self.uncovered(Fragment { winding: front, ..fragment }, &others, covers, out);
+            return self.uncovered(Fragment { winding: back, ..fragment }, &others, covers, out);
+        }
         let first = out.len();
         out.push(fragment);
-        for &index in others {
+        for index in others {
             let other = self.brushes[index];
-            // A brush whose box only meets an edge of the polygon can take no area from it.
-            let shared = other.bounds.max.min(bounds.max) - other.bounds.min.max(bounds.min);
-            if index == own
-                || shared.min_element() < -IN_BRUSH
-                || shared.cmpgt(DVec3::splat(ON_PLANE)).bitmask().count_ones() < 2
-            {
-                continue;
-            }
             let meeting = Meeting { brush, side, other, other_is_later: index > own };
             let knives = knives(meeting, covers);
             if knives.is_empty() {
@@ -240,6 +244,29 @@ impl<'a> Solids<'a> {
             }
         }
     }
+}
+
+impl Solids<'_> {
+    /// An axial plane across `bounds` that leaves a good part of `brushes` wholly on either side.
+    fn halving_plane(&self, brushes: &[usize], bounds: DBounds) -> Option<DPlane> {
+        let boxes = || brushes.iter().map(|&brush| self.brushes[brush].bounds);
+        let planes = (0..3).filter_map(|axis| {
+            let mut starts: Vec<_> = boxes().map(|it| it.min[axis]).collect();
+            let middle = *starts.select_nth_unstable_by(brushes.len() / 2, f64::total_cmp).1;
+            let behind = boxes().filter(|it| it.max[axis] <= middle).count();
+            let is_across = bounds.min[axis] + 1.0 < middle && middle < bounds.max[axis] - 1.0;
+            (is_across && behind >= brushes.len() / 4)
+                .then_some((behind, DPlane::new(DVec3::AXES[axis], middle)))
+        });
+        planes.max_by_key(|(behind, _)| *behind).map(|(_, plane)| plane)
+    }
+}
+
+/// A brush whose box only meets an edge of a polygon's can take no area from it.
+fn shares_area(a: DBounds, b: DBounds) -> bool {
+    let shared = a.max.min(b.max) - a.min.max(b.min);
+    shared.min_element() >= -IN_BRUSH
+        && shared.cmpgt(DVec3::splat(ON_PLANE)).bitmask().count_ones() >= 2
 }
 
 /// A plane, and how near it a point must be to count as on it.

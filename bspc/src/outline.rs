@@ -1,7 +1,9 @@
 //! Joins polygons that lie in one plane.
 
-use glam::{DVec2, DVec3};
-use world::{DBounds, Winding};
+use glam::{DVec2, DVec3, IVec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use world::Winding;
 
 use crate::epsilon::ON_PLANE;
 
@@ -73,23 +75,24 @@ pub fn merge_if(
     normal: DVec3,
     allowed: impl Fn(&Winding) -> bool,
 ) -> Vec<Winding> {
-    let mut merged: Vec<(DBounds, Winding)> = Vec::with_capacity(pieces.len());
+    let mut merged: Vec<Option<Winding>> = Vec::with_capacity(pieces.len());
+    // The pieces that have a corner in each unit of space. Its walls are off the grid.
+    let mut at_corner: FxHashMap<IVec3, SmallVec<[usize; 4]>> = FxHashMap::default();
+    let place = |corner: &DVec3| (corner + 0.3).floor().as_ivec3();
     for mut piece in pieces {
         loop {
-            let bounds = piece.bounds().grown(4.0 * ON_PLANE);
-            let near =
-                merged.iter().enumerate().rev().filter(|(_, (other, _))| other.touches(bounds));
-            let mut partners = near.filter(|(_, (_, other))| share_an_edge(&piece, other));
-            let joined = partners.find_map(|(at, (_, other))| {
+            let near = piece.iter().filter_map(|corner| at_corner.get(&place(corner))).flatten();
+            let joined = near.copied().find_map(|at| {
+                let other = merged[at].as_ref().filter(|other| share_an_edge(&piece, other))?;
                 Some((at, union([&piece, other].into_iter(), normal).filter(&allowed)?))
             });
-            let Some((at, joined)) = joined else {
-                merged.push((bounds, piece));
-                break;
-            };
-            merged.swap_remove(at);
-            piece = joined;
+            let Some((at, joined)) = joined else { break };
+            (merged[at], piece) = (None, joined);
         }
+        piece
+            .iter()
+            .for_each(|corner| at_corner.entry(place(corner)).or_default().push(merged.len()));
+        merged.push(Some(piece));
     }
-    merged.into_iter().map(|(_, winding)| winding).collect()
+    merged.into_iter().flatten().collect()
 }

@@ -8,8 +8,9 @@ mod weld;
 use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
+use world::{DBounds, Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
 
+use crate::boxes::BoxIndex;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
 use crate::fill::Substance;
@@ -193,13 +194,13 @@ fn shape(
         windings = subdivide::to_fit_lightmaps(windings, surface, normal);
     }
 
+    let index =
+        BoxIndex::new(pieces.iter().map(|(_, piece)| piece.winding.bounds().grown(ON_PLANE)));
     let faces = windings.into_iter().filter_map(|winding| {
         let leaves = leaves_before(tree, node.children[usize::from(kind.back)], &winding, normal);
-        let center = winding.center();
-        let source = pieces
-            .iter()
-            .find(|(_, piece)| piece.winding.bounds().grown(ON_PLANE).contains(center));
-        let (brush, side) = solids.source(&source.unwrap_or(&pieces[0]).1);
+        let (center, mut source) = (winding.center(), None);
+        index.touching(DBounds::new(center, center), |piece| source = source.or(Some(piece)));
+        let (brush, side) = solids.source(&pieces[source.unwrap_or(0)].1);
         let face =
             Face { kind, entity: brush.entity, line: side.line, corners: Vec::new(), leaves };
         (!face.leaves.is_empty()).then_some((face, winding))

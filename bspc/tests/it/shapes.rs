@@ -163,3 +163,17 @@ fn the_level_is_the_same_on_any_number_of_threads() {
     };
     assert!(on(1) == on(5));
 }
+
+#[test]
+fn a_floor_that_many_brushes_stand_on_is_whole() {
+    let post = |n: i32| {
+        block(
+            [n % 15 * 28 - 170, n / 15 * 28 - 170, 0],
+            [n % 15 * 28 - 160, n / 15 * 28 - 160, 9 + n],
+            "post",
+        )
+    };
+    let room = room().with_entity(Entity::new("func_detail"), (0..225).map(post));
+    assert_agrees(&room, 300);
+    assert_eq!(open_edges(&room.level(Game::Quake2)), 0);
+}
