@@ -17,6 +17,11 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
+    /// As if each of `paths` had been given with `--textures`.
+    pub fn with_textures(paths: &[PathBuf]) -> Self {
+        Self { textures: paths.to_vec(), palette: None }
+    }
+
     /// The search path for `input`: what the flags give, and then the folders at and above it.
     pub fn search(
         &self,

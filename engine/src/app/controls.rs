@@ -33,6 +33,8 @@ pub(crate) enum Control {
     Stats,
     Screenshot,
     Camera,
+    Chat,
+    Players,
 }
 
 pub(crate) struct ControlInfo {
@@ -71,6 +73,8 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
     control(Control::Stats, "stats", "Statistics", &[Key::F1]),
     control(Control::Screenshot, "screenshot", "Screenshot", &[Key::F2]),
     control(Control::Camera, "camera", "Next camera", &[Key::F3]),
+    control(Control::Chat, "chat", "Chat", &[Key::T, Key::Enter]),
+    control(Control::Players, "players", "Who is here", &[Key::Tab]),
 ];
 
 /// What the player is doing with their hands.
@@ -144,7 +148,7 @@ impl Hands {
         command
     }
 
-    fn works(&self, control: Control, settings: &Settings) -> bool {
+    pub fn works(&self, control: Control, settings: &Settings) -> bool {
         settings.keys(control).any(|key| self.held.contains(key) || self.tapped.contains(key))
     }
 

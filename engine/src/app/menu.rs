@@ -13,6 +13,7 @@ pub(super) enum Page {
     Levels,
     Controls,
     Settings,
+    Together,
     /// The player has reached an exit.
     Finished {
         summary: String,
@@ -27,6 +28,9 @@ pub(super) enum Choice {
     Restart,
     Load(String),
     Quit,
+    /// For the network, or for this machine alone.
+    Host(bool),
+    Leave,
     Open(Page),
     Back,
     Turn(Dial),
@@ -46,6 +50,8 @@ fn row(label: &str, choice: Choice) -> Row {
 
 pub(super) struct Menu {
     page: Page,
+    /// Where the game is, if it is shared.
+    pub status: Option<String>,
     selected: usize,
     /// The pages that led here, each with the row that was picked.
     trail: Vec<(Page, usize)>,
@@ -63,6 +69,7 @@ impl Menu {
     pub fn new(page: Page) -> Self {
         Self {
             page,
+            status: None,
             selected: 0,
             trail: Vec::new(),
             binding: None,
@@ -80,8 +87,14 @@ impl Menu {
                 row("Resume", Choice::Resume),
                 row("Start again", Choice::Restart),
                 row("Levels", Choice::Open(Page::Levels)),
+                row("Play together", Choice::Open(Page::Together)),
                 row("Controls", Choice::Open(Page::Controls)),
                 row("Settings", Choice::Open(Page::Settings)),
+            ],
+            Page::Together if self.status.is_some() => vec![row("Play alone again", Choice::Leave)],
+            Page::Together => vec![
+                row("Host for this machine only", Choice::Host(false)),
+                row("Host for the network", Choice::Host(true)),
             ],
             Page::Levels => levels.iter().map(|name| level_row(name, name)).collect(),
             Page::Settings => (DIALS.iter())
@@ -190,7 +203,11 @@ impl Menu {
 
     fn heading(&self) -> (&str, &str) {
         match &self.page {
-            Page::Main => ("Halfspace", "Paused"),
+            Page::Main => ("Halfspace", self.status.as_deref().unwrap_or("Paused")),
+            Page::Together => (
+                "Play together",
+                self.status.as_deref().unwrap_or("Others join with halfspace --connect"),
+            ),
             Page::Levels => ("Levels", "Built in, and beside this one"),
             Page::Controls => ("Controls", "Pick a control, then press its new key"),
             Page::Settings => ("Settings", "Left and right change a setting"),

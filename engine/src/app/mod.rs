@@ -3,6 +3,7 @@
 //! For each frame, a host passes on what the user did ([`App::handle`]) and how much time went by
 //! ([`App::advance`]), asks for pixels ([`App::draw`]), and does what the app cannot ([`Request`]).
 
+mod company;
 mod controls;
 mod hud;
 mod input;
@@ -14,6 +15,7 @@ mod tests;
 
 use std::time::Duration;
 
+use self::company::Company;
 use self::controls::{Control, Hands};
 use self::hud::Hud;
 pub use self::input::{Input, Key};
@@ -42,6 +44,12 @@ pub enum Request {
     /// Save the frame that has just been drawn.
     Screenshot,
     ToggleFullScreen,
+    /// Serve the level to other machines, or only to this one.
+    Host {
+        open: bool,
+    },
+    /// Stop hosting, or leave another's game.
+    Leave,
     Quit,
 }
 
@@ -51,6 +59,7 @@ pub struct App {
     play: Option<Play>,
     menu: Option<Menu>,
     hud: Hud,
+    pub(crate) company: Company,
     hands: Hands,
     font: Font,
     levels: Vec<String>,
@@ -70,6 +79,7 @@ impl App {
             play: None,
             menu: None,
             hud: Hud::default(),
+            company: Company::default(),
             hands: Hands::default(),
             font: Font::new(),
             levels: Vec::new(),
@@ -121,6 +131,10 @@ impl App {
         self.hud.note_frame_cost(cost);
     }
 
+    pub(crate) fn game_mut(&mut self) -> Option<&mut Game> {
+        self.play.as_mut().map(|play| &mut play.game)
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -160,6 +174,7 @@ impl App {
             Input::Press(Key::Enter | Key::Escape | Key::Space) if is_repeat => {}
             Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
             _ if self.menu.is_some() => self.handle_in_menu(input),
+            _ if self.company.is_typing() => self.company.handle(input),
             Input::Press(key) if !is_repeat => self.press(key),
             Input::Look(pixels) if pixels.is_finite() => {
                 self.hands.move_mouse(pixels, &self.settings)
@@ -171,13 +186,17 @@ impl App {
         }
     }
 
-    /// Lets time pass. The game waits while the menu is open.
+    /// Lets time pass. The game waits while the menu is open, unless others play too.
     pub fn advance(&mut self, elapsed: Duration) {
         let elapsed = elapsed.min(LONGEST_FRAME);
         self.hud.advance(elapsed.as_secs_f32());
         self.events.clear();
-        let Some(play) = self.play.as_mut().filter(|_| self.menu.is_none()) else { return };
-        play.advance(elapsed, &mut self.hands, &self.settings);
+        self.company.advance(elapsed.as_secs_f32());
+        let runs = self.menu.is_none() || self.company.status.is_some();
+        let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
+        let (is_busy, idle) =
+            (self.menu.is_some() || self.company.is_typing(), &mut Hands::default());
+        play.advance(elapsed, if is_busy { idle } else { &mut self.hands }, &self.settings);
         self.events.append(&mut play.game.events);
         for event in &self.events {
             match event {
@@ -196,8 +215,10 @@ impl App {
         match &mut self.play {
             None => painter.canvas.pixels.fill(INK),
             Some(play) => {
-                let (census, viewer) = play.draw(&self.hands, &self.settings, painter.canvas);
+                let (census, viewer, camera) =
+                    play.draw(&self.hands, &self.settings, painter.canvas);
                 if self.menu.is_none() {
+                    company::draw_name_tags(&mut painter, &play.game, &camera);
                     let aims = viewer == Viewer::Player;
                     self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
                 }
@@ -206,8 +227,12 @@ impl App {
                 }
             }
         }
+        if self.menu.is_none() {
+            self.company.draw(&mut painter, self.hands.works(Control::Players, &self.settings));
+        }
         self.hud.draw_news(&mut painter, self.play.is_some());
         if let Some(menu) = &mut self.menu {
+            menu.status.clone_from(&self.company.status);
             menu.draw(&mut painter, &self.settings, &self.levels);
         }
     }
@@ -219,6 +244,9 @@ impl App {
         self.hands.tap(key);
         match (control, &mut self.play) {
             _ if key == Key::Escape => self.menu = Some(Menu::new(Page::Main)),
+            (Some(Control::Chat), _) if self.company.status.is_some() => {
+                self.company.start_typing()
+            }
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
             (Some(Control::Camera), Some(play)) => {
@@ -259,6 +287,8 @@ impl App {
             None => return,
             Some(Choice::Restart) => self.play.iter_mut().for_each(Play::restart),
             Some(Choice::Load(name)) => self.requests.push(Request::Load(name)),
+            Some(Choice::Host(open)) => self.requests.push(Request::Host { open }),
+            Some(Choice::Leave) => self.requests.push(Request::Leave),
             Some(Choice::Quit) => self.requests.push(Request::Quit),
             Some(_) => {}
         }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use render::Camera;
+
 use super::controls::Hands;
 use super::settings::{Dial, Settings};
 use crate::game::{Clock, Game};
@@ -44,12 +46,12 @@ impl Play {
         hands: &Hands,
         settings: &Settings,
         canvas: &mut Canvas,
-    ) -> (Census, Viewer) {
+    ) -> (Census, Viewer, Camera) {
         let (game, blend) = (&self.game, self.clock.blend());
         let (mut camera, seen_by) =
             self.rig.camera(game, blend, hands.gaze(&game.state.player, blend));
         camera.fov = settings.get(Dial::FieldOfView);
         let scale = settings.get(Dial::RenderScale) / 100.0;
-        (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by)
+        (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by, camera)
     }
 }

@@ -123,6 +123,10 @@ impl Loader {
         self.next = Some((source, Purpose::Start));
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || self.next.is_some()
+    }
+
     /// What is being done, and how much of that is done.
     pub fn progress(&self) -> Option<(String, f32)> {
         let job = self.job.as_ref()?;

@@ -1,11 +1,14 @@
 //! The `halfspace` program: one module for each command.
 
 mod bench;
+mod host;
 mod library;
 mod loader;
+mod online;
 mod play;
 mod replay;
 mod shot;
+mod together;
 mod values;
 
 use std::io::{self, Write};
@@ -19,6 +22,7 @@ use formats::search::Builtin;
 use formats::{Diagnostic, Log};
 use render::Simd;
 
+pub use self::host::load_for_server;
 use self::library::Library;
 use crate::Loaded;
 
@@ -26,6 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   halfspace                                play the built-in level
   halfspace castle.map                     compile it, play it, and reload it at each save
+  halfspace --connect 192.0.2.7 --name Ada  join a halfspace-server
   halfspace shot e1m1.bsp -o frame.png     draw one frame, with no window
 
 In the game, Esc opens the menu, which lists the controls.

@@ -8,7 +8,8 @@ use formats::{Diagnostic, Log, file};
 
 use super::library::Source;
 use super::loader::{Loader, Outcome, Purpose};
-use super::{Context, LEVEL_HELP, shot, values};
+use super::together::Together;
+use super::{Context, LEVEL_HELP, online, shot, values};
 use crate::platform::{self, Window};
 use crate::{App, Request, Settings};
 
@@ -22,6 +23,8 @@ pub(super) struct Args {
     /// The size of the window [default: to suit the screen]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[usize; 2]>,
+    #[command(flatten)]
+    online: online::Args,
 }
 
 struct Session {
@@ -29,6 +32,7 @@ struct Session {
     app: App,
     window: Window,
     loader: Loader,
+    together: Together,
     /// What the menu offers. It is empty until the first level has been loaded.
     levels: Vec<Source>,
     /// `None` if the settings are not to be written.
@@ -37,16 +41,20 @@ struct Session {
 
 pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
     let mut loader = Loader::new(context.library.clone())?;
-    loader.load(context.library.find(args.level));
+    if args.level.is_some() || args.online.connect.is_none() {
+        loader.load(context.library.find(args.level));
+    }
     let early = loader.poll(FIRST_LOOK);
     if let Some(Outcome { level: Err(error), log, .. }) = early {
         print_log(&log, context.verbose);
         return Err(error);
     }
     let window = Window::open(args.size)?;
+    let together = Together::new(args.online)?;
     let (settings, settings_file) = read_settings();
     let app = App::new(settings, context.drawing);
-    let mut session = Session { context, app, window, loader, levels: Vec::new(), settings_file };
+    let mut session =
+        Session { context, app, window, loader, together, levels: Vec::new(), settings_file };
     early.into_iter().try_for_each(|outcome| session.take_in(outcome))?;
     session.run()
 }
@@ -73,7 +81,10 @@ impl Session {
             if let Some(outcome) = self.loader.poll(Duration::ZERO) {
                 self.take_in(outcome)?;
             }
-            self.app.set_progress(self.loader.progress());
+            if let Some(file) = self.together.exchange(&mut self.app, self.loader.is_busy())? {
+                self.loader.load(Source::File(file));
+            }
+            self.app.set_progress(self.loader.progress().or_else(|| self.together.progress()));
             let now = Instant::now();
             self.app.advance(now - std::mem::replace(&mut last_frame, now));
             self.window.capture_mouse(self.app.wants_mouse());
@@ -82,6 +93,10 @@ impl Session {
                 match request {
                     Request::Quit => return Ok(()),
                     Request::Load(name) => self.load(&name),
+                    Request::Host { open } => {
+                        self.together.host(open).unwrap_or_else(|error| self.complain(error))
+                    }
+                    Request::Leave => self.together.leave(),
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),
                     Request::ToggleFullScreen => self.window.toggle_full_screen(),
@@ -123,10 +138,11 @@ impl Session {
             let lines: Vec<&str> = details.map(String::as_str).collect();
             lines.join("\n") + "\nThe red line leads from the entity out through the gap."
         }));
+        let name = self.together.note_level(&source, &loaded);
         if purpose == Purpose::Start {
             self.levels = self.context.library.neighbours(&source);
             self.app.set_levels(self.levels.iter().map(Source::name).collect());
-            self.window.set_title(&format!("Halfspace: {}", source.name()));
+            self.window.set_title(&format!("Halfspace: {name}"));
             self.app.start(loaded);
         } else {
             self.app.reload(loaded);
@@ -139,6 +155,7 @@ impl Session {
     fn load(&mut self, name: &str) {
         if let Some(source) = self.levels.iter().find(|source| source.name() == name) {
             self.loader.load(source.clone());
+            self.together.leave_as_guest();
         }
     }
 

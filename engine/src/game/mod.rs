@@ -9,6 +9,7 @@ mod event;
 mod mover;
 mod player;
 mod push;
+mod shared;
 mod signal;
 mod slide;
 mod solids;
@@ -29,6 +30,8 @@ pub(crate) use self::clock::{Clock, TICK, TICKS_PER_SECOND, ticks};
 pub use self::event::{Effect, Event, Sound};
 pub(crate) use self::mover::MoverState;
 pub(crate) use self::player::{EYE_HEIGHT, FULL_HEALTH, MAX_PITCH, Player};
+use self::shared::Deed;
+pub(crate) use self::shared::{Peer, Referee, Shared};
 use self::signal::Pending;
 pub(crate) use self::solids::Body;
 use self::trigger::TriggerState;
@@ -71,6 +74,8 @@ pub(crate) struct Game {
     pub state: State,
     /// What has happened since they were last taken.
     pub events: Vec<Event>,
+    /// Only while others play too.
+    pub shared: Option<Shared>,
     /// Where each mover was a tick ago, for frames that fall between ticks.
     previous_poses: Vec<Pose>,
     /// Each mover, with room for its move in this tick, and each trigger that has a volume.
@@ -90,7 +95,7 @@ impl Game {
             secrets_found: 0,
         };
         let (events, previous_poses, nearby) = Default::default();
-        let mut game = Self { level, cast, state, events, previous_poses, nearby };
+        let mut game = Self { level, cast, state, events, shared: None, previous_poses, nearby };
         game.begin_tick();
         game.place_player(game.cast.start);
         game

@@ -3,7 +3,7 @@
 use world::Id;
 
 use super::cast::{Mover, MoverKind, Pose, WhenBlocked};
-use super::{Event, Game, Sound, TICK, ticks};
+use super::{Deed, Event, Game, Sound, TICK, ticks};
 
 /// The stop at which a door is shut, a button is out and a lift is down.
 pub(super) const REST: usize = 0;
@@ -199,12 +199,17 @@ impl Game {
             self.hurt_player(mover.damage);
         }
         if mover.when_blocked == WhenBlocked::TurnBack {
-            let back = if self.state.movers[id.index()].stop == REST { WORKED } else { REST };
-            self.cast.clone().team(id).for_each(|member| self.head_for(member, back));
+            self.tell(Deed::Block(id));
+            self.turn_back(id);
         }
     }
 
-    fn mover_sound(&mut self, id: Id<Mover>, sound: Sound) {
+    pub(super) fn turn_back(&mut self, id: Id<Mover>) {
+        let back = if self.state.movers[id.index()].stop == REST { WORKED } else { REST };
+        self.cast.clone().team(id).for_each(|member| self.head_for(member, back));
+    }
+
+    pub(super) fn mover_sound(&mut self, id: Id<Mover>, sound: Sound) {
         let (mover, state) = (&self.cast.movers[id], &self.state.movers[id.index()]);
         if mover.model.is_some() && state.present {
             self.events.push(Event::Sound(sound, mover.bounds_at(state.pose).center()));

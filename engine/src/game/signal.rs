@@ -59,6 +59,8 @@ impl Game {
             };
             match role {
                 _ if answered.contains(&role) => continue,
+                // The server's game gets this signal too. Obeyed twice, it would undo a toggle.
+                Role::Mover(_) | Role::Lamp(_) if self.shared.is_some() => {}
                 Role::Mover(id) => self.activate_mover(id),
                 Role::Trigger(id) => self.activate_trigger(id),
                 Role::Lamp(style) => self.state.dark_styles[usize::from(style)] ^= true,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use world::Id;
 
 use super::cast::{Action, CameraWish, Switch, Trigger};
-use super::{Body, Effect, Event, Game, Sound, ticks};
+use super::{Body, Deed, Effect, Event, Game, Sound, ticks};
 
 /// All that changes about a trigger.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +65,7 @@ impl Game {
             for id in touched {
                 let trigger = &cast.triggers[id];
                 if !trigger.shootable && trigger.facing.dot(facing) >= 0.0 {
-                    self.run_trigger(id);
+                    self.touch_trigger(id);
                 }
             }
         }
@@ -82,6 +82,12 @@ impl Game {
             Switch::Run if tick >= *on_until => *on_until = u32::MAX,
             Switch::Run => self.run_trigger(id),
         }
+    }
+
+    /// Runs a trigger that the player has set off.
+    pub(super) fn touch_trigger(&mut self, id: Id<Trigger>) {
+        self.tell(Deed::Touch(id));
+        self.run_trigger(id);
     }
 
     pub(super) fn run_trigger(&mut self, id: Id<Trigger>) {

@@ -5,7 +5,7 @@ use world::{Bounds, Contents, Id, Sweep};
 
 use super::cast::{Key, Mover, MoverKind, Opener};
 use super::mover::{Motion, REST};
-use super::{Body, EYE_HEIGHT, Game};
+use super::{Body, Deed, EYE_HEIGHT, Game};
 
 const ARM_REACH: f32 = 112.0;
 /// What Quake has the player shoot is often out of reach, and the use key works it from here.
@@ -52,7 +52,7 @@ impl Game {
         if held && !was_held {
             match self.usable() {
                 Some(Body::Mover(id)) => self.work_by_hand(id),
-                Some(Body::Trigger(id)) => self.run_trigger(id),
+                Some(Body::Trigger(id)) => self.touch_trigger(id),
                 _ => {}
             }
         }
@@ -73,6 +73,7 @@ impl Game {
     fn work_by_hand(&mut self, id: Id<Mover>) {
         let lock = self.cast.movers[id].key.filter(|_| self.state.movers[id.index()].locked);
         if lock.is_none_or(|key| self.spend_key(key)) {
+            self.tell(Deed::Work(id));
             self.activate_mover(id);
         }
     }

@@ -35,13 +35,24 @@ const TITLE: &str = "Halfspace";
 
 /// Where this system keeps a program's settings.
 pub(crate) fn config_folder() -> Option<PathBuf> {
-    let folder = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    user_folder("APPDATA", "Library/Application Support", ("XDG_CONFIG_HOME", ".config"))
+}
+
+/// Where this system keeps what a program can fetch again.
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    user_folder("LOCALAPPDATA", "Library/Caches", ("XDG_CACHE_HOME", ".cache"))
+}
+
+/// By a variable on Windows, under the home folder on macOS, and by either elsewhere.
+fn user_folder(windows: &str, macos: &str, other: (&str, &str)) -> Option<PathBuf> {
+    let folder =
+        |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let all = if cfg!(windows) {
-        folder("APPDATA")?
+        folder(windows)?
     } else if cfg!(target_os = "macos") {
-        folder("HOME")?.join("Library/Application Support")
+        folder("HOME")?.join(macos)
     } else {
-        folder("XDG_CONFIG_HOME").or_else(|| Some(folder("HOME")?.join(".config")))?
+        folder(other.0).or_else(|| Some(folder("HOME")?.join(other.1)))?
     };
     Some(all.join("halfspace"))
 }

@@ -1,0 +1,102 @@
+//! `halfspace-server chat`: lines of stdin to the server, and the others' lines to stdout.
+
+use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use super::{GIVE_UP, Password, no_answer, resolve, tell};
+use crate::{Client, Event, MAX_LINE_BYTES};
+
+/// Lines that are read before the server has taken the earlier ones.
+const READ_AHEAD: usize = 128;
+
+/// Chat from a terminal: send each line of stdin, and print the lines of others
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "HOST:PORT")]
+    server: String,
+    /// The name that others see
+    #[arg(long, default_value = "Guest")]
+    name: String,
+    #[command(flatten)]
+    password: Password,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), String> {
+    let server = resolve(&args.server)?;
+    let client = Client::connect(server, &args.name, &args.password.get(), Instant::now());
+    let mut client = client.map_err(|cause| format!("cannot open a socket: {cause}"))?;
+    let lines = read_lines();
+    let (mut was_seated, mut last_seated) = (false, Instant::now());
+    let (mut read, mut too_long, mut at_end) = (0, 0, false);
+    while !(was_seated && at_end && client.unsent_lines() == 0) {
+        let now = Instant::now();
+        for event in client.poll(now) {
+            match event {
+                Event::Refused(why) => return Err(format!("{server} refuses: {why}")),
+                Event::Said { is_ours: true, .. } => {}
+                Event::Said { .. } => at_end |= writeln!(io::stdout(), "{event}").is_err(),
+                event => tell(event),
+            }
+        }
+        if client.id().is_some() {
+            (was_seated, last_seated) = (true, now);
+        } else if now > last_seated + GIVE_UP && (!was_seated || at_end) {
+            let unsent = client.unsent_lines();
+            return Err(if was_seated {
+                format!("{}; {unsent} lines were not sent", no_answer(server))
+            } else {
+                no_answer(server)
+            });
+        }
+        while !at_end && client.unsent_lines() < READ_AHEAD {
+            match lines.try_recv() {
+                Ok(line) => {
+                    read += 1;
+                    if !line.trim().is_empty() && !client.say(&line) {
+                        too_long += 1;
+                        tell(format_args!(
+                            "line {read} is longer than {MAX_LINE_BYTES} bytes, and is not sent"
+                        ));
+                    }
+                }
+                Err(TryRecvError::Disconnected) => at_end = true,
+                Err(TryRecvError::Empty) => break,
+            }
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    client.leave(Instant::now());
+    if too_long == 0 {
+        Ok(())
+    } else {
+        Err(format!("{too_long} of {read} lines were too long to send"))
+    }
+}
+
+/// The lines of stdin, without their ends. One that is too long is cut, but stays too long.
+fn read_lines() -> Receiver<String> {
+    let (sender, lines) = mpsc::sync_channel(READ_AHEAD);
+    std::thread::spawn(move || {
+        let mut stdin = io::stdin().lock();
+        let mut line = Vec::new();
+        while (&mut stdin)
+            .take(2 * MAX_LINE_BYTES as u64)
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|len| len > 0)
+        {
+            if !line.ends_with(b"\n") && line.len() > MAX_LINE_BYTES {
+                _ = stdin.skip_until(b'\n');
+            }
+            let text = String::from_utf8_lossy(&line);
+            if sender
+                .send(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+                .is_err()
+            {
+                return;
+            }
+            line.clear();
+        }
+    });
+    lines
+}

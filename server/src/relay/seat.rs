@@ -1,0 +1,107 @@
+//! All that a relay keeps for one client.
+
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use super::interest::Interest;
+use crate::bucket::Bucket;
+use crate::channel::Channels;
+use crate::hosted::Rules;
+use crate::message::PlayerId;
+use crate::pose::Packed;
+use crate::text::{self, MAX_LINE_BYTES};
+use crate::transport::Introduction;
+use crate::wire::Reader;
+
+/// Lines that may be said at once after a pause, whatever the chat rate is.
+const CHAT_BURST: f64 = 5.0;
+/// A player who stands in a doorway asks a few times a second.
+const ACTIONS_PER_SECOND: f64 = 60.0;
+/// About 2.3 MB a second.
+const CHUNKS_PER_SECOND: f64 = 2000.0;
+/// States are made only when there is room for them, so they are fresh and their queue is short.
+const MAX_STATES_QUEUED: usize = 64;
+
+pub struct Seat {
+    pub id: PlayerId,
+    pub name: String,
+    pub address: SocketAddr,
+    pub token: [u8; 16],
+    pub channels: Channels,
+    /// `None` for one who only chats, or is still loading the level.
+    pub pose: Option<Packed>,
+    pub interest: Interest,
+    /// The things whose state it has yet to be sent.
+    pub stale: BTreeSet<u16>,
+    /// The number of the next line that it has not said, counted over all its connections.
+    pub next_line: u32,
+    pub chunks: Bucket,
+    pub last_sent: Instant,
+    lines: Bucket,
+    actions: Bucket,
+}
+
+impl Seat {
+    pub fn new(
+        id: PlayerId,
+        address: SocketAddr,
+        who: Introduction,
+        chat_rate: f64,
+        now: Instant,
+    ) -> Self {
+        Self {
+            id,
+            name: who.name,
+            address,
+            token: who.token,
+            channels: Channels::new(),
+            pose: None,
+            interest: Interest::default(),
+            stale: BTreeSet::new(),
+            next_line: 0,
+            chunks: Bucket::new(CHUNKS_PER_SECOND, CHUNKS_PER_SECOND / 16.0, now),
+            last_sent: now,
+            lines: Bucket::new(chat_rate, CHAT_BURST.max(chat_rate / 4.0), now),
+            actions: Bucket::new(ACTIONS_PER_SECOND, ACTIONS_PER_SECOND, now),
+        }
+    }
+
+    /// Keeps `pose` unless it was overtaken on the way by a later one.
+    pub fn move_to(&mut self, pose: Packed) {
+        if self.pose.is_none_or(|old| pose.stamp().wrapping_sub(old.stamp()) as i16 > 0) {
+            self.pose = Some(pose);
+        }
+    }
+
+    /// The next line of chat, if the rate allows it. Others wait, and none is dropped.
+    pub fn take_line(&mut self, now: Instant) -> Option<String> {
+        while self.channels.chat.has_message() && self.lines.take(now) {
+            let message = self.channels.chat.take()?;
+            let mut reader = Reader(&message);
+            let line = reader.u32().zip(reader.text());
+            if let Some((number, line)) = line
+                .filter(|(number, line)| *number >= self.next_line && line.len() <= MAX_LINE_BYTES)
+            {
+                self.next_line = number.saturating_add(1);
+                return Some(text::plain(line));
+            }
+        }
+        None
+    }
+
+    pub fn take_action(&mut self, now: Instant) -> Option<Vec<u8>> {
+        (self.channels.world.has_message() && self.actions.take(now))
+            .then(|| self.channels.world.take())?
+    }
+
+    pub fn queue_states(&mut self, rules: &dyn Rules) {
+        while self.channels.world.backlog() < MAX_STATES_QUEUED
+            && let Some(thing) = self.stale.pop_first()
+        {
+            let mut state = rules.state(thing.into());
+            state.truncate(u8::MAX.into());
+            self.channels.world.send([&thing.to_le_bytes()[..], &state].concat());
+        }
+    }
+}
