@@ -2,11 +2,8 @@
 # Drives the real window with keys and the mouse. After each step the screen must come to show what
 # `halfspace shot` draws from the place where that step should end.
 set -euo pipefail
-# shellcheck source=.ci/lib.sh
-source .ci/lib.sh
-need Xvfb xvfb libxcursor1
-need xdotool xdotool
-need import imagemagick
+# shellcheck source=.ci/screen.sh
+source .ci/screen.sh
 
 folder=$(mktemp -d)
 cd "$folder"
@@ -20,48 +17,7 @@ stop() {
 }
 trap 'stop; rm -rf "$folder"' EXIT
 
-# soon WHAT COMMAND...: waits for the command to succeed.
-soon() {
-  local what=$1 deadline=$((SECONDS + 30))
-  shift
-  until "$@"; do
-    ((SECONDS < deadline)) || { echo "FAILED: $what"; cat log.txt; exit 1; }
-    sleep 0.1
-  done
-  echo "ok: $what"
-}
-
-# block X Y Z X Y Z TEXTURE
-block() {
-  echo "{
-( $1 0 0 ) ( $1 1 0 ) ( $1 0 1 ) $7 0 0 0 1 1
-( 0 $2 0 ) ( 0 $2 1 ) ( 1 $2 0 ) $7 0 0 0 1 1
-( 0 0 $3 ) ( 1 0 $3 ) ( 0 1 $3 ) $7 0 0 0 1 1
-( $4 0 0 ) ( $4 0 1 ) ( $4 1 0 ) $7 0 0 0 1 1
-( 0 $5 0 ) ( 1 $5 0 ) ( 0 $5 1 ) $7 0 0 0 1 1
-( 0 0 $6 ) ( 0 1 $6 ) ( 1 0 $6 ) $7 0 0 0 1 1
-}"
-}
-
-# room FLOOR_TEXTURE END_OF_CEILING: a ceiling that ends before 256 leaks.
-room() {
-  echo '{ "classname" "worldspawn"'
-  block -256 -256 -16 256 256 0 "$1"
-  block -256 -256 192 256 "$2" 208 ceiling
-  block -272 -256 0 -256 256 192 planks
-  block 256 -256 0 272 256 192 brick
-  block -256 -272 0 256 -256 192 stone
-  block -256 256 0 256 272 192 plaster
-  echo '} { "classname" "info_player_start" "origin" "0 0 24" }'
-}
-
 grab_screen() { import -window "$window" screen.png; }
-
-# How many pixels in a thousand differ plainly between two pictures.
-difference() {
-  convert "$1" "$2" -compose difference -composite -colorspace gray -threshold 6% \
-    -format '%[fx:int(1000 * mean)]' info:
-}
 
 looks_like() { grab_screen && (($(difference screen.png "$1") < 15)); }
 looks_unlike() { grab_screen && (($(difference screen.png "$1") > 30)); }
@@ -89,14 +45,10 @@ shows_trail() {
     -format '%[fx:int(mean * w * h)]' info:) > 40))
 }
 
-# start XVFB_FLAGS...: Xvfb picks a display that is free.
+# start XVFB_FLAGS...
 start() {
-  rm -f display.txt expected.png
-  Xvfb -displayfd 3 -screen 0 800x600x24 -nolisten tcp "$@" 3>display.txt 2>log.txt &
-  server=$!
-  soon "the server starts" test -s display.txt
-  DISPLAY=:$(cat display.txt)
-  export DISPLAY
+  rm -f expected.png
+  start_display "$@"
   halfspace room.map --size $size 2>log.txt &
   game=$!
   soon "the window opens" find_window

@@ -2,6 +2,7 @@
 
 mod entities;
 mod movement;
+mod sharing;
 
 use std::sync::Arc;
 
