@@ -105,7 +105,7 @@ fn from_the_side_the_keys_name_directions_on_the_screen() {
 #[test]
 fn the_menu_pauses_the_game_and_binds_keys() {
     let mut app = App::in_hall(&Hall::new());
-    app.tap(&[Key::Escape, Key::Down, Key::Down, Key::Down, Key::Enter, Key::Enter, Key::I]);
+    app.tap(&[Key::Escape, Key::Up, Key::Up, Key::Up, Key::Enter, Key::Enter, Key::I]);
     assert_eq!(app.take_requests(), [Request::SaveSettings]);
     app.hold(&[Key::I], 1.0);
     assert_eq!((app.origin().x, app.wants_mouse()), (0.0, false));
