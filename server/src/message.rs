@@ -48,35 +48,38 @@ impl fmt::Display for Parting {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
-    /// The first of a connection: who you are, and what is played.
-    Welcome(PlayerId, String, Offer),
+    /// The first of a connection: who you are, what is played, and the number of the next line.
+    Welcome(PlayerId, String, Offer, u32),
     /// Was here before you.
     Present(PlayerId, String),
     Joined(PlayerId, String),
     Left(PlayerId, Parting),
-    Said(PlayerId, String),
+    /// The name comes too, since one who rejoins may get the lines of those who have gone.
+    Said(PlayerId, String, String),
 }
 
 impl Message {
     pub fn encode(&self) -> Vec<u8> {
         let (kind, id, text) = match self {
-            Self::Welcome(id, name, _) => (0, id, name.as_str()),
+            Self::Welcome(id, name, ..) => (0, id, name.as_str()),
             Self::Present(id, name) => (1, id, name.as_str()),
             Self::Joined(id, name) => (2, id, name.as_str()),
             Self::Left(id, _) => (3, id, ""),
-            Self::Said(id, line) => (4, id, line.as_str()),
+            Self::Said(id, name, _) => (4, id, name.as_str()),
         };
         let mut out = vec![kind];
         out.extend(id.to_le_bytes());
         put_counted(&mut out, text.as_bytes());
         match self {
             Self::Left(_, parting) => out.push(*parting as u8),
-            Self::Welcome(.., offer) => {
+            Self::Said(.., line) => put_counted(&mut out, line.as_bytes()),
+            Self::Welcome(.., offer, next_line) => {
                 put_counted(&mut out, offer.name.as_bytes());
                 out.extend((offer.bytes as u32).to_le_bytes());
                 out.extend(offer.hash.0);
                 let numbers = offer.starts.iter().flat_map(Vec3::to_array);
                 put_counted(&mut out, &numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
+                out.extend(next_line.to_le_bytes());
             }
             _ => {}
         }
@@ -88,11 +91,11 @@ impl Message {
         let mut reader = Reader(bytes);
         let (kind, id, words) = (reader.u8()?, reader.u16()?, reader.text()?);
         Some(match kind {
-            0 => Self::Welcome(id, text::name(words), read_offer(&mut reader)?),
+            0 => Self::Welcome(id, text::name(words), read_offer(&mut reader)?, reader.u32()?),
             1 => Self::Present(id, text::name(words)),
             2 => Self::Joined(id, text::name(words)),
             3 => Self::Left(id, Parting::from_byte(reader.u8()?)),
-            4 => Self::Said(id, text::plain(words)),
+            4 => Self::Said(id, text::name(words), text::plain(reader.text()?)),
             _ => return None,
         })
     }

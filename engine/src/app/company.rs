@@ -61,8 +61,8 @@ impl Company {
         self.typed.is_some()
     }
 
-    pub(super) fn start_typing(&mut self) {
-        (self.typed, self.skips_letter) = (Some(String::new()), true);
+    pub(super) fn start_typing(&mut self, opener: Key) {
+        (self.typed, self.skips_letter) = (Some(String::new()), opener != Key::Enter);
     }
 
     pub(super) fn handle(&mut self, input: Input) {

@@ -245,7 +245,7 @@ impl App {
         match (control, &mut self.play) {
             _ if key == Key::Escape => self.menu = Some(Menu::new(Page::Main)),
             (Some(Control::Chat), _) if self.company.status.is_some() => {
-                self.company.start_typing()
+                self.company.start_typing(key)
             }
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),

@@ -75,6 +75,14 @@ impl Game {
         self.shared.as_ref().map_or(&[], |shared| &shared.peers)
     }
 
+    fn shared_triggers(&self) -> impl Iterator<Item = u8> {
+        self.state
+            .triggers
+            .iter()
+            .zip(self.cast.triggers.iter())
+            .map(|(state, trigger)| state.shared(trigger))
+    }
+
     pub(super) fn tell(&mut self, deed: Deed) {
         let Some(shared) = &mut self.shared else { return };
         if let Deed::Touch(id) = deed
@@ -92,6 +100,12 @@ impl Game {
 
     /// Takes the server's word for one of its things. The bytes may be anything.
     pub fn put_right(&mut self, thing: usize, bytes: &[u8]) {
+        if let Some(at) = thing.checked_sub(self.cast.movers.len() + 1) {
+            let found = self.cast.triggers.get(at).zip(bytes.first());
+            return found
+                .into_iter()
+                .for_each(|(trigger, &bits)| self.state.triggers[at].put_right(trigger, bits));
+        }
         let Some(mover) = self.cast.movers.get(thing) else {
             let styles = self.state.dark_styles.iter_mut().enumerate();
             return styles.for_each(|(at, dark)| {
@@ -173,20 +187,22 @@ fn decode_mover(bytes: &[u8]) -> Option<MoverState> {
     (origin.length() < FARTHEST && angles.length() < FARTHEST).then_some(state)
 }
 
-/// The server's game. Its things are the movers, and then all the switched lights as one.
+/// The server's game. Its things are the movers, all the switched lights as one, and the triggers.
 pub(crate) struct Referee {
     game: Game,
     clock: Clock,
     /// As they were when their changes were last listed.
     movers: Vec<MoverState>,
     dark_styles: Vec<bool>,
+    triggers: Vec<u8>,
 }
 
 impl Referee {
     pub fn new(level: Arc<Level>) -> Self {
         let game = Game::new(level);
         let (movers, dark_styles) = (game.state.movers.clone(), game.state.dark_styles.clone());
-        let mut referee = Self { game, clock: Clock::default(), movers, dark_styles };
+        let triggers = game.shared_triggers().collect();
+        let mut referee = Self { game, clock: Clock::default(), movers, dark_styles, triggers };
         referee.stand_aside();
         referee
     }
@@ -199,7 +215,7 @@ impl Referee {
     }
 
     pub fn things(&self) -> usize {
-        self.movers.len() + 1
+        self.movers.len() + 1 + self.triggers.len()
     }
 
     pub fn state(&self, thing: usize) -> Vec<u8> {
@@ -207,6 +223,7 @@ impl Referee {
             |styles: &[bool]| styles.iter().rev().fold(0, |byte, &dark| byte << 1 | u8::from(dark));
         match self.game.state.movers.get(thing) {
             Some(mover) => encode_mover(mover),
+            None if thing > self.movers.len() => vec![self.triggers[thing - self.movers.len() - 1]],
             None => self.game.state.dark_styles.chunks(8).map(byte).collect(),
         }
     }
@@ -252,6 +269,13 @@ impl Referee {
             .filter(|&at| !goes_on(&self.movers[at], &state.movers[at]))
             .collect();
         changed.extend((self.dark_styles != state.dark_styles).then_some(self.movers.len()));
+        for (at, (before, now)) in
+            self.triggers.iter_mut().zip(self.game.shared_triggers()).enumerate()
+        {
+            changed.extend(
+                (std::mem::replace(before, now) != now).then_some(self.movers.len() + 1 + at),
+            );
+        }
         self.movers.clone_from(&state.movers);
         self.dark_styles.clone_from(&state.dark_styles);
         changed

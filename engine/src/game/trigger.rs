@@ -26,6 +26,19 @@ impl TriggerState {
         Self { spent: false, on_until, ready_at: 0, count: 0 }
     }
 
+    /// What all players have in common: whether it is switched on, and whether it is gone. What
+    /// works only once, such as a key or a secret, is there once for each of them.
+    pub(super) fn shared(&self, trigger: &Trigger) -> u8 {
+        u8::from(self.on_until == u32::MAX) | u8::from(self.spent && trigger.rest.is_some()) << 1
+    }
+
+    pub(super) fn put_right(&mut self, trigger: &Trigger, shared: u8) {
+        self.spent |= shared & 2 != 0;
+        if !matches!(trigger.switch, Switch::Pulse) {
+            self.on_until = if shared & 1 != 0 { u32::MAX } else { 0 };
+        }
+    }
+
     pub(super) fn is_ready(&self, tick: u32) -> bool {
         !self.spent && tick < self.on_until && tick >= self.ready_at
     }
@@ -78,6 +91,8 @@ impl Game {
         let on_until = &mut self.state.triggers[id.index()].on_until;
         match self.cast.triggers[id].switch {
             Switch::Pulse => *on_until = tick + ticks(0.2),
+            // In a shared game, the server does this.
+            Switch::Toggle if self.shared.is_some() => {}
             Switch::Toggle => *on_until = if tick < *on_until { 0 } else { u32::MAX },
             Switch::Run if tick >= *on_until => *on_until = u32::MAX,
             Switch::Run => self.run_trigger(id),

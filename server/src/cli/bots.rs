@@ -87,8 +87,9 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
         ),
     };
     _ = writeln!(io::stdout(), "{report}");
+    let missing = usize::from(args.count) - flock.seated();
     flock.leave();
-    Ok(())
+    if missing == 0 { Ok(()) } else { Err(format!("{missing} of the bots have lost the server")) }
 }
 
 impl Flock {

@@ -1,14 +1,19 @@
 //! `halfspace-server chat`: lines of stdin to the server, and the others' lines to stdout.
 
 use std::io::{self, BufRead, Read, Write};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError, TrySendError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::{GIVE_UP, Password, no_answer, resolve, tell};
+use super::{GIVE_UP, Password, no_answer, resolve, stop_flag, tell};
 use crate::{Client, Event, MAX_LINE_BYTES};
 
 /// Lines that are read before the server has taken the earlier ones.
 const READ_AHEAD: usize = 128;
+const MAX_UNPRINTED: usize = 65_536;
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Chat from a terminal: send each line of stdin, and print the lines of others
 #[derive(clap::Args)]
@@ -26,27 +31,53 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
     let server = resolve(&args.server)?;
     let client = Client::connect(server, &args.name, &args.password.get(), Instant::now());
     let mut client = client.map_err(|cause| format!("cannot open a socket: {cause}"))?;
+    let (stdout, printer) = print_lines();
+    let stop = stop_flag()?;
+    let result = converse(&mut client, server, &stdout, &stop);
+    client.leave(Instant::now());
+    drop(stdout);
+    while !printer.is_finished() && !stop.load(Ordering::Relaxed) {
+        std::thread::sleep(POLL_INTERVAL);
+    }
+    result
+}
+
+/// Goes on until stdin has ended and the server has all of it, or until `stop` is set.
+fn converse(
+    client: &mut Client,
+    server: SocketAddr,
+    stdout: &SyncSender<String>,
+    stop: &AtomicBool,
+) -> Result<(), String> {
     let lines = read_lines();
-    let (mut was_seated, mut last_seated) = (false, Instant::now());
+    let (mut was_seated, mut last_seated, mut trouble) = (false, Instant::now(), no_answer(server));
     let (mut read, mut too_long, mut at_end) = (0, 0, false);
-    while !(was_seated && at_end && client.unsent_lines() == 0) {
+    while !(was_seated && at_end && client.unsent_lines() == 0 || stop.load(Ordering::Relaxed)) {
         let now = Instant::now();
         for event in client.poll(now) {
             match event {
                 Event::Refused(why) => return Err(format!("{server} refuses: {why}")),
                 Event::Said { is_ours: true, .. } => {}
-                Event::Said { .. } => at_end |= writeln!(io::stdout(), "{event}").is_err(),
+                Event::Said { .. } => match stdout.try_send(event.to_string()) {
+                    Ok(()) => {}
+                    Err(TrySendError::Disconnected(_)) => at_end = true,
+                    Err(TrySendError::Full(_)) => {
+                        return Err(format!("stdout is {MAX_UNPRINTED} lines behind"));
+                    }
+                },
+                Event::Lost(why) => {
+                    trouble = format!("lost {server}: {why}");
+                    tell(event);
+                }
                 event => tell(event),
             }
         }
         if client.id().is_some() {
             (was_seated, last_seated) = (true, now);
         } else if now > last_seated + GIVE_UP && (!was_seated || at_end) {
-            let unsent = client.unsent_lines();
-            return Err(if was_seated {
-                format!("{}; {unsent} lines were not sent", no_answer(server))
-            } else {
-                no_answer(server)
+            return Err(match client.unsent_lines() {
+                0 => trouble,
+                unsent => format!("{trouble} ({unsent} lines were not sent)"),
             });
         }
         while !at_end && client.unsent_lines() < READ_AHEAD {
@@ -64,14 +95,20 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
                 Err(TryRecvError::Empty) => break,
             }
         }
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(POLL_INTERVAL);
     }
-    client.leave(Instant::now());
     if too_long == 0 {
         Ok(())
     } else {
         Err(format!("{too_long} of {read} lines were too long to send"))
     }
+}
+
+/// Prints on a thread of its own, so that a reader who pauses does not cost us our seat.
+fn print_lines() -> (SyncSender<String>, JoinHandle<()>) {
+    let (sender, lines) = mpsc::sync_channel(MAX_UNPRINTED);
+    let print = move || _ = lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"));
+    (sender, std::thread::spawn(print))
 }
 
 /// The lines of stdin, without their ends. One that is too long is cut, but stays too long.

@@ -9,9 +9,12 @@ use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::{DEFAULT_PORT, Hosted, text};
 
@@ -94,6 +97,16 @@ pub fn resolve(address: &str) -> Result<SocketAddr, String> {
     let found = found
         .map_err(|cause| format!("`{address}` is not a HOST:PORT that can be found: {cause}"))?;
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| format!("`{address}` has no address"))
+}
+
+/// A flag that Ctrl-C sets, instead of ending the process.
+fn stop_flag() -> Result<Arc<AtomicBool>, String> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        let registered = signal_hook::flag::register(signal, stop.clone());
+        registered.map_err(|cause| format!("cannot listen for Ctrl-C: {cause}"))?;
+    }
+    Ok(stop)
 }
 
 fn no_answer(server: SocketAddr) -> String {

@@ -1,13 +1,9 @@
 //! `halfspace-server`: run a relay until Ctrl-C.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
-use super::{Loader, Password, resolve, tell};
+use super::{Loader, Password, resolve, stop_flag, tell};
 use crate::relay::MAX_PLAYERS;
 use crate::{Relay, Settings};
 
@@ -51,10 +47,7 @@ pub(super) fn run(args: &Args, load: Loader) -> Result<(), String> {
     };
     let failed = |cause| format!("cannot serve at {address}: {cause}");
     let relay = Relay::bind(address, hosted, settings, Instant::now()).map_err(failed)?;
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.clone()).map_err(failed)?;
-    }
+    let stop = stop_flag()?;
 
     let address = relay.address().map_err(failed)?;
     tell(format_args!("serving {name}, listening on {address}"));

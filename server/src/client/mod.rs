@@ -92,12 +92,14 @@ pub struct Client {
     transport: Transport<Caller>,
     server: SocketAddr,
     phase: Phase,
-    was_seated: bool,
     channels: Channels,
     players: BTreeMap<PlayerId, Player>,
     download: Option<Download>,
     pose: Option<Pose>,
     lines_said: u32,
+    lines_heard: u32,
+    /// Why we have no seat, if we had one.
+    lost: Option<Parting>,
     /// The zero of the clock that stamps our poses.
     began: Instant,
     next_send: Instant,
@@ -125,18 +127,19 @@ impl Client {
         let caller = Caller::new(
             server,
             password,
-            Introduction { token: transport::random()?, name: text::name(name) },
+            Introduction { token: transport::random()?, heard: 0, name: text::name(name) },
         );
         Ok(Self {
             transport: Transport::bind(local, caller, PATIENCE, now)?,
             server,
             phase: Phase::Calling,
-            was_seated: false,
             channels: Channels::new(),
             players: BTreeMap::new(),
             download: None,
             pose: None,
             lines_said: 0,
+            lines_heard: 0,
+            lost: None,
             began: now,
             next_send: now,
             events: Vec::new(),
@@ -219,7 +222,7 @@ impl Client {
         if offer.bytes > MAX_LEVEL_BYTES {
             self.events.push(Event::DownloadFailed("it is larger than the limit of 256 MiB"));
         } else if self.download.as_ref().is_none_or(|download| download.hash() != offer.hash) {
-            self.download = Some(Download::new(offer));
+            self.download = Some(Download::new(offer, self.next_send));
         }
     }
 
@@ -247,11 +250,13 @@ impl Client {
         self.transport.close(self.server, now);
         match self.phase {
             Phase::Calling | Phase::Ended => return,
-            Phase::Entering if why == Parting::ServerFull && !self.was_seated => {
+            Phase::Entering if why == Parting::ServerFull && self.lost.is_none() => {
                 return self.end(Refusal::Full);
             }
-            Phase::Entering => {}
-            Phase::Seated(_) => self.events.push(Event::Lost(why)),
+            Phase::Entering if why != Parting::ServerFull || self.lost == Some(why) => {}
+            Phase::Entering | Phase::Seated(_) => {
+                self.events.push(Event::Lost(*self.lost.insert(why)))
+            }
         }
         (self.phase, self.next_send) = (Phase::Calling, now + CALL_INTERVAL);
         self.players.clear();
@@ -268,7 +273,7 @@ impl Client {
             match frame {
                 Frame::Bye(why) => return self.lose(why, now),
                 Frame::Chunk { number, bytes } => {
-                    self.download.iter_mut().for_each(|it| it.take_in(number, bytes))
+                    self.download.iter_mut().for_each(|it| it.take_in(number, bytes, now))
                 }
                 Frame::Poses(sightings) => {
                     let time = now.saturating_duration_since(self.began).as_secs_f64();
@@ -308,9 +313,9 @@ impl Client {
             self.players.insert(id, Player { name: name.clone(), trail: Trail::default() })
         };
         match message {
-            Message::Welcome(id, name, level) => {
+            Message::Welcome(id, name, level, next_line) => {
                 enter(id, &name);
-                (self.phase, self.was_seated) = (Phase::Seated(id), true);
+                (self.phase, self.lines_heard, self.lost) = (Phase::Seated(id), next_line, None);
                 self.download.take_if(|download| download.hash() != level.hash);
                 Some(Event::Welcome { name, level })
             }
@@ -320,11 +325,10 @@ impl Client {
                 Some(Event::Joined(name))
             }
             Message::Left(id, _) => Some(Event::Left(self.players.remove(&id)?.name)),
-            Message::Said(id, line) => Some(Event::Said {
-                name: self.players.get(&id)?.name.clone(),
-                line,
-                is_ours: self.id() == Some(id),
-            }),
+            Message::Said(id, name, line) => {
+                self.lines_heard = self.lines_heard.wrapping_add(1);
+                Some(Event::Said { name, line, is_ours: self.id() == Some(id) })
+            }
         }
     }
 
@@ -333,7 +337,7 @@ impl Client {
             Phase::Ended => {}
             Phase::Calling => {
                 // With no random numbers there is no call, and the caller's own time limit applies.
-                _ = self.transport.call(self.server);
+                _ = self.transport.call(self.server, self.lines_heard);
                 self.next_send = now + CALL_INTERVAL;
             }
             Phase::Entering | Phase::Seated(_) => {

@@ -1,9 +1,10 @@
 //! The server: it seats clients, and passes on their chat, their poses and the level.
 
 mod interest;
+mod memory;
 mod seat;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use self::interest::Figure;
+use self::memory::Memory;
 use self::seat::Seat;
 use crate::bucket::Bucket;
 use crate::frame::{self, Frame, Sighting};
@@ -32,8 +34,6 @@ const MAX_BACKLOG: usize = 16_384;
 const MESSAGE_SHARE: usize = 256;
 /// For all downloads together: about 23 MB a second.
 const CHUNKS_PER_SECOND: f64 = 20_000.0;
-/// How many of those who have left are remembered, so that a line is not repeated when they rejoin.
-const MAX_REMEMBERED: usize = 1024;
 
 /// Start from [`Settings::default`], and set what differs.
 #[derive(Clone, Debug)]
@@ -79,8 +79,7 @@ pub struct Relay {
     offer: Offer,
     seats: Vec<Option<Seat>>,
     by_address: HashMap<SocketAddr, usize>,
-    /// The token and the next line of those who have left.
-    remembered: VecDeque<([u8; 16], u32)>,
+    memory: Memory,
     last_id: PlayerId,
     chunks: Bucket,
     tick: u32,
@@ -114,7 +113,7 @@ impl Relay {
             hosted,
             seats: Vec::new(),
             by_address: HashMap::new(),
-            remembered: VecDeque::new(),
+            memory: Memory::default(),
             last_id: 0,
             chunks: Bucket::new(CHUNKS_PER_SECOND, CHUNKS_PER_SECOND / 50.0, now),
             tick: 0,
@@ -187,11 +186,14 @@ impl Relay {
                 break;
             }
         }
-        let (id, name) = (self.last_id, who.name.clone());
+        let (id, name, heard) = (self.last_id, who.name.clone(), who.heard);
         let mut seat = Seat::new(id, address, who, self.settings.chat_rate, now);
-        let remembered = self.remembered.iter().rfind(|(token, _)| *token == seat.token);
-        seat.next_line = remembered.map_or(0, |(_, next_line)| *next_line);
-        seat.channels.chat.send(Message::Welcome(id, name.clone(), self.offer.clone()).encode());
+        let (next_line, missed) = self.memory.resume(&mut seat, heard);
+        let welcome = Message::Welcome(id, name.clone(), self.offer.clone(), next_line);
+        [welcome]
+            .iter()
+            .chain(&missed)
+            .for_each(|message| seat.channels.chat.send(message.encode()));
         for other in self.seated() {
             seat.channels.chat.send(Message::Present(other.id, other.name.clone()).encode());
         }
@@ -209,10 +211,7 @@ impl Relay {
         else {
             return;
         };
-        if self.remembered.len() == MAX_REMEMBERED {
-            self.remembered.pop_front();
-        }
-        self.remembered.push_back((seat.token, seat.next_line));
+        self.memory.depart(&seat);
         self.broadcast(&Message::Left(seat.id, why));
         self.notices.push(Notice::Left { id: seat.id, name: seat.name, why });
     }
@@ -265,10 +264,9 @@ impl Relay {
         self.tick = self.tick.wrapping_add(1);
         let mut said = Vec::new();
         for seat in self.seats.iter_mut().flatten() {
-            let id = seat.id;
-            said.extend(
-                std::iter::from_fn(|| seat.take_line(now)).map(|line| Message::Said(id, line)),
-            );
+            while let Some(line) = seat.take_line(now) {
+                said.push(self.memory.say(seat, line));
+            }
             std::iter::from_fn(|| seat.take_action(now))
                 .for_each(|action| self.hosted.rules.act(&action));
         }

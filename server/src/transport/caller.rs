@@ -29,10 +29,14 @@ impl Caller {
     }
 
     /// Starts a call, or goes on with one that has had no answer.
-    pub fn hello(&mut self) -> std::io::Result<Vec<u8>> {
+    pub fn hello(&mut self, heard: u32) -> std::io::Result<Vec<u8>> {
         let keys = match &mut self.keys {
             Some(keys) => keys,
-            none => none.insert(KeyPair::new(seal::random()?)),
+            none => {
+                // Only with new keys: two different Joins must never be sealed with the same.
+                self.introduction.heard = heard;
+                none.insert(KeyPair::new(seal::random()?))
+            }
         };
         Ok(Greeting::new(keys.public, Step::Hello).encode())
     }

@@ -132,18 +132,24 @@ impl KeyPair {
 pub struct Introduction {
     /// Random, and the same each time that one client joins again.
     pub token: [u8; 16],
+    /// The number of the first line of chat that it has not had.
+    pub heard: u32,
     pub name: String,
 }
 
 impl Introduction {
     pub fn encode(&self) -> Vec<u8> {
-        let mut bytes = self.token.to_vec();
+        let mut bytes = [&self.token[..], &self.heard.to_le_bytes()].concat();
         crate::wire::put_counted(&mut bytes, self.name.as_bytes());
         bytes
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader(bytes);
-        Some(Self { token: reader.array()?, name: crate::text::name(reader.text()?) })
+        Some(Self {
+            token: reader.array()?,
+            heard: reader.u32()?,
+            name: crate::text::name(reader.text()?),
+        })
     }
 }

@@ -162,9 +162,9 @@ impl<G: Greeter> Transport<G> {
 
 impl Transport<Caller> {
     /// Calls `server`, or calls again.
-    pub fn call(&mut self, server: SocketAddr) -> io::Result<()> {
+    pub fn call(&mut self, server: SocketAddr, heard: u32) -> io::Result<()> {
         let gate = self.manager.socket_mut();
-        let hello = gate.greeter.hello()?;
+        let hello = gate.greeter.hello(heard)?;
         gate.send_plain(server, &hello);
         Ok(())
     }

@@ -156,15 +156,17 @@ fn a_client_notices_a_lost_server_and_rejoins_when_it_is_back() {
 }
 
 #[test]
-fn a_line_is_not_repeated_when_its_sender_rejoins() {
+fn no_line_is_lost_or_repeated_when_a_client_rejoins() {
     let mut net = Net::new(Vec::new(), |_| {});
     let [reader, writer] = ["Reader", "Writer"].map(|name| net.join(name, "", 0.0));
     net.guests[writer].proxy.deaf = true;
     assert!(net.guests[writer].client.say("once"));
+    assert!(net.guests[reader].client.say("meanwhile"));
     net.run(4.0);
     net.guests[writer].proxy.deaf = false;
     assert!(net.guests[writer].client.say("and then"));
     net.run(2.0);
     assert_eq!(net.guests[reader].heard(), ["Writer: once", "Writer: and then"]);
+    assert_eq!(net.guests[writer].heard(), ["Reader: meanwhile"]);
     assert!(matches!(net.notices.last(), Some(Notice::Joined { name, .. }) if name == "Writer"));
 }

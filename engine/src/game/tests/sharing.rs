@@ -138,3 +138,18 @@ fn garbled_deeds_and_states_do_no_harm() {
     party.run(8, 0.0);
     assert_eq!(party.games[0].mover_at(0), [0.0; 3]);
 }
+
+#[test]
+fn a_hazard_that_one_player_removes_is_gone_for_a_late_joiner() {
+    let hall = Hall::new()
+        .entity("trigger_once; killtarget fire", [block([64, -64, 0], [80, 64, 64], "trigger")])
+        .entity(
+            "trigger_hurt; targetname fire",
+            [block([-300, -64, 0], [-200, 64, 64], "trigger")],
+        );
+    let mut party = Party::new(&hall, 1);
+    party.run(1, 1.0);
+    party.join();
+    party.games[1].play("2 back");
+    assert_eq!(party.games[1].state.player.hurt_at, None);
+}
