@@ -23,7 +23,7 @@ use crate::{Args, Result, run, table};
 
 const LEVELS: [&str; 3] = ["dm3", "e1m1", "e1m3"];
 
-/// Width, height and threads. The first is the one that the kernels are compared at.
+/// Width, height and threads. The kernels are compared on e1m1 in the first.
 const CASES: [Case; 5] =
     [(1920, 1080, 1), (1920, 1080, 2), (320, 240, 1), (3840, 2160, 1), (3840, 2160, 2)];
 
@@ -45,59 +45,80 @@ impl Speed {
     }
 }
 
+/// How all did on one level in one case.
+struct Race {
+    name: &'static str,
+    case: Case,
+    ours: Speed,
+    /// The mean frames of TyrQuake and of SquareWheel.
+    peers: [Option<f64>; 2],
+}
+
+impl Race {
+    fn row(&self, figures: impl IntoIterator<Item = String>) -> Vec<String> {
+        let (width, height, threads) = self.case;
+        let start = [self.name.to_owned(), format!("{width}x{height}"), threads.to_string()];
+        start.into_iter().chain(figures).collect()
+    }
+}
+
 pub fn compare(args: &Args) -> Result {
     let corpus = args.corpus.as_ref().ok_or("the renderer's levels are in --corpus")?;
-    let (mut races, mut steadiness, mut kernels) = (Vec::new(), Vec::new(), Vec::new());
+    let path = |name: &str| corpus.join(format!("quake/bsp/{name}.bsp"));
+    let mut races: Vec<Race> = Vec::new();
     for name in LEVELS.into_iter().filter(|name| args.wants(name)) {
-        let level = corpus.join(format!("quake/bsp/{name}.bsp"));
-        for case @ (width, height, threads) in CASES {
-            eprintln!("{name} at {width}x{height} on {threads}");
-            let (ours, peers) = race(args, &level, case)?;
-            let start = vec![name.to_owned(), format!("{width}x{height}"), threads.to_string()];
-            let against = peers.map(|peer| match peer {
-                Some(peer) => [format!("{peer:.2}"), format!("{:.1}×", peer / ours.mean)],
-                None => ["".to_owned(), "".to_owned()],
-            });
-            races.push(
-                [start.clone(), vec![format!("{:.3}", ours.mean)], against.concat()].concat(),
-            );
-            let ratios =
-                [ours.p99 / ours.mean, ours.cold / ours.mean, ours.mean / fill(width, height)];
-            steadiness.push([start, ratios.map(|ratio| format!("{ratio:.1}")).to_vec()].concat());
+        for case in CASES {
+            eprintln!("{name} {case:?}");
+            let mut race = race(args, name, &path(name), case)?;
+            // TyrQuake has only one thread, so its last figure stands against more of ours.
+            if let Some(last) = races.last().filter(|_| case.2 > 1) {
+                race.peers[0] = last.peers[0];
+            }
+            races.push(race);
         }
-        let mut row = vec![name.to_owned()];
-        for simd in Simd::available() {
-            row.push(format!("{:.2}", ours(&level, CASES[0], simd)?.mean));
-        }
-        kernels.push(row);
     }
-    let heads = ["level", "size", "threads"];
-    let more = ["Halfspace, ms", "TyrQuake, ms", "ratio", "SquareWheel, ms", "ratio"];
-    table::print("A frame", &[&heads[..], &more].concat(), races);
-    let more = ["p99 ÷ mean", "cold ÷ mean", "mean ÷ a plain fill"];
-    table::print("Steadiness", &[&heads[..], &more].concat(), steadiness);
-    let names: Vec<String> = Simd::available().iter().map(|simd| format!("{simd}, ms")).collect();
-    let heads: Vec<&str> = ["level"].into_iter().chain(names.iter().map(String::as_str)).collect();
-    table::print("Kernels, at 1920x1080 on one thread", &heads, kernels);
+    print_races(&races);
+    if args.wants("e1m1") {
+        let row = |simd: Simd| {
+            Ok(vec![simd.to_string(), format!("{:.2}", ours(&path("e1m1"), CASES[0], simd)?.mean)])
+        };
+        let rows = Simd::available().into_iter().map(row).collect::<Result<Vec<_>>>()?;
+        table::print("Kernels: e1m1 at 1920x1080 on one thread", &["kernel", "ms"], rows);
+    }
     Ok(())
 }
 
-/// Our speed, and the mean frames of TyrQuake and SquareWheel. TyrQuake has only ever one thread.
-fn race(args: &Args, level: &Path, case: Case) -> Result<(Speed, [Option<f64>; 2])> {
-    let rivals = [(&args.tyrquake, (case.0, case.1, 1)), (&args.squarewheel, case)];
-    let (mut best, mut peers) = (Speed::WORST, [None; 2]);
+fn race(args: &Args, name: &'static str, level: &Path, case: Case) -> Result<Race> {
+    let mut race = Race { name, case, ours: Speed::WORST, peers: [None; 2] };
     for _ in 0..args.turns {
-        best = best.best(ours(level, case, Simd::default())?);
-        // The peers take minutes at the largest size, if they can draw it at all.
-        for (least, (harness, case)) in peers.iter_mut().zip(rivals).filter(|_| case.1 <= 1080) {
-            if let Some(mean) =
-                harness.as_ref().map(|it| peer(it, level, case)).transpose()?.flatten()
-            {
-                *least = Some(mean.min(least.unwrap_or(mean)));
+        race.ours = race.ours.best(ours(level, case, Simd::default())?);
+        for (least, harness) in race.peers.iter_mut().zip([&args.tyrquake, &args.squarewheel]) {
+            // At the largest size the peers take minutes, if they can draw it at all.
+            if let Some(harness) = harness.as_ref().filter(|_| case.1 <= 1080) {
+                *least = least.iter().copied().chain(peer(harness, level, case)?).reduce(f64::min);
             }
         }
     }
-    Ok((best, peers))
+    Ok(race)
+}
+
+fn print_races(races: &[Race]) {
+    let heads = |more: &[&'static str]| [&["level", "size", "threads"], more].concat();
+    let speeds = races.iter().map(|race| {
+        let against = race.peers.map(|peer| match peer {
+            Some(peer) => [format!("{peer:.2}"), format!("{:.1}×", peer / race.ours.mean)],
+            None => Default::default(),
+        });
+        race.row([format!("{:.3}", race.ours.mean)].into_iter().chain(against.concat()))
+    });
+    let more = ["Halfspace, ms", "TyrQuake, ms", "ratio", "SquareWheel, ms", "ratio"];
+    table::print("A frame", &heads(&more), speeds);
+    let steadiness = races.iter().map(|race| {
+        let Speed { mean, p99, cold } = race.ours;
+        race.row([p99 / mean, cold / mean, mean / fill(race.case)].map(|it| format!("{it:.1}")))
+    });
+    let more = ["p99 ÷ mean", "cold ÷ mean", "mean ÷ a plain fill"];
+    table::print("Steadiness", &heads(&more), steadiness);
 }
 
 fn ours(level: &Path, (width, height, threads): Case, simd: Simd) -> Result<Speed> {
@@ -151,7 +172,7 @@ fn eyes(level: &Path) -> Result<Vec<String>> {
 }
 
 /// The milliseconds that one thread takes to set every pixel to one colour.
-fn fill(width: usize, height: usize) -> f64 {
+fn fill((width, height, _): Case) -> f64 {
     let mut frame = Frame::new(width, height);
     let time = |color| {
         let start = Instant::now();

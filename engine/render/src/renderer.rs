@@ -23,6 +23,7 @@ use crate::{Camera, Observer, Picture, Scene, Settings, Stats};
 pub struct Renderer {
     settings: Settings,
     assets: Assets,
+    has_sky_box: bool,
     pvs: Pvs,
     tree: Tree,
     cache: Cache,
@@ -55,6 +56,7 @@ impl Renderer {
                 quantizer: settings.palette_look.then(|| Quantizer::new(&level.palette)),
                 level,
             },
+            has_sky_box: false,
             sorted_faces: Vec::new(),
             lists: Lists::default(),
             workers: Vec::new(),
@@ -73,10 +75,12 @@ impl Renderer {
     /// Shows these pictures through the sky faces, or the level's own sky again. Their order is
     /// that of the files `rt`, `lf`, `bk`, `ft`, `up` and `dn`.
     pub fn set_sky_box(&mut self, sides: Option<[Picture; 6]>) {
-        self.assets.sky = match sides {
-            Some(sides) => Sky::Box(Box::new(sides.map(Picture::made_opaque))),
-            None => Sky::of(&self.assets.level),
-        };
+        let had_one = std::mem::replace(&mut self.has_sky_box, sides.is_some());
+        match sides {
+            Some(sides) => self.assets.sky = Sky::Box(Box::new(sides.map(Picture::made_opaque))),
+            None if had_one => self.assets.sky = Sky::of(&self.assets.level),
+            None => {}
+        }
     }
 
     /// Takes up the PVS of an eye, as drawing a frame does.

@@ -138,7 +138,9 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     #[inline(always)]
     pub fn prefetch_ahead(&mut self) {
         if let Some((some, rest)) = self.ahead.split_first_chunk::<{ TILE * TILE }>() {
-            some.iter().step_by(TILE).for_each(|pixel| self.k.prefetch(pixel));
+            for line in 0..TILE {
+                self.k.prefetch(&some[line * TILE]);
+            }
             self.ahead = rest;
         }
     }

@@ -97,8 +97,8 @@ impl TileSet {
     /// Those of `tiles` that it has, of which there are to be no more than 64.
     #[inline(always)]
     pub fn among(&self, tiles: Range<usize>) -> impl Iterator<Item = usize> + use<> {
-        let [low, high] = [0, 1].map(|n| u128::from(self.0[tiles.start / 64 + n]));
-        let set = ((high << 64 | low) >> (tiles.start % 64)) as u64;
+        let (word, bit) = (tiles.start / 64, tiles.start % 64);
+        let set = ((u128::from(self.0[word + 1]) << 64 | u128::from(self.0[word])) >> bit) as u64;
         bits(set & Self::bits_of(0, &(0..tiles.len()))).map(move |n| tiles.start + n)
     }
 

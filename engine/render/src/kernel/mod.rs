@@ -70,7 +70,11 @@ pub(crate) trait Kernel: fearless_simd::Simd {
     /// `table[at]` for each lane, or any colour where `at` is out of range.
     #[inline(always)]
     fn gather(self, table: &[u32], at: u32x16<Self>) -> u32x16<Self> {
-        at.to_array().map(|at| table.get(at as usize).copied().unwrap_or(0)).simd_into(self)
+        let mut lanes = at.to_array();
+        for lane in &mut lanes {
+            *lane = table.get(*lane as usize).copied().unwrap_or(0);
+        }
+        lanes.simd_into(self)
     }
 }
 

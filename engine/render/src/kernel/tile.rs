@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
 
-use super::{Kernel, Runs, TILE, Texels, bits};
+use super::{Kernel, Runs, TILE, Texels, bits, ramp, whole};
 
 /// A tile's runs, and pixels in which each of them has room for all 16 lanes.
 pub(crate) struct Tile<'a, K> {
@@ -53,7 +53,7 @@ impl<'a, K: Kernel> Tile<'a, K> {
         mut draw: impl FnMut(usize, &mut [u32; TILE], u32x16<K>),
     ) {
         let (k, runs, stride, pixels) = (self.k, self.runs, self.stride, self.target.as_mut_ptr());
-        let columns: u16x32<K> = std::array::from_fn(|half| half as u16 / 2).simd_into(k);
+        let columns: u16x32<K> = (whole(ramp(k)) | (whole(ramp(k)) << 16)).bitcast();
         let weights: i16x32<K> = u32x16::splat(k, 1 | (texel_stride as u32) << 16).bitcast();
         let fraction_bits = runs.fraction_bits;
         for row in bits(runs.rows as u16) {

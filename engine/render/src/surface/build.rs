@@ -8,7 +8,7 @@ use super::material::surface_size;
 use super::texture::{Expanded, UNLIT};
 use crate::Frame;
 use crate::kernel::color::{self, Wide};
-use crate::kernel::{Kernel, TILE, Texels};
+use crate::kernel::{Kernel, TILE, Texels, ramp, whole};
 use crate::quantize::Quantizer;
 
 /// The shape of a cached surface.
@@ -83,9 +83,8 @@ pub(super) fn build<K: Kernel>(k: K, with: &Ingredients, surface: &mut [u32]) {
 /// The light × 128 at the 16 texels from `left` on, along a row of luxels.
 #[inline(always)]
 fn light_along<K: Kernel>(k: K, luxels: &[u32], left: usize, cell_bits: u32) -> Wide<K> {
-    let lanes: u32x16<K> = std::array::from_fn(|lane| lane as u32).simd_into(k);
     // The centre of each texel, in 128ths of a luxel.
-    let place = (((lanes + left as u32) << 7) + 64) >> cell_bits;
+    let place = (((whole(ramp(k)) + left as u32) << 7) + 64) >> cell_bits;
     let (before, after) = if 1 << cell_bits == TILE {
         (u32x16::splat(k, luxels[left / TILE]), u32x16::splat(k, luxels[left / TILE + 1]))
     } else {
