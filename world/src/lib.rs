@@ -12,6 +12,7 @@ mod index;
 mod level;
 mod lightmap;
 mod locate;
+pub mod mesh;
 mod palette;
 mod plane;
 mod portal;

@@ -12,6 +12,7 @@ mod wads;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
+use world::mesh::MeshData;
 use world::{Palette, Texture};
 
 use crate::archive::{Entry, Stretch};
@@ -26,7 +27,7 @@ use wads::OpenWad;
 const FOLDERS_ABOVE: usize = 4;
 /// The folders of the games themselves, within an installation.
 const BASE_GAMES: [&str; 2] = ["id1", "baseq2"];
-const PICTURE_ENDINGS: [&str; 9] =
+pub(crate) const PICTURE_ENDINGS: [&str; 9] =
     [".png", ".tga", ".jpg", ".jpeg", ".bmp", ".pcx", ".gif", ".tif", ".tiff"];
 
 /// The palette, textures and files that a program carries with it.
@@ -37,6 +38,8 @@ pub struct Builtin {
     pub texture_names: fn() -> Vec<String>,
     /// Draws the texture with this lower-case name.
     pub texture: fn(&str, &mut Indexer) -> Option<Found>,
+    /// Makes the model with this lower-case name.
+    pub model: fn(&str) -> Option<MeshData>,
     pub file: fn(&str) -> Option<&'static [u8]>,
     /// The files that are levels, starting with [`Self::LEVEL`].
     pub levels: &'static [&'static str],
@@ -48,6 +51,7 @@ impl Builtin {
         palette: Palette::default,
         texture_names: Vec::new,
         texture: |_, _| None,
+        model: |_| None,
         file: |_| None,
         levels: &[],
     };
@@ -199,6 +203,19 @@ impl TextureSearch {
             Some(file) => load(&file, log, Ok),
             None => (self.builtin.file)(&inside_name(name)?).map(<[u8]>::to_vec),
         }
+    }
+
+    /// The names of all that is in `folder`, anywhere on the search path: in lower case, in order.
+    pub(crate) fn files_in(&mut self, folder: &str) -> Vec<String> {
+        let Some(folder) = inside_name(folder) else { return Vec::new() };
+        let mut names: Vec<_> = self.roots.iter_mut().flat_map(|it| it.names_in(&folder)).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    pub(crate) fn builtin_model(&self, name: &str) -> Option<MeshData> {
+        (self.builtin.model)(&inside_name(name)?)
     }
 
     /// The sides `rt`, `lf`, `bk`, `ft`, `up` and `dn` of the sky that a level's `sky` key names.

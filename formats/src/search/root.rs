@@ -66,14 +66,21 @@ impl Root {
 
     /// The files at the top of this root whose names end in `suffix`, in order of name.
     pub fn files_ending(&mut self, suffix: &str) -> Vec<Located> {
-        let mut names: Vec<String> = match &self.packed {
-            Some(files) => files.keys().filter(|name| !name.contains('/')).cloned().collect(),
-            None => self.listing(self.path.clone()).keys().cloned().collect(),
-        };
+        let mut names = self.names_in("");
         names.retain(|name| name.ends_with(suffix) && !name.starts_with('.'));
         // pak10 comes after pak9.
         names.sort_by_key(|name| (name.len(), name.clone()));
         names.iter().filter_map(|name| self.find(name)).collect()
+    }
+
+    /// The names in the folder with this [`inside_name`], in no order.
+    pub fn names_in(&mut self, folder: &str) -> Vec<String> {
+        if let Some(files) = &self.packed {
+            let split = files.keys().map(|name| name.rsplit_once('/').unwrap_or(("", name)));
+            return split.filter(|it| it.0 == folder).map(|it| it.1.to_owned()).collect();
+        }
+        let path = if folder.is_empty() { Some(self.path.clone()) } else { self.resolve(folder) };
+        path.map_or(Vec::new(), |path| self.listing(path).keys().cloned().collect())
     }
 
     fn listing(&mut self, folder: PathBuf) -> &FxHashMap<String, PathBuf> {
