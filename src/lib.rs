@@ -1,6 +1,8 @@
-//! What the Halfspace programs carry with them: a palette, textures and levels.
+//! What the Halfspace programs carry with them: a palette, textures, models and levels.
 #![forbid(unsafe_code)]
 
+#[path = "../models/mod.rs"]
+mod models;
 #[path = "../textures/mod.rs"]
 mod textures;
 
@@ -10,6 +12,7 @@ pub const BUILTIN: Builtin = Builtin {
     palette: textures::palette,
     texture_names: textures::names,
     texture: textures::find,
+    model: models::find,
     file,
     levels: &[Builtin::LEVEL],
 };

@@ -14,10 +14,13 @@ mod octree;
 #[cfg(not(target_family = "wasm"))]
 mod platform;
 mod replay;
+mod sound;
+mod stage;
 mod ui;
 mod view;
 
 pub use app::{App, Input, Key, Request, Settings};
 pub use game::{Effect, Event, Sound};
 pub use loaded::Loaded;
+pub use sound::Mixer;
 pub use ui::Canvas;

@@ -8,7 +8,10 @@ use glam::{DVec3, Vec3};
 use render::Picture;
 use world::Level;
 
+use crate::game::Game;
 use crate::game::cast::Keys;
+use crate::sound::Soundscape;
+use crate::stage::Stage;
 
 /// All that is needed to play a level. Making it is the slow part, and can be done on any thread.
 pub struct Loaded {
@@ -16,6 +19,8 @@ pub struct Loaded {
     /// The way from an entity to the void, if the level leaks.
     pub(crate) leak: Vec<Vec3>,
     pub(crate) sky_box: Option<[Picture; 6]>,
+    pub(crate) stage: Stage,
+    pub(crate) sounds: Soundscape,
 }
 
 impl Loaded {
@@ -23,7 +28,13 @@ impl Loaded {
     pub fn new(level: Level, leak: &[DVec3], search: &mut TextureSearch, log: &mut Log) -> Self {
         let sky_box = sky_box(&level, search, log);
         let leak = leak.iter().map(|point| point.as_vec3()).collect();
-        Self { level: Arc::new(level), leak, sky_box }
+        let stage = Stage::new(&level, search, log);
+        let sounds = Soundscape::new(&level, search, log);
+        Self { level: Arc::new(level), leak, sky_box, stage, sounds }
+    }
+
+    pub(crate) fn new_game(&self) -> Game {
+        Game::new(self.level.clone(), self.stage.obstacles.clone())
     }
 }
 

@@ -36,14 +36,17 @@ fn wav(bytes: &[u8]) -> Result<Recording, Diagnostic> {
     let full_scale = 2f32.powi(i32::from(bits_per_sample) - 1);
     let all: Result<Vec<f32>, _> = match sample_format {
         hound::SampleFormat::Float => reader.samples().collect(),
-        hound::SampleFormat::Int => reader.samples::<i32>().map(|it| Ok(it? as f32 / full_scale)).collect(),
+        hound::SampleFormat::Int => {
+            reader.samples::<i32>().map(|it| Ok(it? as f32 / full_scale)).collect()
+        }
     };
     let all = all.map_err(damaged)?;
     Ok(Recording { rate: sample_rate, samples: all.chunks(channels.into()).map(mean).collect() })
 }
 
 fn ogg(bytes: &[u8]) -> Result<Recording, Diagnostic> {
-    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut reader =
+        lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut samples = Vec::new();
     while let Some(packet) = reader.read_dec_packet_itl().map_err(damaged)? {
         let packet: Vec<f32> = packet.into_iter().map(|it| f32::from(it) / 32768.0).collect();

@@ -26,7 +26,7 @@ pub use self::settings::Settings;
 use crate::game::{Game, Locomotion, TICKS_PER_SECOND};
 use crate::ui::{Font, INK, Painter};
 use crate::view::Viewer;
-use crate::{Canvas, Event, Loaded};
+use crate::{Canvas, Event, Loaded, Mixer};
 
 /// After a longer stall than this, the game goes on from where it was, and does not catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
@@ -62,6 +62,7 @@ pub struct App {
     pub(crate) company: Company,
     hands: Hands,
     font: Font,
+    mixer: Mixer,
     levels: Vec<String>,
     /// The user has gone to another window, and has not yet come back with a click or a key.
     away: bool,
@@ -82,6 +83,7 @@ impl App {
             company: Company::default(),
             hands: Hands::default(),
             font: Font::new(),
+            mixer: Mixer::default(),
             levels: Vec::new(),
             away: false,
             events: Vec::new(),
@@ -133,6 +135,11 @@ impl App {
 
     pub(crate) fn game_mut(&mut self) -> Option<&mut Game> {
         self.play.as_mut().map(|play| &mut play.game)
+    }
+
+    /// The sound, for a host to play.
+    pub fn mixer(&self) -> Mixer {
+        self.mixer.clone()
     }
 
     pub fn settings(&self) -> &Settings {
@@ -191,12 +198,14 @@ impl App {
         let elapsed = elapsed.min(LONGEST_FRAME);
         self.hud.advance(elapsed.as_secs_f32());
         self.events.clear();
+        self.mixer.set_volume(self.settings.volume());
         self.company.advance(elapsed.as_secs_f32());
         let runs = self.menu.is_none() || self.company.status.is_some();
         let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
         let (is_busy, idle) =
             (self.menu.is_some() || self.company.is_typing(), &mut Hands::default());
         play.advance(elapsed, if is_busy { idle } else { &mut self.hands }, &self.settings);
+        play.sound(&self.mixer);
         self.events.append(&mut play.game.events);
         for event in &self.events {
             match event {

@@ -7,20 +7,28 @@ use render::Camera;
 use super::controls::Hands;
 use super::settings::{Dial, Settings};
 use crate::game::{Clock, Game};
+use crate::sound::Soundscape;
 use crate::view::{Census, Moment, Rig, View, Viewer};
-use crate::{Canvas, Loaded};
+use crate::{Canvas, Loaded, Mixer};
 
 pub(super) struct Play {
     pub game: Game,
     pub rig: Rig,
     pub view: View,
+    sounds: Soundscape,
     clock: Clock,
 }
 
 impl Play {
-    pub fn new(loaded: Loaded, drawing: render::Settings) -> Self {
-        let game = Game::new(loaded.level.clone());
-        Self { game, rig: Rig::new(), view: View::new(loaded, drawing), clock: Clock::default() }
+    pub fn new(mut loaded: Loaded, drawing: render::Settings) -> Self {
+        let (game, sounds) = (loaded.new_game(), std::mem::take(&mut loaded.sounds));
+        Self {
+            game,
+            rig: Rig::new(),
+            view: View::new(loaded, drawing),
+            sounds,
+            clock: Clock::default(),
+        }
     }
 
     /// Takes up where play in an earlier version of the level left off.
@@ -30,7 +38,8 @@ impl Play {
     }
 
     pub fn restart(&mut self) {
-        (self.game, self.rig) = (Game::new(self.game.level.clone()), Rig::new());
+        (self.game, self.rig) =
+            (Game::new(self.game.level.clone(), self.game.obstacles.clone()), Rig::new());
     }
 
     pub fn advance(&mut self, elapsed: Duration, hands: &mut Hands, settings: &Settings) {
@@ -38,7 +47,14 @@ impl Play {
         for _ in 0..self.clock.advance(elapsed) {
             self.game.tick(&hands.command(&self.game.state.player, self.rig.side_yaw(), settings));
         }
+        self.view.advance(&self.game, elapsed.as_secs_f32());
         self.rig.advance(&self.game, elapsed.as_secs_f32());
+    }
+
+    /// Plays what has just happened. Left and right are those of the picture.
+    pub fn sound(&mut self, mixer: &Mixer) {
+        let yaw = self.rig.side_yaw().unwrap_or(self.game.state.player.walker.yaw);
+        self.sounds.advance(&self.game, yaw, mixer);
     }
 
     pub fn draw(

@@ -53,6 +53,7 @@ pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
     let together = Together::new(args.online)?;
     let (settings, settings_file) = read_settings();
     let app = App::new(settings, context.drawing);
+    let _audio = platform::Audio::open(app.mixer());
     let mut session =
         Session { context, app, window, loader, together, levels: Vec::new(), settings_file };
     early.into_iter().try_for_each(|outcome| session.take_in(outcome))?;

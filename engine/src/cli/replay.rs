@@ -7,7 +7,6 @@ use formats::{Diagnostic, file};
 use glam::Vec3;
 
 use super::{Context, LEVEL_HELP, print};
-use crate::game::Game;
 use crate::replay::Script;
 use crate::{Event, Sound};
 
@@ -43,7 +42,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
             .in_file(&args.input)
             .with_help("lower --fps"));
     }
-    let mut game = Game::new(context.load(args.level)?.level);
+    let mut game = context.load(args.level)?.new_game();
     let (mut table, mut story) = (String::from("t,x,y,z\n"), Vec::new());
     script.play(&mut game, args.fps, |time, game| {
         let Vec3 { x, y, z } = game.state.player.walker.origin + 0.0;

@@ -12,7 +12,6 @@ use world::Contents;
 
 use super::{Context, LEVEL_HELP, values};
 use crate::Canvas;
-use crate::game::Game;
 use crate::view::{Moment, View, Viewer};
 
 /// Draw one frame to a PNG file, with no window
@@ -42,7 +41,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     let loaded = context.load(args.level)?;
-    let game = Game::new(loaded.level.clone());
+    let game = loaded.new_game();
     let angles = args.angles.unwrap_or(Vec2::new(0.0, game.cast.start.yaw));
     let camera = Camera::new(args.pos.unwrap_or(game.cast.start.eye()), angles.x, angles.y);
     if game.level.contents_at(camera.position).contains(Contents::SOLID) {

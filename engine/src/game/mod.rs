@@ -7,6 +7,7 @@ pub(crate) mod cast;
 mod clock;
 mod event;
 mod mover;
+mod obstacles;
 mod player;
 mod push;
 mod shared;
@@ -29,6 +30,7 @@ use self::cast::{Cast, Mover, Pose, Trigger};
 pub(crate) use self::clock::{Clock, TICK, TICKS_PER_SECOND, ticks};
 pub use self::event::{Effect, Event, Sound};
 pub(crate) use self::mover::MoverState;
+pub(crate) use self::obstacles::Obstacles;
 pub(crate) use self::player::{EYE_HEIGHT, FULL_HEALTH, MAX_PITCH, Player};
 use self::shared::Deed;
 pub(crate) use self::shared::{Peer, Referee, Shared};
@@ -71,6 +73,8 @@ pub(crate) struct State {
 pub(crate) struct Game {
     pub level: Arc<Level>,
     pub cast: Arc<Cast>,
+    /// The props that are solid.
+    pub obstacles: Arc<Obstacles>,
     pub state: State,
     /// What has happened since they were last taken.
     pub events: Vec<Event>,
@@ -83,7 +87,7 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub fn new(level: Arc<Level>) -> Self {
+    pub fn new(level: Arc<Level>, obstacles: Arc<Obstacles>) -> Self {
         let cast = Arc::new(Cast::new(&level));
         let state = State {
             tick: 0,
@@ -95,7 +99,8 @@ impl Game {
             secrets_found: 0,
         };
         let (events, previous_poses, nearby) = Default::default();
-        let mut game = Self { level, cast, state, events, shared: None, previous_poses, nearby };
+        let mut game =
+            Self { level, cast, obstacles, state, events, shared: None, previous_poses, nearby };
         game.begin_tick();
         game.place_player(game.cast.start);
         game

@@ -199,7 +199,7 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub fn new(level: Arc<Level>) -> Self {
-        let game = Game::new(level);
+        let game = Game::new(level, Default::default());
         let (movers, dark_styles) = (game.state.movers.clone(), game.state.dark_styles.clone());
         let triggers = game.shared_triggers().collect();
         let mut referee = Self { game, clock: Clock::default(), movers, dark_styles, triggers };

@@ -34,7 +34,8 @@ impl<'a> Solids<'a> {
 
     /// Makes a move, and says what ended it.
     pub fn trace(&self, sweep: &Sweep) -> (Trace, Body) {
-        let mut first = (self.game.level.trace(sweep), Body::World);
+        let still = self.game.obstacles.shorten(sweep, self.game.level.trace(sweep));
+        let mut first = (still, Body::World);
         for body in self.near(sweep.bounds()) {
             let trace = self.trace_body(body, sweep);
             if trace.is_before(&first.0) {

@@ -1,4 +1,4 @@
-//! The window. minifb opens it; this module adds what minifb lacks, through its raw handles.
+//! The window, and sound. minifb opens the window; this module adds what it lacks, through its raw handles.
 //!
 //! | | X11 and XWayland | Windows, macOS |
 //! | --- | --- | --- |
@@ -7,6 +7,10 @@
 //! | mouse capture, full screen | here | here |
 #![allow(unsafe_code)]
 
+#[cfg(not(any(windows, target_os = "macos")))]
+mod alsa;
+#[cfg(any(windows, target_os = "macos"))]
+mod audio;
 // Tests build the other systems' halves too, so that they cannot rot unseen.
 #[cfg(any(target_os = "macos", test))]
 #[cfg_attr(not(target_os = "macos"), allow(dead_code))]
@@ -30,6 +34,11 @@ pub(crate) type Window = portable::Window<macos::AppKit>;
 pub(crate) type Window = portable::Window<windows::Win32>;
 #[cfg(not(any(windows, target_os = "macos")))]
 pub(crate) use x11::Window;
+
+#[cfg(not(any(windows, target_os = "macos")))]
+pub(crate) use alsa::Audio;
+#[cfg(any(windows, target_os = "macos"))]
+pub(crate) use audio::Audio;
 
 const TITLE: &str = "Halfspace";
 

@@ -1,8 +1,10 @@
 //! From a game and a camera to pixels.
 
+mod avatar;
 mod frustum;
 mod rig;
 mod scene;
+mod troupe;
 mod upscale;
 
 use render::{Camera, Frame, Renderer, Scene, Stats};
@@ -52,7 +54,16 @@ impl View {
     pub fn new(loaded: Loaded, settings: render::Settings) -> Self {
         let mut renderer = Renderer::new(loaded.level, settings);
         renderer.set_sky_box(loaded.sky_box);
-        Self { renderer, scenery: Scenery::new(&loaded.leak), small_frame: Frame::default() }
+        Self {
+            renderer,
+            scenery: Scenery::new(&loaded.leak, loaded.stage),
+            small_frame: Frame::default(),
+        }
+    }
+
+    /// Lets `seconds` pass, in which the game's events took place.
+    pub fn advance(&mut self, game: &Game, seconds: f32) {
+        self.scenery.troupe.advance(game, seconds);
     }
 
     /// Draws the level alone, with none of its entities.

@@ -4,14 +4,16 @@
 //! let through are then dressed: turned into brush models, lights and billboards.
 
 use glam::{Vec2, Vec3};
-use render::{Billboard, Blend, BrushModel, Light, Line, Picture, Renderer, Scene};
+use render::{Billboard, Blend, BrushModel, Light, Line, Mesh, Picture, Renderer, Scene};
 use world::{Bounds, Contents, Id};
 
+use super::troupe::{Act, Troupe, recycled};
 use super::{Census, Frustum, Moment, Viewer};
 use crate::Canvas;
 use crate::game::cast::{Action, Mover, Trigger};
 use crate::game::{Body, TICK, ticks};
 use crate::octree::Octree;
+use crate::stage::Stage;
 
 const KEY_GLOW_RADIUS: f32 = 140.0;
 
@@ -20,6 +22,7 @@ const KEY_GLOW_RADIUS: f32 = 140.0;
 enum Thing {
     Mover(Id<Mover>),
     Key(Id<Trigger>),
+    Act(Act),
 }
 
 /// The lists of a scene, kept from frame to frame so that none is allocated again.
@@ -33,10 +36,13 @@ pub(super) struct Scenery {
     keys: Vec<(Vec3, [u8; 4])>,
     key_picture: Picture,
     leak: Vec<Line>,
+    pub troupe: Troupe,
+    /// Empty between frames.
+    meshes: Vec<Mesh<'static>>,
 }
 
 impl Scenery {
-    pub fn new(leak: &[Vec3]) -> Self {
+    pub fn new(leak: &[Vec3], stage: Stage) -> Self {
         let piece = |&ends| Line { ends, color: [255, 40, 40], through_walls: true };
         Self {
             things: Octree::default(),
@@ -46,6 +52,8 @@ impl Scenery {
             lights: Vec::new(),
             keys: Vec::new(),
             key_picture: key_picture(),
+            troupe: Troupe::new(stage),
+            meshes: Vec::new(),
             leak: leak.array_windows().map(piece).collect(),
         }
     }
@@ -67,23 +75,28 @@ impl Scenery {
                 color,
                 blend: Blend::Alpha,
             })
+            .chain(self.troupe.billboards())
             .collect();
+        let mut meshes = recycled(std::mem::take(&mut self.meshes));
+        meshes.extend(self.troupe.meshes());
         let scene = Scene {
             time: moment.seconds(),
             styles: &self.styles,
             brush_models: &self.brush_models,
             lights: &self.lights,
+            meshes: &meshes,
             billboards: &billboards,
+            particles: &self.troupe.particles,
             lines: &self.leak,
             tint: tint(moment),
-            ..Scene::default()
         };
         let world =
             renderer.render(&moment.camera, &scene, canvas.pixels, canvas.width, canvas.height);
+        self.meshes = recycled(meshes);
         Census { world, things: self.things.len(), things_in_view: self.in_view.len() }
     }
 
-    fn gather(&mut self, &Moment { game, blend, .. }: &Moment) {
+    fn gather(&mut self, moment @ &Moment { game, blend, .. }: &Moment) {
         let (cast, state) = (&game.cast, &game.state);
         let movers = cast.movers.ids().filter(|id| state.movers[id.index()].present).map(|id| {
             let mover = &cast.movers[id];
@@ -97,7 +110,8 @@ impl Scenery {
             let there = !state.triggers[id.index()].spent;
             there.then_some((volume?.grown(KEY_GLOW_RADIUS), Thing::Key(id)))
         });
-        self.things.fill(movers.chain(keys));
+        let acts = self.troupe.acts(moment).map(|(bounds, act)| (bounds, Thing::Act(act)));
+        self.things.fill(movers.chain(keys).chain(acts));
     }
 
     fn cull(&mut self, moment: &Moment, renderer: &mut Renderer, aspect: f32) {
@@ -116,10 +130,12 @@ impl Scenery {
         self.brush_models.clear();
         self.lights.clear();
         self.keys.clear();
+        self.troupe.begin_frame();
         let usable = moment.game.usable().filter(|_| moment.seen_by != Viewer::Onlooker);
         for index in 0..self.in_view.len() {
             match self.in_view[index] {
                 Thing::Mover(id) => self.dress_mover(moment, id, usable),
+                Thing::Act(act) => self.troupe.dress(moment, act),
                 Thing::Key(id) => self.dress_key(moment, &moment.game.cast.triggers[id]),
             }
         }

@@ -123,7 +123,8 @@ impl<'a> Companions<'a> {
         all.dedup_by(|a, b| stem_of(a) == stem_of(b));
         // Quake 2 keeps an icon beside each player's skin, and the skin of their weapon.
         all.retain(|path| !stem_of(path).ends_with("_i") && stem_of(path) != "weapon");
-        let is_named = |path: &String| [self.stem, "skin"].iter().any(|it| stem_of(path).starts_with(it));
+        let is_named =
+            |path: &String| [self.stem, "skin"].iter().any(|it| stem_of(path).starts_with(it));
         let named: Vec<String> = all.iter().filter(|path| is_named(path)).cloned().collect();
         if named.is_empty() { all } else { named }
     }

@@ -17,7 +17,9 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
     let header = &mut file.at(4)?;
     let version = header.long()?;
     if version != VERSION {
-        return Err(damaged(format!("it is MD2 version {version}, and only {VERSION} can be read")));
+        return Err(damaged(format!(
+            "it is MD2 version {version}, and only {VERSION} can be read"
+        )));
     }
     let size = Vec2::new(header.long()? as f32, header.long()? as f32).max(Vec2::ONE);
     let (frame_size, skins, points) = (header.long()?, header.long()?, header.long()?);

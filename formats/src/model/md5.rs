@@ -71,11 +71,14 @@ fn skeleton(joints: &[Joint]) -> Result<Skeleton, Diagnostic> {
     for (joint, Joint { parent, pose, .. }) in joints.iter().enumerate() {
         skeleton.parents.push(*parent);
         skeleton.bones.push(Bone { joint, inverse_bind: pose.matrix().inverse() });
-        skeleton.frames.push(parent.and_then(|parent| joints.get(parent)).map_or(*pose, |parent| {
-            let back = parent.pose.rotation.conjugate();
-            let offset = pose.translation - parent.pose.translation;
-            JointPose::new(back * offset, back * pose.rotation)
-        }));
+        skeleton.frames.push(parent.and_then(|parent| joints.get(parent)).map_or(
+            *pose,
+            |parent| {
+                let back = parent.pose.rotation.conjugate();
+                let offset = pose.translation - parent.pose.translation;
+                JointPose::new(back * offset, back * pose.rotation)
+            },
+        ));
     }
     Ok(skeleton)
 }

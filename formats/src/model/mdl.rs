@@ -1,8 +1,8 @@
 //! Quake's .mdl: keyframes, with skins in the game's palette.
 
 use glam::{Vec2, Vec3};
-use world::mesh::{Finish, MeshData, Part, Skin};
 use world::Palette;
+use world::mesh::{Finish, MeshData, Part, Skin};
 
 use super::alias::{self, Corner, Frame};
 use super::bytes::Bytes;
@@ -17,7 +17,9 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
     let file = &mut Bytes(bytes).at(4)?;
     let version = file.long()?;
     if version != VERSION {
-        return Err(damaged(format!("it is MDL version {version}, and only {VERSION} can be read")));
+        return Err(damaged(format!(
+            "it is MDL version {version}, and only {VERSION} can be read"
+        )));
     }
     let (scale, offset) = (file.vector()?, file.vector()?);
     let _radius_and_eye = file.take(16)?;

@@ -38,9 +38,9 @@ pub fn find(
     let Some((path, bytes)) = companions::by_any_tail(name, search, log) else {
         return search.builtin_model(name).map(checked);
     };
-    Some(log.in_file(Path::new(&path), |log| {
-        read(&bytes, &mut Companions::new(&path, search, log))
-    }))
+    Some(
+        log.in_file(Path::new(&path), |log| read(&bytes, &mut Companions::new(&path, search, log))),
+    )
 }
 
 /// What stands in for a model that cannot be had: a chequered box.

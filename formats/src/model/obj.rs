@@ -55,7 +55,8 @@ fn library(name: &str, files: &mut Companions) -> tobj::MTLLoadResult {
     let read = bytes.ok_or(tobj::LoadError::OpenFileFailed).and_then(|bytes| {
         // Only what we draw, so that an odd value of anything else is no fault.
         let source = plain(&bytes);
-        let is_used = |line: &&str| ["newmtl ", "Kd ", "map_Kd "].iter().any(|it| line.starts_with(it));
+        let is_used =
+            |line: &&str| ["newmtl ", "Kd ", "map_Kd "].iter().any(|it| line.starts_with(it));
         let used: Vec<&str> = source.lines().map(str::trim).filter(is_used).collect();
         tobj::load_mtl_buf(&mut used.join("\n").as_bytes())
     });

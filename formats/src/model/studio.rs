@@ -86,7 +86,9 @@ fn material(bytes: Bytes) -> Result<(String, Paint), Diagnostic> {
     let string = |chunk: Option<Bytes>| chunk?.string().ok();
     let colors = chunks.inside(DIFFUSE)?;
     let in_bytes = || Some(Vec3::from(colors.first(BYTE_COLOR)?.array::<3>().ok()?.map(f32::from)));
-    let color = in_bytes().map(|it| it / 255.0).or(colors.first(FLOAT_COLOR).and_then(|mut it| it.vector().ok()));
+    let color = in_bytes()
+        .map(|it| it / 255.0)
+        .or(colors.first(FLOAT_COLOR).and_then(|mut it| it.vector().ok()));
     let texture = string(chunks.inside(TEXTURE)?.first(FILE_NAME)).filter(|name| !name.is_empty());
     Ok((string(chunks.first(MATERIAL_NAME)).unwrap_or_default(), Paint::of(texture, color)))
 }

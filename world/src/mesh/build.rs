@@ -40,7 +40,9 @@ impl MeshData {
         for (source, normal) in vertices {
             self.positions.push(patch.positions[source]);
             self.normals.push(normal.normalize_or(Vec3::Z));
-            self.uvs.push(patch.uvs.get(source).copied().filter(|uv| uv.is_finite()).unwrap_or_default());
+            self.uvs.push(
+                patch.uvs.get(source).copied().filter(|uv| uv.is_finite()).unwrap_or_default(),
+            );
             if let Some(skeleton) = &mut self.skeleton {
                 let weights = patch.weights.get(source).copied();
                 skeleton.weights.push(weights.unwrap_or(Weights::only(0)));

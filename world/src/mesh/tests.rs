@@ -27,7 +27,8 @@ fn keyframes_blend_wrap_and_hold() {
     let mut data = triangle(None, Vec::new());
     data.normals = data.normals.repeat(3);
     let rest = data.positions.clone();
-    data.positions.extend([4.0, 10.0].iter().flat_map(|&z| rest.iter().map(move |at| at.with_z(z))));
+    data.positions
+        .extend([4.0, 10.0].iter().flat_map(|&z| rest.iter().map(move |at| at.with_z(z))));
     data.clips = vec![clip(0..2), clip(2..3)];
     let mesh = Mesh::new(data).unwrap();
     let height = |cues: &[Cue]| corner(&mesh, cues).z;

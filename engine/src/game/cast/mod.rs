@@ -162,7 +162,7 @@ pub(crate) fn start(level: &Level) -> Spot {
     })
 }
 
-fn takes_part(entity: &Entity) -> bool {
+pub(crate) fn takes_part(entity: &Entity) -> bool {
     !entity.flag(NOT_AT_NORMAL_SKILL)
 }
 

@@ -68,7 +68,7 @@ impl Hall {
     }
 
     pub fn game(&self, target: world::Game) -> Game {
-        let mut game = Game::new(Arc::new(self.compile(target)));
+        let mut game = Game::new(Arc::new(self.compile(target)), Arc::default());
         game.play("0.1");
         game
     }

@@ -28,7 +28,7 @@ impl Party {
     }
 
     fn join(&mut self) {
-        let mut game = Game::new(self.level.clone());
+        let mut game = Game::new(self.level.clone(), Default::default());
         game.shared = Some(Shared::default());
         (0..self.referee.things())
             .for_each(|thing| game.put_right(thing, &self.referee.state(thing)));
@@ -101,7 +101,7 @@ fn a_door_does_not_wait_for_the_server_and_opens_for_the_others_too() {
         [block([200, -64, 0], [216, 64, 128], "door")],
     );
     let mut party = Party::new(&hall, 2);
-    let mut game = Game::new(party.level.clone());
+    let mut game = Game::new(party.level.clone(), Default::default());
     let path_alone = (0..120).map(|_| {
         game.tick(&Command { forward: 1.0, ..Command::default() });
         game.origin()

@@ -95,8 +95,12 @@ impl Channel {
         };
         let times = document.read::<1>(&sampler["input"])?.into_flattened();
         let values: Vec<Vec4> = match (property, &sampler["output"]) {
-            (Property::Rotation, all) => document.read::<4>(all)?.into_iter().map(Vec4::from).collect(),
-            (_, all) => document.read::<3>(all)?.into_iter().map(|it| Vec3::from(it).extend(0.0)).collect(),
+            (Property::Rotation, all) => {
+                document.read::<4>(all)?.into_iter().map(Vec4::from).collect()
+            }
+            (_, all) => {
+                document.read::<3>(all)?.into_iter().map(|it| Vec3::from(it).extend(0.0)).collect()
+            }
         };
         let per_key = if curve == Curve::Cubic { 3 } else { 1 };
         if times.is_empty() || values.len() != times.len() * per_key {

@@ -53,7 +53,8 @@ pub(super) fn file_name(uri: &str) -> String {
 
 impl Document {
     pub fn open(bytes: &[u8], files: &mut Companions) -> Result<Self, Diagnostic> {
-        let (json, mut binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+        let (json, mut binary) =
+            if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
         let json: Value = serde_json::from_slice(&text::unwrap_file(json))
             .map_err(|cause| damaged(format!("its JSON is damaged: {cause}")))?;
         if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {

@@ -21,7 +21,9 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
     for node in shown(document, &skeleton, &joints) {
         let (own, skin) = (joints[node], &nodes[node]["skin"]);
         let skinned = match index(skin).and_then(|skin| first_bones.get_mut(skin)) {
-            Some(first @ None) => Some(*first.insert(add_bones(document, skin, &joints, &mut skeleton)?)),
+            Some(first @ None) => {
+                Some(*first.insert(add_bones(document, skin, &joints, &mut skeleton)?))
+            }
             Some(first) => *first,
             None => None,
         };
@@ -140,7 +142,9 @@ fn patch(
             let bones = document.read::<4>(&attributes["JOINTS_0"])?.into_iter();
             let pairs = bones.zip(document.read::<4>(&attributes["WEIGHTS_0"])?);
             let bone = |number: f32| first.saturating_add(number as u16);
-            pairs.map(|(bones, shares)| Weights::new(bones.map(bone).into_iter().zip(shares))).collect()
+            pairs
+                .map(|(bones, shares)| Weights::new(bones.map(bone).into_iter().zip(shares)))
+                .collect()
         }
     };
     let set = format!("TEXCOORD_{}", index(&map["texCoord"]).unwrap_or(0));
@@ -164,11 +168,11 @@ fn triangles(corners: &[u32], mode: Option<usize>) -> Vec<[u32; 3]> {
     const LIST: usize = 4;
     const STRIP: usize = 5;
     const FAN: usize = 6;
-    let windows = corners.array_windows().enumerate();
+    let windows = corners.array_windows();
     match mode.unwrap_or(LIST) {
         LIST => corners.as_chunks().0.to_vec(),
-        STRIP => windows.map(|(n, &[a, b, c])| [[a, b, c], [a, c, b]][n % 2]).collect(),
-        FAN => windows.map(|(_, &[_, b, c])| [corners[0], b, c]).collect(),
+        STRIP => windows.enumerate().map(|(n, &[a, b, c])| [[a, b, c], [a, c, b]][n % 2]).collect(),
+        FAN => windows.map(|&[_, b, c]| [corners[0], b, c]).collect(),
         _ => Vec::new(),
     }
 }

@@ -1,0 +1,149 @@
+//! What a level's entities put on show: props, billboards and emitters. Nothing here changes in play.
+
+mod emitter;
+mod figure;
+mod props;
+mod quake;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
+use glam::{Vec2, Vec3};
+use render::{Blend, Picture};
+use world::{Entity, Level};
+
+pub(crate) use self::emitter::{Emitter, Spray};
+pub(crate) use self::figure::{Figure, Outfit};
+pub(crate) use self::props::Prop;
+use crate::game::Obstacles;
+use crate::game::cast::{Keys, takes_part};
+
+/// The spawn flag of an emitter or a billboard that waits to be set off.
+const STARTS_OFF: u32 = 1;
+
+#[derive(Default)]
+pub(crate) struct Stage {
+    pub props: Vec<Prop>,
+    pub sprites: Vec<Sprite>,
+    pub emitters: Vec<Emitter>,
+    /// `None` in a program that has none built in.
+    pub avatar: Option<Outfit>,
+    pub obstacles: Arc<Obstacles>,
+}
+
+/// A picture that faces the eye.
+pub(crate) struct Sprite {
+    pub entity: usize,
+    pub starts_on: bool,
+    pub center: Vec3,
+    pub size: Vec2,
+    pub picture: Arc<Picture>,
+    pub color: [u8; 4],
+    pub blend: Blend,
+}
+
+impl Stage {
+    /// A file that is missing or damaged is only a warning.
+    pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
+        let (figures, pictures, stage) = Default::default();
+        let mut reader =
+            Reader { level, search, log, figures, pictures, stage, solids: Vec::new() };
+        for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
+            match entity.classname() {
+                "misc_model" | "misc_gamemodel" | "prop_static" => reader.prop(number, entity),
+                "misc_billboard" => reader.sprite(number, entity),
+                "misc_emitter" => reader.emitter(number, entity),
+                _ => reader.stock_prop(number, entity),
+            }
+        }
+        let avatar = reader.figure("avatar", None).map(|figure| Outfit::new(figure, 0, None));
+        Self { avatar, obstacles: Arc::new(Obstacles::new(reader.solids)), ..reader.stage }
+    }
+}
+
+/// A stage in the making.
+struct Reader<'a> {
+    level: &'a Level,
+    search: &'a mut TextureSearch,
+    log: &'a mut Log,
+    /// By name; `None` for one that is nowhere.
+    figures: HashMap<String, Option<Arc<Figure>>>,
+    pictures: HashMap<String, Arc<Picture>>,
+    solids: Vec<([Vec3; 3], world::Contents)>,
+    stage: Stage,
+}
+
+impl Reader<'_> {
+    fn warn(&mut self, entity: &Entity, code: &'static str, message: String) {
+        self.log.push(about(entity, code, message));
+    }
+
+    fn emitter(&mut self, number: usize, entity: &Entity) {
+        let name = entity.text("effect").unwrap_or("fire");
+        let Some(spray) = Spray::named(name) else {
+            let message = format!("there is no effect `{name}`; try {}", Spray::names());
+            return self.warn(entity, "unknown-effect", message);
+        };
+        self.stage.emitters.push(Emitter::of(number, entity, spray));
+    }
+
+    fn sprite(&mut self, number: usize, entity: &Entity) {
+        let name = entity.text("image").unwrap_or_default();
+        if !self.pictures.contains_key(name) {
+            let picture = self.picture(name, entity).unwrap_or_else(halo);
+            self.pictures.insert(name.to_owned(), Arc::new(picture));
+        }
+        let height = entity.positive("height").unwrap_or(32.0);
+        let color =
+            entity.color().unwrap_or(Vec3::ONE).extend(entity.positive("alpha").unwrap_or(1.0));
+        let adds = entity.float("additive").map_or(name.is_empty(), |value| value != 0.0);
+        self.stage.sprites.push(Sprite {
+            entity: number,
+            starts_on: !entity.flag(STARTS_OFF),
+            center: entity.place(),
+            size: Vec2::new(entity.positive("width").unwrap_or(height), height),
+            picture: self.pictures[name].clone(),
+            color: color.to_array().map(|part| (part * 255.0) as u8),
+            blend: if adds { Blend::Add } else { Blend::Alpha },
+        });
+    }
+
+    fn picture(&mut self, name: &str, entity: &Entity) -> Option<Picture> {
+        if name.is_empty() {
+            return None;
+        }
+        let cause = match self.search.file(name, self.log).map(|it| formats::picture::decode(&it)) {
+            Some(Ok(picture)) => {
+                return Some(Picture::new(
+                    picture.width(),
+                    picture.height(),
+                    &picture.into_rgba8(),
+                ));
+            }
+            Some(Err(error)) => error.message.clone(),
+            None => "it was not found".to_owned(),
+        };
+        self.warn(entity, "missing-image", format!("cannot show `{name}`: {cause}"));
+        None
+    }
+}
+
+/// A warning that says where `entity` is.
+pub(crate) fn about(entity: &Entity, code: &'static str, message: String) -> Diagnostic {
+    let warning = Diagnostic::warning(code, message).at_line(entity.line);
+    warning.in_entity(entity.classname()).near(entity.place().as_dvec3())
+}
+
+/// A soft white glow.
+fn halo() -> Picture {
+    const SIDE: u32 = 64;
+    let pixels = (0..SIDE * SIDE).flat_map(|at| {
+        let offset = Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) / (SIDE - 1) as f32 - 0.5;
+        [255, 255, 255, (255.0 * (1.0 - 2.0 * offset.length()).max(0.0).powi(2)) as u8]
+    });
+    Picture::new(SIDE, SIDE, &pixels.collect::<Vec<_>>())
+}
