@@ -1,3 +1,4 @@
 mod commands;
+mod models;
 mod playing;
 mod serving;

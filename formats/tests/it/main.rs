@@ -1,3 +1,4 @@
 mod bsp;
 mod map;
+mod model;
 mod search;

@@ -81,7 +81,7 @@ impl Hall {
 impl Game {
     /// Plays keys, with `;` between their lines, and gives the player's origin at each tick.
     /// At no tick may they be inside anything.
-    fn play(&mut self, keys: &str) -> Vec<Vec3> {
+    pub(crate) fn play(&mut self, keys: &str) -> Vec<Vec3> {
         let mut path = Vec::new();
         Script::parse(keys.replace(';', "\n").as_bytes()).unwrap().play(self, 60, |time, game| {
             let origin = game.origin();
