@@ -48,7 +48,8 @@ fn crowded(criterion: &mut Criterion, level: &Arc<Level>) {
     let mut renderer = Renderer::new(level.clone(), Settings::default());
     let mut draw = |scene: &Scene| renderer.render(&camera, scene, &mut frame, 1920, 1080);
     criterion.bench_function("crowd/without", |bencher| bencher.iter(|| draw(&Scene::default())));
-    let (crowd, mut time) = (Crowd::before(level, &camera), 0.0);
+    let (mut crowd, mut time) = (Crowd::before(level, &camera), 0.0);
+    criterion.bench_function("crowd/posing", |bencher| bencher.iter(|| crowd.pose(0.1)));
     criterion.bench_function("crowd/with", |bencher| {
         bencher.iter(|| {
             time += 0.01;

@@ -49,10 +49,14 @@ fn shot(corpus: &Path, name: Option<&str>) -> image::RgbImage {
         (min[side % 3], max[side % 3]) = if side < 3 { (-144.0, -128.0) } else { (128.0, 144.0) };
         MapBrush::cuboid(min, max, "plaster")
     };
-    let point = |class: &str, at: DVec3| Entity::new(class).with("origin", format!("{} {} {}", at.x, at.y, at.z));
-    let prop = name.map(|it| point("misc_model", dvec3(0.0, 0.0, -20.0)).with("model", it).with("height", 40));
+    let point = |class: &str, at: DVec3| {
+        Entity::new(class).with("origin", format!("{} {} {}", at.x, at.y, at.z))
+    };
+    let prop = name
+        .map(|it| point("misc_model", dvec3(0.0, 0.0, -20.0)).with("model", it).with("height", 40));
     let mut map = Map::default();
-    map.entities.push(MapEntity { keys: Entity::new("worldspawn"), brushes: (0..6).map(wall).collect() });
+    map.entities
+        .push(MapEntity { keys: Entity::new("worldspawn"), brushes: (0..6).map(wall).collect() });
     let others = [point("info_player_start", dvec3(-100.0, 0.0, -22.0))].into_iter().chain(prop);
     map.entities.extend(others.map(|keys| MapEntity { keys, brushes: Vec::new() }));
     let folder = tempfile::tempdir().unwrap();
@@ -80,15 +84,24 @@ fn corpus_models_load_move_and_are_drawn() {
         ("models/psionic-jeep/jeep1.3ds", Some(2032), None),
         ("models/unvanquished/body.md5mesh", None, Some("walk")),
     ];
-    let corpus = PathBuf::from(std::env::var_os("HALFSPACE_CORPUS").unwrap()).canonicalize().unwrap();
-    let mut search = TextureSearch::new(None, std::slice::from_ref(&corpus), None, halfspace::BUILTIN).unwrap();
+    let corpus =
+        PathBuf::from(std::env::var_os("HALFSPACE_CORPUS").unwrap()).canonicalize().unwrap();
+    let mut search =
+        TextureSearch::new(None, std::slice::from_ref(&corpus), None, halfspace::BUILTIN).unwrap();
     let empty = shot(&corpus, None);
     for (name, triangles, clip) in models {
         let log = &mut Log::default();
         let mesh = model::find(name, &mut search, log).unwrap().unwrap();
         // The corpus lacks one of the MD5 model's textures.
-        assert!(log.iter().all(|it| it.code == "near-skin" || it.message.contains("/body`")), "{log:?}");
-        assert!(triangles.is_none_or(|it| it == mesh.triangle_count()), "{name}: {}", mesh.triangle_count());
+        assert!(
+            log.iter().all(|it| it.code == "near-skin" || it.message.contains("/body`")),
+            "{log:?}"
+        );
+        assert!(
+            triangles.is_none_or(|it| it == mesh.triangle_count()),
+            "{name}: {}",
+            mesh.triangle_count()
+        );
         if let Some(clip) = clip {
             let at = |seconds| pose(&mesh, &[Cue::looping(mesh.clip(clip).expect(name), seconds)]);
             assert!(at(0.0).positions != at(0.25).positions, "{name}");

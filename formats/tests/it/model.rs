@@ -35,8 +35,12 @@ fn mdl() -> Files {
     let frame = |name, rise| [vec![0; 12], keyframe(name, rise)].concat();
     let header = [b"IDPO".to_vec(), longs(&[6]), floats(&[1.0; 3]), vec![0; 28]].concat();
     let counts = longs(&[1, 2, 2, 3, 1, 2, 0, 0, 0]);
-    let (skin, places, triangle) = (vec![0, 0, 0, 0, 251, 251, 251, 251], vec![0; 36], longs(&[1, 0, 2, 1]));
-    vec![("a/it.mdl", [header, counts, skin, places, triangle, frame("rise1", 0), frame("rise2", 8)].concat())]
+    let (skin, places, triangle) =
+        (vec![0, 0, 0, 0, 251, 251, 251, 251], vec![0; 36], longs(&[1, 0, 2, 1]));
+    vec![(
+        "a/it.mdl",
+        [header, counts, skin, places, triangle, frame("rise1", 0), frame("rise2", 8)].concat(),
+    )]
 }
 
 fn md2() -> Files {
@@ -53,14 +57,22 @@ fn studio() -> Files {
     };
     let texture = chunk(0xA200, &[chunk(0xA300, &[field("RED.BMP", 8)])]);
     let material = chunk(0xAFFF, &[chunk(0xA000, &[field("m", 2)]), texture]);
-    let points = chunk(0x4110, &[shorts(&[3]), floats(&[0.0, 0.0, 0.0, 32.0, 0.0, 0.0, 0.0, 0.0, 64.0])]);
-    let faces = chunk(0x4120, &[shorts(&[1, 0, 1, 2, 0]), chunk(0x4130, &[field("m", 2), shorts(&[1, 0])])]);
+    let points =
+        chunk(0x4110, &[shorts(&[3]), floats(&[0.0, 0.0, 0.0, 32.0, 0.0, 0.0, 0.0, 0.0, 64.0])]);
+    let faces = chunk(
+        0x4120,
+        &[shorts(&[1, 0, 1, 2, 0]), chunk(0x4130, &[field("m", 2), shorts(&[1, 0])])],
+    );
     let object = chunk(0x4000, &[field("o", 2), chunk(0x4100, &[points, faces])]);
-    vec![("a/it.3ds", chunk(0x4D4D, &[chunk(0x3D3D, &[material, object])])), ("a/textures/red.png", RED.into())]
+    vec![
+        ("a/it.3ds", chunk(0x4D4D, &[chunk(0x3D3D, &[material, object])])),
+        ("a/textures/red.png", RED.into()),
+    ]
 }
 
 fn obj() -> Files {
-    let file = "\u{FEFF}mtllib my it.mtl\r\nusemtl m\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nf -3 -2 -1\r\n";
+    let file =
+        "\u{FEFF}mtllib my it.mtl\r\nusemtl m\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nf -3 -2 -1\r\n";
     let library = "newmtl m\n\tNs high\n\tmap_Kd -s 1 1 1 C:\\Art\\Old Red.png";
     vec![("a/it.obj", file.into()), ("a/my it.mtl", library.into()), ("a/old red.png", RED.into())]
 }
@@ -94,7 +106,10 @@ fn gltf() -> Files {
         "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 1, "byteLength": 32}],
         "buffers": [{"uri": "data:;base64,AAAAAAAAAAAAAAAAAAAAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"},
             {"uri": "../the%20keys.bin"}]}"#;
-    vec![("a/it.gltf", json.into()), ("the keys.bin", floats(&[0.0, 0.1, 0.0, 0.0, 0.0, 0.0, 0.125, 0.0]))]
+    vec![
+        ("a/it.gltf", json.into()),
+        ("the keys.bin", floats(&[0.0, 0.1, 0.0, 0.0, 0.0, 0.0, 0.125, 0.0])),
+    ]
 }
 
 fn read(files: &Files, log: &mut Log) -> Result<Mesh, Diagnostic> {
@@ -105,7 +120,14 @@ fn read(files: &Files, log: &mut Log) -> Result<Mesh, Diagnostic> {
 
 #[test]
 fn every_format_gives_the_same_red_triangle() {
-    for (files, moves) in [(mdl(), true), (md2(), true), (md5(), true), (gltf(), true), (obj(), false), (studio(), false)] {
+    for (files, moves) in [
+        (mdl(), true),
+        (md2(), true),
+        (md5(), true),
+        (gltf(), true),
+        (obj(), false),
+        (studio(), false),
+    ] {
         let (name, log) = (files[0].0, &mut Log::default());
         let mesh = read(&files, log).unwrap();
         assert!(log.iter().all(|message| message.code == "near-skin"), "{log:?}");
@@ -116,7 +138,8 @@ fn every_format_gives_the_same_red_triangle() {
         mesh.pose(mesh.clip("rise").map(|clip| Cue::looping(clip, 0.025)).as_slice(), &mut posed);
         let rise = if moves { Vec3::Z * 2.0 } else { Vec3::ZERO };
         for (corner, expected) in mesh.parts[0].triangles[0].into_iter().zip(CORNERS) {
-            let (place, normal) = (posed.positions[corner as usize], posed.normals[corner as usize]);
+            let (place, normal) =
+                (posed.positions[corner as usize], posed.normals[corner as usize]);
             assert!(place.abs_diff_eq(expected + rise, 1e-3), "{name}: {place}");
             assert!(normal.abs_diff_eq(Vec3::X, 1e-3), "{name}: {normal}");
         }
@@ -148,7 +171,9 @@ fn a_file_that_is_cut_or_garbled_is_refused_or_can_be_posed() {
                 2 => bytes[at] = random.u8(b'0'..=b'9'),
                 _ => bytes[at..].iter_mut().take(4).for_each(|byte| *byte = 0xFF),
             }
-            let Ok(mesh) = read(&files, &mut Log::default()).inspect_err(|_| refused += 1) else { continue };
+            let Ok(mesh) = read(&files, &mut Log::default()).inspect_err(|_| refused += 1) else {
+                continue;
+            };
             let mut posed = Posed::default();
             mesh.pose(&[Cue::looping(0, 0.33)], &mut posed);
             assert!(posed.positions.iter().all(|place| place.is_finite()));
@@ -160,7 +185,8 @@ fn a_file_that_is_cut_or_garbled_is_refused_or_can_be_posed() {
 #[test]
 fn a_wav_is_mixed_to_one_channel_and_never_panics() {
     let format = [shorts(&[1, 2]), longs(&[8000, 32000]), shorts(&[4, 16])].concat();
-    let parts = [&b"RIFF"[..], &longs(&[44]), b"WAVEfmt ", &longs(&[16]), &format, b"data", &longs(&[8])];
+    let parts =
+        [&b"RIFF"[..], &longs(&[44]), b"WAVEfmt ", &longs(&[16]), &format, b"data", &longs(&[8])];
     let file = [parts.concat(), shorts(&[16384, 0, 32768, 32768])].concat();
     let recording = formats::sound::decode(&file).unwrap();
     assert_eq!((recording.rate, recording.samples), (8000, vec![0.25, -1.0]));
