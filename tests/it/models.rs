@@ -74,8 +74,8 @@ fn corpus_models_load_move_and_are_drawn() {
     let models = [
         ("librequake/progs/armor.mdl", Some(148), None),
         ("librequake/progs/flame2.mdl", Some(102), Some("flameb")),
-        ("librequake/progs/player.mdl", Some(1060), Some("stand")),
-        ("librequake/progs/soldier.mdl", Some(886), Some("run")),
+        ("librequake/progs/player.mdl", Some(1060), Some("frame")),
+        ("librequake/progs/soldier.mdl", Some(886), Some("frame")),
         ("models/assimp/fels.3ds", Some(768), None),
         ("models/assimp/spider.obj", Some(1368), None),
         ("models/cesium-man/CesiumMan.glb", Some(4672), Some("Anim_0")),
