@@ -35,7 +35,8 @@ impl Crowd {
         let picture =
             |skin: &Skin| Picture::new(skin.width, skin.height, skin.pixels.as_flattened());
         let (skins, poses) = (avatar.skins.iter().map(picture).collect(), Default::default());
-        Self { avatar, skins, poses, feet, particles: (0..2000).map(particle).collect() }
+        let particles = (0..2000).map(particle).collect();
+        Self { avatar, skins, poses, feet, particles }
     }
 
     /// Each avatar is between two clips, which is the most work.
