@@ -134,19 +134,19 @@ fn head(shop: &mut Workshop) {
 
 #[rustfmt::skip]
 fn limbs(shop: &mut Workshop, side: u16) {
-    loft(shop, TROUSERS, 6, side, &[
+    loft(shop, TROUSERS, 8, side, &[
         ([0.0, 3.4, 8.0, 2.1, 1.8], [SHIN; 2]),
         ([0.4, 3.3, 15.5, 2.7, 2.2], [THIGH, SHIN]),
         ([0.2, 3.1, 24.0, 3.7, 2.9], [THIGH; 2]),
         ([0.0, 2.9, 28.4, 3.9, 3.0], [HIPS; 2]),
     ]);
-    loft(shop, LEATHER, 6, side, &[
+    loft(shop, LEATHER, 8, side, &[
         ([1.6, 3.4, 0.0, 4.9, 2.3], [FOOT; 2]),
         ([1.5, 3.4, 2.0, 4.7, 2.3], [FOOT; 2]),
         ([0.0, 3.4, 4.0, 2.4, 1.9], [FOOT, SHIN]),
         ([0.0, 3.4, 9.5, 2.8, 2.3], [SHIN; 2]),
     ]);
-    loft(shop, JACKET, 6, side, &[
+    loft(shop, JACKET, 8, side, &[
         ([0.2, 9.0, 27.8, 1.8, 1.6], [FOREARM; 2]),
         ([-0.3, 8.7, 34.5, 2.2, 1.8], [ARM, FOREARM]),
         ([0.0, 8.0, 42.4, 2.7, 2.2], [ARM; 2]),

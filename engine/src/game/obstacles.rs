@@ -48,6 +48,8 @@ fn clip(sweep: &Sweep, corners: [Vec3; 3]) -> Option<(f64, DVec3)> {
     let center = sweep.start.as_dvec3() + sweep.shape.center().as_dvec3();
     let (half, way) =
         (sweep.shape.size().as_dvec3() / 2.0, sweep.end.as_dvec3() - sweep.start.as_dvec3());
+    // A ray with no width could slip along the seam between two triangles.
+    let half = half.max(DVec3::splat(SKIN / 32.0));
     let [a, b, c] = corners.map(|corner| corner.as_dvec3() - center);
     let across =
         [b - a, c - b, a - c].into_iter().flat_map(|edge| DVec3::AXES.map(|it| it.cross(edge)));

@@ -77,7 +77,7 @@ impl<'a> Companions<'a> {
 
     /// A file that the model names, from its own folder or else by its last name alone.
     pub fn file(&mut self, name: &str) -> Option<Vec<u8>> {
-        let name = tidy(name);
+        let name = name.replace('\\', "/");
         [name.as_str(), split_folder(&name).1]
             .iter()
             .find_map(|name| self.search.file(&tidy(&format!("{}{name}", self.folder)), self.log))
