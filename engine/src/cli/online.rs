@@ -18,6 +18,7 @@ const GIVE_UP: Duration = Duration::from_secs(10);
 const AIRBORNE: u8 = 1;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
+#[group(skip)]
 pub(super) struct Args {
     /// Join the game of a halfspace-server, or of a player who hosts
     #[arg(long, value_name = "HOST:PORT")]
