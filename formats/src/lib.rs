@@ -24,6 +24,7 @@ pub mod pts;
 pub mod search;
 pub mod sound;
 pub mod text;
+mod tiff;
 pub mod wad;
 pub mod wal;
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use crate::{Diagnostic, pcx};
+use crate::{Diagnostic, pcx, tiff};
 
 const MAX_SIDE: u32 = 20_000;
 /// An A1 sheet scanned at 400 dots an inch, or the photo of a 108-megapixel phone.
@@ -19,6 +19,8 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
         return pcx::decode(bytes).map(DynamicImage::from);
     }
     let format = format_of(bytes)?;
+    let indexed = (format == ImageFormat::Tiff).then(|| tiff::Indexed::parse(bytes)).flatten();
+    let bytes = indexed.as_ref().map_or(bytes, |indexed| &indexed.as_grey);
     let damaged = |cause: &dyn std::fmt::Display| {
         let kind = format!("{format:?}").to_uppercase();
         Diagnostic::error("bad-picture", format!("cannot read the {kind} picture: {cause}"))
@@ -34,11 +36,15 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
     let mut decoder = reader.into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
+    indexed.iter().try_for_each(|indexed| check_size(indexed.width, height))?;
     if decoder.total_bytes() > MAX_BYTES {
         return Err(damaged(&"its pixels would fill more than the limit of 1 GiB"));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(failed)?;
+    if let Some(indexed) = &indexed {
+        picture = indexed.paint(&picture.into_luma8()).into();
+    }
     picture.apply_orientation(orientation);
     Ok(picture)
 }

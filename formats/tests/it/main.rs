@@ -1,4 +1,5 @@
 mod bsp;
 mod map;
 mod model;
+mod picture;
 mod search;
