@@ -99,7 +99,8 @@ fn build(
             let warning = Diagnostic::warning(code, message).at_line(source.line);
             log.push(located(warning.near(bounds.center())));
         };
-        let flags: Vec<_> = faces.iter().map(|(face, ..)| materials.flags(face)).collect();
+        let flags = faces.iter().map(|(face, ..)| materials.flags(face, entity));
+        let flags: Vec<_> = flags.collect();
         let (fill, mixed) = Fill::of(&flags, Setting { game, entity, in_world });
         if mixed {
             warn("mixed-contents", "a brush has mixed contents; its first side decides");

@@ -5,7 +5,7 @@ use formats::search::{self, TextureSearch};
 use formats::{Diagnostic, Log};
 use glam::{DVec3, UVec2};
 use rustc_hash::FxHashMap;
-use world::{Contents, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
+use world::{Contents, Entity, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
 
 use crate::source::Part;
 
@@ -121,7 +121,7 @@ impl Materials {
             implied: flags_by_name(&name),
             color: None,
             frames: Vec::new(),
-            missing: Some(warning),
+            missing: (!is_trigger(&name)).then_some(warning),
         });
         let id = self.textures.push(search::placeholder(&name, &self.palette));
         self.by_name.insert(name, id);
@@ -129,7 +129,7 @@ impl Materials {
     }
 
     /// The contents and surface flags of `face`: its own or its texture's, and those of its name.
-    pub fn flags(&self, face: &MapFace) -> FaceFlags {
+    pub fn flags(&self, face: &MapFace, entity: &Entity) -> FaceFlags {
         let notes = &self.notes[self.by_name[&face.texture].index()];
         // Editors leave stray numbers on the faces of Quake 1 maps.
         let has_flags = self.game == Game::Quake2 || face.texture.contains('/');
@@ -143,6 +143,13 @@ impl Materials {
         }
         if flags.surface.contains(SurfaceFlags::SKY) {
             // Some released maps set both, and mean a sky that is drawn.
+            flags.surface.remove(SurfaceFlags::NO_DRAW);
+        }
+        // The game hides a trigger's model, and some Quake 1 engines complain if it has no faces.
+        if self.game == Game::Quake1
+            && is_trigger(&face.texture)
+            && entity.classname().starts_with("trigger_")
+        {
             flags.surface.remove(SurfaceFlags::NO_DRAW);
         }
         flags
@@ -162,6 +169,10 @@ impl Materials {
         *(self.by_look.entry((bits, texture, flags, value)))
             .or_insert_with(|| self.surfaces.push(Surface { axes, texture, flags, value }))
     }
+}
+
+pub fn is_trigger(texture: &str) -> bool {
+    texture.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("trigger"))
 }
 
 /// What a texture means by its name, which is in lower case.

@@ -10,6 +10,7 @@ use super::keys::{self, Keys};
 use super::outline::Outline;
 use super::settings::Settings;
 use super::styles::is_light;
+use crate::material::is_trigger;
 
 /// The lighting channel of everything that names no other.
 pub const MAIN_CHANNEL: u32 = 1;
@@ -218,7 +219,7 @@ impl<'a> Facet<'a> {
             let (flags, texture) = (surface.flags, surface.texture);
             let hidden = !flags.contains(SurfaceFlags::SKY)
                 && (flags.intersects(SurfaceFlags::NO_DRAW | SurfaceFlags::SKIP)
-                    || is_trigger(&level.textures[texture]));
+                    || is_trigger(&level.textures[texture].name));
             let unlit_liquid = flags.contains(SurfaceFlags::WARP)
                 && (level.game == Game::Quake2 || !look.lit_liquids || uncut[texture.index()]);
             Some(Self {
@@ -269,10 +270,6 @@ impl<'a> Facet<'a> {
     pub fn takes_dirt(&self) -> bool {
         self.look.takes_dirt && !self.is_see_through()
     }
-}
-
-fn is_trigger(texture: &Texture) -> bool {
-    texture.name.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("trigger"))
 }
 
 /// For each texture, whether it is on a liquid face that is too large for a lightmap.

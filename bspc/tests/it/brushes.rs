@@ -177,3 +177,19 @@ fn a_tiny_texture_scale_is_refused_at_its_line() {
         ("too-many-faces", Some(room.saved().entities[0].brushes[6].faces[0].line))
     );
 }
+
+#[test]
+fn a_quake1_file_is_mended_where_engines_would_stop() {
+    use formats::bsp;
+    let brushes = [cube("+2lamp"), block([-99, 0, 0], [-9, 9, 9], "sky4")];
+    let mut room = room().with(brushes).with([block([-99, 32, 0], [-9, 40, 9], "+x")]);
+    room.0.entities[0].keys.set("wad", "gfx/base.wad;".repeat(80));
+    let mut log = formats::Log::default();
+    let file = bsp::write(&room.level(Game::Quake1), bsp::Size::Smallest, &mut log).unwrap().bsp;
+    let level = bsp::read(&file, &mut log).unwrap().level;
+    let size = |name| level.textures.iter().find(|it| it.name == name).map(|it| it.mips[0].len());
+    assert_eq!(size("sky4"), Some(256 * 128));
+    let frames = ["+0lamp", "+1lamp", "+2lamp", "+3lamp"].map(|name| size(name).is_some());
+    assert_eq!(frames, [true, true, true, false]);
+    assert_eq!(log.iter().map(|it| it.code).collect::<Vec<_>>(), ["long-value", "bad-frame"]);
+}

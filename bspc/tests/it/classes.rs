@@ -117,11 +117,17 @@ fn a_brush_models_bounds_hold_its_clip_brushes_at_their_own_size() {
 }
 
 #[test]
-fn a_trigger_is_solid_in_its_model_and_has_no_faces() {
-    for (game, name) in [(Game::Quake1, "TRIGGER"), (Game::Quake2, "e1u1/trigger")] {
-        let level = room().with_class("trigger_once", cube(name)).level(game);
+fn a_trigger_is_solid_in_its_model_and_has_unlit_faces_only_in_quake1() {
+    for (game, name, faces) in [(Game::Quake1, "TRIGGER", 6), (Game::Quake2, "e1u1/trigger", 0)] {
+        let lamp = world::Entity::new("light").with("origin", "-99 -99 200");
+        let room = room().with_class("trigger_once", cube(name)).with_entity(lamp, []);
+        let (compiled, log) = room.attempt_with(game, |it| it.light = bspc::LightQuality::Fast);
+        let level = compiled.unwrap().level;
+        assert!(!log.iter().any(|it| it.to_string().to_lowercase().contains("trigger")));
+        assert!(!level.luxels.is_empty());
         let model = &level.models[Id::new(1)];
-        assert!(model.faces.is_empty());
+        assert_eq!(model.faces.len(), faces);
+        assert!(level.faces[model.faces].iter().all(|face| face.lightmap.is_none()));
         assert_eq!(
             level.leaves[level.model_leaf_at(model, Vec3::splat(64.0))].contents,
             Contents::SOLID

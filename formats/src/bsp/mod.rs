@@ -9,6 +9,7 @@ mod disk;
 mod format;
 mod limits;
 mod load;
+mod loadable;
 mod looks;
 mod read;
 mod record;

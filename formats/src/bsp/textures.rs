@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use world::{LevelData, SurfaceFlags, Texture};
 
 use super::record::{Reader, append};
-use super::{Format, damaged};
+use super::{Format, damaged, loadable};
 use crate::{Diagnostic, Log, text, wad};
 
 /// Each could cost a placeholder, for only a few bytes of the file.
@@ -52,18 +52,15 @@ pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8>
     for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
         flags[surface.texture.index()] |= surface.flags;
     }
-    let header = 4 + 4 * level.textures.len();
+    let named = level.textures.iter().zip(flags).map(|(it, flags)| named_for_quake1(it, flags));
+    let mut textures: Vec<_> = named.collect();
+    loadable::make(&mut textures, log);
+    let header = 4 + 4 * textures.len();
     let (mut lump, mut body) = (Vec::new(), Vec::new());
-    append(&mut lump, format, [level.textures.len() as u32]);
-    for (texture, flags) in level.textures.iter().zip(flags) {
-        let Texture { name, width, height, .. } = texture;
-        if !width.is_multiple_of(16) || !height.is_multiple_of(16) {
-            let message = format!("texture `{name}` is {width}x{height}, which Quake refuses");
-            let help = "make each side a multiple of 16, as `bspc texture` does";
-            log.push(Diagnostic::warning("texture-size", message).with_help(help));
-        }
+    append(&mut lump, format, [textures.len() as u32]);
+    for texture in &textures {
         append(&mut lump, format, [(header + body.len()) as u32]);
-        wad::write_miptex(&named_for_quake1(texture, flags), &mut body);
+        wad::write_miptex(texture, &mut body);
         body.resize(body.len().next_multiple_of(4), 0);
     }
     lump.extend(body);

@@ -11,7 +11,7 @@ use world::{Entity, Game, Level, Plane};
 use super::container::Container;
 use super::format::Lump;
 use super::limits::{Limit, measure};
-use super::{Format, RGB_LIGHTING, brushlist, disk, looks, textures};
+use super::{Format, RGB_LIGHTING, brushlist, disk, loadable, looks, textures};
 use crate::{Diagnostic, Log, entities, lit};
 use faces::Texinfos;
 use numbering::Numbering;
@@ -53,6 +53,7 @@ pub fn write(level: &Level, size: Size, log: &mut Log) -> Result<Written, Diagno
     file.set(Lump::Entities, entity_lump(&level.entities));
     let mut lit = None;
     if level.game == Game::Quake1 {
+        loadable::warn_of_long_values(&level.entities, log);
         file.set(Lump::Textures, textures::write(level, format, log));
         // Some engines scale the colour to the grey, and take that to be the brightest channel.
         let grey = level.luxels.iter().map(|&[red, green, blue]| red.max(green).max(blue));
