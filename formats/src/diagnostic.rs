@@ -146,8 +146,12 @@ pub struct Coordinates(pub DVec3);
 impl fmt::Display for Coordinates {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // Adding zero turns -0 into 0.
-        let DVec3 { x, y, z } = self.0.round() + 0.0;
-        write!(f, "({x} {y} {z})")
+        let place = self.0.round() + 0.0;
+        let DVec3 { x, y, z } = place;
+        match place.abs().max_element() < 1e12 {
+            true => write!(f, "({x} {y} {z})"),
+            false => write!(f, "({x:e} {y:e} {z:e})"),
+        }
     }
 }
 

@@ -39,6 +39,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.unwrap_or(Path::new("."));
+        if let Some(file) = folder.ancestors().find(|step| step.is_file()) {
+            return Err(io::Error::other(format!("{} is a file, not a folder", file.display())));
+        }
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;

@@ -97,6 +97,7 @@ fn check_rays(level: &Level, visibility: &Visibility, eyes: &[Eye], log: &mut Lo
     let make = if is_broken { Diagnostic::error } else { Diagnostic::warning };
     for [from, to] in hidden.into_iter().map(|ends| ends.map(Vec3::as_dvec3)) {
         let message = format!("the PVS hides {}, which is in plain view", Coordinates(to));
-        log.push(make("pvs-hides", message).near(from));
+        let note = "this is as it should be if a `func_illusionary_visblocker` stands between";
+        log.push(make("pvs-hides", message).near(from).with_note(note));
     }
 }

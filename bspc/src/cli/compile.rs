@@ -267,13 +267,15 @@ pub(super) fn is_same(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// Refuses an `output` that would take the place of `kept`, or of anybody's map.
+/// Refuses an `output` that would take the place of `kept`, or of anybody's sources.
 fn protect(kept: &Path, output: &Path) -> Result<(), Diagnostic> {
-    let is_map = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("map"));
-    if !is_map && !is_same(kept, output) {
+    const SOURCES: &str = "map wad pak wal lmp pcx png jpg jpeg bmp gif tif tiff tga svg dxf hgts";
+    let ending = output.extension().unwrap_or_default();
+    let is_source = SOURCES.split(' ').any(|source| ending.eq_ignore_ascii_case(source));
+    if !is_source && !is_same(kept, output) {
         return Ok(());
     }
-    let message = "the output would overwrite a map, or another file of this compile";
+    let message = "the output would overwrite a map, a texture, or another file of this compile";
     Err(Diagnostic::error("would-overwrite", message)
         .in_file(output)
         .with_help("choose another name"))

@@ -11,6 +11,9 @@ use crate::{Observer, Stage};
 /// How often a long stage adds a line to a log.
 const LINE_INTERVAL: Duration = Duration::from_secs(2);
 const BAR_INTERVAL: Duration = Duration::from_millis(50);
+/// Most stages cannot tell how far they are, and a bar that stays at 0% looks stuck.
+const UNMEASURED: &str = "{elapsed:>4} {msg:8} {spinner}";
+const MEASURED: &str = "{elapsed:>4} {msg:8} {bar:40} {percent:>3}%";
 
 pub(super) struct Progress {
     display: Display,
@@ -45,10 +48,9 @@ impl Progress {
             _ if quiet => Display::Nothing,
             false => Display::Lines,
             true => {
-                let style =
-                    ProgressStyle::with_template("{msg:8} {bar:40} {percent:>3}% {elapsed}");
-                let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-                Display::Bar(ProgressBar::new(100).with_style(style))
+                let bar = ProgressBar::new(100).with_style(style(UNMEASURED));
+                bar.enable_steady_tick(2 * BAR_INTERVAL);
+                Display::Bar(bar)
             }
         };
         let clock = Clock { totals: Vec::new(), current: None, last_shown: Instant::now() };
@@ -72,7 +74,7 @@ impl Progress {
         match &self.display {
             Display::Lines if known.is_none() => line(&format!("{name}...")),
             Display::Bar(bar) => {
-                bar.set_position(0);
+                bar.set_style(style(UNMEASURED));
                 bar.set_message(name);
             }
             _ => {}
@@ -104,11 +106,18 @@ impl Observer for Progress {
             Display::Lines if waited > LINE_INTERVAL => {
                 line(&format!("{}... {percent}%", clock.totals[step].0));
             }
-            Display::Bar(bar) if waited > BAR_INTERVAL => bar.set_position(percent as u64),
+            Display::Bar(bar) if waited > BAR_INTERVAL => {
+                bar.set_position(percent as u64);
+                bar.set_style(style(MEASURED));
+            }
             _ => return,
         }
         clock.last_shown = Instant::now();
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
 fn line(text: &str) {

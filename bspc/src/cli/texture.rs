@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// PNG, JPEG, BMP, GIF, TIFF, TGA or PCX files
     #[arg(value_name = "IMAGE", required_unless_present = "builtin")]
     images: Vec<PathBuf>,
-    /// A .wad, or a folder for .wal files
+    /// A .wad, a folder for .wal files, or the .wal of one picture
     #[arg(short, long, value_name = "FOLDER|OUT.wad")]
     output: PathBuf,
     /// Keep the other textures of a WAD that exists
@@ -73,7 +73,12 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
 }
 
 pub(super) fn run(args: &Args, builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
-    let is_wad = args.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wad"));
+    let ending = args.output.extension().unwrap_or_default().to_ascii_lowercase();
+    let (is_wad, is_wal) = (ending == "wad", ending == "wal" && !args.output.is_dir());
+    if is_wal && (args.images.len() != 1 || args.builtin) {
+        let error = Diagnostic::error("one-texture", "a .wal holds one texture");
+        return Err(error.in_file(&args.output).with_help("name a folder or a .wad"));
+    }
     let game = if is_wad { Game::Quake1 } else { Game::Quake2 };
     let old = match args.append && is_wad && args.output.exists() {
         true => Some(Wad::parse(file::read(&args.output)?).map_err(|e| e.in_file(&args.output))?),
@@ -84,7 +89,8 @@ pub(super) fn run(args: &Args, builtin: Builtin, log: &mut Log) -> Result<(), Di
         Some(own) => own,
         None => args.palette(game, builtin, log)?,
     };
-    let names = names(&args.images, game, log)?;
+    let named_after = if is_wal { std::slice::from_ref(&args.output) } else { &args.images };
+    let names = names(named_after, game, log)?;
     let convert = |indexer: &mut Indexer, (path, name): (&PathBuf, &String)| {
         args.convert(path, name, game, indexer).map_err(|error| error.in_file(path))
     };
@@ -98,8 +104,20 @@ pub(super) fn run(args: &Args, builtin: Builtin, log: &mut Log) -> Result<(), Di
     }
     let count = counted(textures.len(), "texture");
     match game {
-        Game::Quake1 => write_wad(&args.output, textures, old, &palette)?,
-        Game::Quake2 => write_wals(&args.output, textures)?,
+        Game::Quake1 => {
+            if !args.append {
+                back_up(&args.output, &textures, log)?;
+            }
+            write_wad(&args.output, textures, old, &palette)?;
+        }
+        Game::Quake2 if is_wal => {
+            let folder = args.output.parent().unwrap_or(Path::new(""));
+            write_wals(folder, textures, |_| args.output.clone())?;
+        }
+        Game::Quake2 => {
+            let path = |name: &str| args.output.join(name.replace('*', "#") + ".wal");
+            write_wals(&args.output, textures, path)?;
+        }
     }
     if let Some(path) = &args.save_palette {
         file::write(path, palette.colors.as_flattened())?;
@@ -159,6 +177,26 @@ fn names(images: &[PathBuf], game: Game, log: &mut Log) -> Result<Vec<String>, D
     images.iter().map(name_of).collect()
 }
 
+/// Keeps a copy of the WAD at `path`, if it has textures that would be lost with it.
+fn back_up(path: &Path, new: &[Found], log: &mut Log) -> Result<(), Diagnostic> {
+    let old = path.is_file().then(|| file::read(path).and_then(Wad::parse));
+    let Some(Ok(old)) = old else { return Ok(()) };
+    let is_new =
+        |old: &Texture| new.iter().any(|it| it.texture.name.eq_ignore_ascii_case(&old.name));
+    let lost = old.textures().filter(|old| !old.as_ref().is_ok_and(is_new)).count();
+    if lost == 0 {
+        return Ok(());
+    }
+    let mut copies = (1u32..).map(|number| path.with_added_extension(format!("old{number}")));
+    let copy = copies.find(|copy| !copy.exists()).unwrap_or_default();
+    file::write(&copy, &file::read(path)?)?;
+    let message = format!("the WAD is replaced by one that lacks {}", counted(lost, "old texture"));
+    let warning = Diagnostic::warning("wad-replaced", message).in_file(path);
+    let note = format!("the old one is kept as {}", copy.display());
+    log.push(warning.with_note(note).with_help("--append adds to a WAD"));
+    Ok(())
+}
+
 fn write_wad(
     path: &Path,
     new: Vec<Found>,
@@ -172,14 +210,18 @@ fn write_wad(
     file::write(path, &wad::write(&textures, palette))
 }
 
-fn write_wals(folder: &Path, textures: Vec<Found>) -> Result<(), Diagnostic> {
+fn write_wals(
+    folder: &Path,
+    textures: Vec<Found>,
+    path: impl Fn(&str) -> PathBuf,
+) -> Result<(), Diagnostic> {
     // Quake 2 knows a texture by its path below `textures/`.
     let steps: Vec<_> = folder.iter().map(|step| step.to_string_lossy()).collect();
     let top = steps.iter().rposition(|step| step.eq_ignore_ascii_case("textures"));
     let below = top.map_or(&[][..], |top| &steps[top + 1..]);
     let prefix: String = below.iter().flat_map(|step| [step, "/"]).collect();
     textures.into_iter().try_for_each(|Found { mut texture, flags, next_frame, .. }| {
-        let path = folder.join(texture.name.replace('*', "#") + ".wal");
+        let path = path(&texture.name);
         texture.name.insert_str(0, &prefix);
         let next_frame = next_frame.map(|name| format!("{prefix}{name}"));
         file::write(&path, &wal::write(&wal::Wal { texture, flags, next_frame }))

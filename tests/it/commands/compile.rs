@@ -82,6 +82,8 @@ fn damaged_input_is_named_and_the_old_level_is_kept() {
         ("compile none.map -o room.bsp", "none.map"),
         ("compile room.bsp", "not a map"),
         ("compile room.map -o room.map", "overwrite"),
+        ("compile room.map -o base.WAD", "overwrite"),
+        ("compile room.map -o room.map/room.bsp", "not a folder"),
         ("compile room.map --report room.map", "overwrite"),
         ("info cut.map", "cut.map:"),
         ("info cut.wad", "cut.wad"),

@@ -60,3 +60,28 @@ fn one_bad_picture_leaves_the_old_wad_whole() {
     assert!(desk.run("texture good.png ./good.png -o a.wad", 1).stderr.contains("both"));
     assert_eq!(desk.read("a.wad"), b"old");
 }
+
+#[test]
+fn a_wad_that_would_lose_textures_is_kept_under_another_name() {
+    let desk = Desk::new();
+    for name in ["one.png", "two.png"] {
+        RgbImage::new(16, 16).save(desk.path(name)).unwrap();
+    }
+    desk.run("texture one.png -o a.wad", 0);
+    assert_eq!(desk.run("texture one.png -o a.wad", 0).stderr, "");
+    assert!(desk.run("texture two.png -o a.wad", 0).stderr.contains("a.wad.old1"));
+    assert_eq!(textures(&desk, "a.wad.old1")[0].name, "one");
+    assert_eq!(textures(&desk, "a.wad")[0].name, "two");
+}
+
+#[test]
+fn one_picture_can_be_given_the_name_of_its_wal() {
+    let desk = Desk::new();
+    RgbImage::new(16, 16).save(desk.path("scan.png")).unwrap();
+    desk.run("texture scan.png -o textures/house/wall.wal", 0);
+    assert_eq!(
+        wal::read(&desk.read("textures/house/wall.wal")).unwrap().texture.name,
+        "house/wall"
+    );
+    desk.run("texture scan.png --builtin -o wall.wal", 1);
+}
