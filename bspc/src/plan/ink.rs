@@ -24,8 +24,11 @@ pub(super) struct Ink {
 
 pub(super) fn find(page: &Page, settings: &Settings) -> Result<Ink, Diagnostic> {
     let mut light = page.pixels.map(lightness);
-    if noise(&light) > 0.05 {
-        light = light.blurred();
+    match noise(&light) {
+        _ if page.is_pixel_art() => {}
+        0.25.. => return Err(Diagnostic::error("not-a-plan", "the picture is all noise")),
+        0.05.. => light = light.blurred(),
+        _ => {}
     }
     let light_on_dark = settings.light_on_dark.unwrap_or_else(|| is_light_on_dark(&light));
     if light_on_dark {

@@ -65,8 +65,8 @@ pub(super) fn find(
     door: f64,
     grain: f64,
 ) -> Vec<Opening> {
-    let span = walls.span().max(32.0 * door);
-    let walls = &walls.filter(|piece| !piece.is_column(span));
+    // A pier or a block has no ends, however large it is.
+    let walls = &walls.filter(|piece| !piece.is_compact());
     let is_on_wall = |end: &End| walls.at(end.middle - end.ahead * end.thickness / 2.0);
     let gaps = rings
         .iter()

@@ -79,7 +79,8 @@ fn best_view(storey: &Storey, from: DVec2) -> (DVec2, f64) {
     let direction =
         |ray: usize| DVec2::from_angle(std::f64::consts::TAU * ray as f64 / RAYS as f64);
     let depths: [f64; RAYS] = std::array::from_fn(|ray| {
-        let points = (0..).map(|step| from + direction(ray) * f64::from(step));
+        let ahead = direction(ray);
+        let points = (0..).map(|step| from + ahead * f64::from(step));
         let is_open = |&at: &DVec2| {
             storey.indoors.at(at) == storey.indoors.at(from)
                 && !storey.occupied.at(at)

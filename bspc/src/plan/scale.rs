@@ -36,7 +36,7 @@ impl Sizes {
         let barriers = reading.barriers();
         let (span, wall) = (barriers.span(), typical_width(&barriers));
         // The gaps in a colonnade are not doors.
-        let walls = barriers.filter(|piece| !piece.is_column(span));
+        let walls = barriers.filter(|piece| piece.span() > 0.04 * span || !piece.is_compact());
         let clearances = walls.distances();
         let passages = passages::find(&clearances);
         let within = Surround::new(&walls);

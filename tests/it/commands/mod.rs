@@ -2,6 +2,7 @@
 
 mod compile;
 mod inspect;
+mod plan;
 mod texture;
 mod trenchbroom;
 

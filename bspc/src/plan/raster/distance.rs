@@ -1,6 +1,7 @@
 //! Distance transforms, and what follows from them: growing, shrinking and the width of strokes.
 
 use glam::IVec2;
+use rayon::prelude::*;
 
 use super::{AXES, Grid, Mask};
 
@@ -18,14 +19,19 @@ impl Mask {
     /// How far the centre of each pixel is from that of the nearest one set. It is exact: down
     /// the columns first, then the lower envelope of their parabolas along each row.
     pub fn distances(&self) -> Grid<f32> {
+        self.distances_up_to(FAR)
+    }
+
+    /// Exact up to `limit`, and some greater number beyond it.
+    fn distances_up_to(&self, limit: f32) -> Grid<f32> {
         let mut field = self.column_distances();
         // The parabolas of the envelope: column, height there, and where it becomes the lowest.
-        let mut envelope: Vec<(f64, f64, f64)> = Vec::new();
-        for row in field.cells.chunks_mut(self.size.x as usize) {
+        let rows = field.cells.par_chunks_mut(self.size.x as usize).with_min_len(64);
+        rows.for_each_init(Vec::<(f64, f64, f64)>::new, |envelope, row| {
             envelope.clear();
             for (x, &rise) in row.iter().enumerate() {
                 let buried = |x: usize| row.get(x) == Some(&0.0);
-                if rise >= FAR || (rise == 0.0 && buried(x.wrapping_sub(1)) && buried(x + 1)) {
+                if rise >= limit || (rise == 0.0 && buried(x.wrapping_sub(1)) && buried(x + 1)) {
                     continue;
                 }
                 let (x, height) = (x as f64, f64::from(rise).powi(2));
@@ -48,7 +54,7 @@ impl Mask {
                     *cell = (((x as f64 - column).powi(2) + height) as f32).sqrt();
                 }
             }
-        }
+        });
         field
     }
 
@@ -77,7 +83,7 @@ impl Mask {
     }
 
     pub fn grown(&self, radius: f64) -> Self {
-        self.distances().map(|distance| f64::from(distance) <= radius)
+        self.distances_up_to(radius as f32 + 1.0).map(|distance| f64::from(distance) <= radius)
     }
 
     /// Grown by a square that reaches `reach` pixels each way, as walls are for the player's box.
@@ -151,12 +157,14 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for density in [0.01, 0.2, 0.8] {
             let mask = Mask::from_fn(IVec2::new(37, 23), |_| random.f64() < density);
-            let (distances, grown) = (mask.distances(), mask.grown_square(3));
+            let (distances, grown, round) =
+                (mask.distances(), mask.grown_square(3), mask.grown(2.5));
             for pixel in mask.pixels() {
                 let nearest = mask.set_pixels().map(|p| p.distance_squared(pixel)).min().unwrap();
                 assert_eq!(distances[pixel], (nearest as f32).sqrt());
                 let near = mask.set_pixels().any(|p| (p - pixel).abs().max_element() <= 3);
                 assert_eq!(grown[pixel], near);
+                assert_eq!(round[pixel], nearest <= 6);
             }
         }
     }

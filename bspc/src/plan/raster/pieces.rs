@@ -98,9 +98,9 @@ impl Piece {
         self.area / (shape::area(&hull) + rim / 2.0 + 1.0)
     }
 
-    /// Whether it is about as wide as it is long, and small in a drawing that is `span` across.
-    pub fn is_column(&self, span: f64) -> bool {
-        self.span() < 0.04 * span && self.area > 0.4 * self.span() * self.span()
+    /// Whether it is about as wide as it is long, .
+    pub fn is_compact(&self) -> bool {
+        self.area > 0.4 * self.span() * self.span()
     }
 
     pub fn paint<T: Copy>(&self, grid: &mut Grid<T>, value: T) {

@@ -162,6 +162,10 @@ impl Page {
         sheets.iter().map(page).collect()
     }
 
+    pub fn is_pixel_art(&self) -> bool {
+        self.pixels.size.max_element() <= PIXEL_ART
+    }
+
     /// The size of a mask.
     pub fn size(&self) -> IVec2 {
         self.pixels.size * self.zoom

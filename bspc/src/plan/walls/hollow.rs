@@ -1,6 +1,6 @@
 //! Walls that are drawn as two lines, with paper or hatching between them.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::{Survey, widths};
 use crate::plan::raster::{Mask, centre, quantile, weighted_median};
@@ -21,11 +21,17 @@ pub(super) fn filled(lines: &Mask, survey: &Survey, certain: bool) -> Option<Mas
     let share = narrow().count() as f64 / widths(lines).len() as f64;
     let cavity = quantile(narrow(), 0.5).filter(|_| certain || share > 0.17)?;
 
+    // A dimension line beside a wall encloses a strip too.
+    let fattest = if survey.annotated {
+        3.5 * cavity
+    } else {
+        (0.028 * span).clamp(3.5 * cavity, 7.0 * cavity)
+    };
     let walls = lines.filled(|hole| {
         let perimeter = hole.perimeter(&paper);
         let (mean, most) = (2.0 * hole.area / perimeter, hole.width(&clearances));
         match perimeter * perimeter > 34.0 * hole.area {
-            true => mean <= (0.4 * room).min((0.028 * span).clamp(2.5 * cavity, 7.0 * cavity)),
+            true => mean <= (0.4 * room).min(fattest),
             false => most <= (1.5 * cavity).max(widest.min(7.0 * cavity).min(0.025 * span)),
         }
     });
@@ -41,12 +47,12 @@ fn without_single_lines(walls: &Mask, survey: &Survey, cavity: f64) -> Mask {
     let gauge = survey.gauge;
     let thick = walls.wider_than((gauge.pen + cavity).max(gauge.heavy()));
     let bodies = thick.pieces();
-    let bodies = bodies.iter().filter(|piece| piece.span() > 0.08 * gauge.span);
+    let bodies = bodies.iter().filter(|piece| piece.span() > 0.03 * gauge.span);
     let hull = shape::hull(bodies.flat_map(|piece| piece.hull()).collect());
     let thin = walls.minus(&thick);
-    let beyond = |pixel| shape::depth_in(&hull, centre(pixel)) < -2.0 * gauge.pen;
+    let is_beyond = |pixel: &IVec2| shape::depth_in(&hull, centre(*pixel)) < -0.012 * gauge.span;
     let outer_lines =
-        thin.filter(|line| line.pixels().filter(|&p| beyond(p)).count() as f64 > 0.5 * line.area);
+        thin.filter(|line| line.pixels().filter(is_beyond).count() as f64 > 0.4 * line.area);
     // The outer walls may be single lines themselves.
     let along_hull =
         |(a, b): (DVec2, DVec2)| a.distance(b) * (thick.coverage(a, b, 2.0 * cavity) - 0.4);

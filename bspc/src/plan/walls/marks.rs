@@ -1,9 +1,7 @@
-//! What is on a plan but not in the building: its frame, lettering, furniture and compass.
+//! What is on a plan but not in the building: its frame, furniture and compass.
 
-use glam::IVec2;
-
-use super::{Gauge, Survey, typical_width};
-use crate::plan::raster::{Grid, Mask, Piece, Sets, centre, pixels_between};
+use super::{Survey, typical_width};
+use crate::plan::raster::{Mask, Piece};
 use crate::plan::shape;
 
 /// Drops a thin frame around the sheet, with the title block that hangs on it.
@@ -32,74 +30,6 @@ pub(super) fn without_frame(ink: &Mask, grain: f64) -> Mask {
         frame.paint(&mut ink, false);
     }
     ink
-}
-
-/// Drops words, and counts the small thin marks that stand alone, as labels do.
-pub(super) fn without_lettering(ink: &Mask, gauge: Gauge) -> (Mask, usize) {
-    let (pieces, depths) = (ink.pieces(), ink.depths());
-    let is_glyph = |piece: &Piece| {
-        let (size, width) = (piece.span(), piece.width(&depths));
-        size >= 4.0 * gauge.grain
-            && size >= 2.8 * width
-            && size <= (0.03 * gauge.span).max(10.0 * width).min(0.08 * gauge.span)
-            && piece.solidity() < 0.78
-    };
-    let small: Vec<Piece> = pieces.into_iter().filter(|p| p.span() <= 0.08 * gauge.span).collect();
-    let labels = Grid::labels(ink.size, &small);
-    let glyphs: Vec<bool> = small.iter().map(is_glyph).collect();
-    let mut sets = Sets::new(small.len());
-    let mut beside = vec![Vec::new(); small.len()];
-    for (index, glyph) in small.iter().enumerate().filter(|(index, _)| glyphs[*index]) {
-        beside[index] = neighbours(glyph, &labels, index);
-        let alike = |other: usize| (0.55..1.8).contains(&(small[other].span() / glyph.span()));
-        beside[index]
-            .iter()
-            .filter(|&&other| glyphs[other] && alike(other))
-            .for_each(|&other| sets.join(index, other));
-    }
-    let mut words = vec![Vec::new(); small.len()];
-    (0..small.len()).for_each(|index| words[sets.root(index)].push(index));
-    let mut rest = ink.clone();
-    for word in words.iter().filter(|word| word.len() > 1) {
-        let letters: Vec<&Piece> = word.iter().map(|&index| &small[index]).collect();
-        if is_word(&letters, &depths, gauge) {
-            // Stops, dashes and the letter I have no shape of their own, and go with their word.
-            let largest = letters.iter().map(|letter| letter.span()).fold(0.0, f64::max);
-            let with = word.iter().flat_map(|&index| &beside[index]).map(|&other| &small[other]);
-            let with = with.filter(|other| other.span() <= 1.6 * largest);
-            with.chain(letters.iter().copied()).for_each(|piece| piece.paint(&mut rest, false));
-        }
-    }
-    // A ring may as well be a column as a nought.
-    let is_ring = |piece: &Piece| {
-        let (hull, width) = (piece.hull(), piece.width(&depths));
-        piece.pixels().all(|pixel| shape::depth_in(&hull, centre(pixel)) <= width + gauge.grain)
-    };
-    let labels = small.iter().zip(glyphs).filter(|(piece, glyph)| *glyph && !is_ring(piece));
-    (rest, labels.count())
-}
-
-/// Bold letters are as heavy as short pieces of wall, so it takes more of them, and in one line.
-fn is_word(letters: &[&Piece], depths: &Grid<f32>, gauge: Gauge) -> bool {
-    let is_fine = |letter: &&Piece| letter.width(depths) <= 1.5 * gauge.widest_line();
-    let hull = shape::hull(letters.iter().flat_map(|letter| letter.hull()).collect());
-    let sizes = || letters.iter().map(|letter| letter.span());
-    let (from, to, reach) = shape::enclosing_band(&hull);
-    letters.iter().all(is_fine)
-        || letters.len() >= 3
-            && 2.0 * reach < 1.5 * sizes().fold(0.0, f64::max)
-            && from.distance(to) < 1.3 * sizes().sum::<f64>()
-}
-
-/// The indices of the pieces that are as near to `glyph` as the next letter would be.
-fn neighbours(glyph: &Piece, labels: &Grid<u32>, own: usize) -> Vec<usize> {
-    let reach = IVec2::splat((0.5 * glyph.span()) as i32 + 1);
-    let around = pixels_between(glyph.min - reach, glyph.max + reach);
-    let found = around.filter_map(|pixel| (labels.get(pixel) as usize).checked_sub(1));
-    let mut found: Vec<usize> = found.filter(|&index| index != own).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
 }
 
 /// Drops what is small, stands alone and is not built as the walls are: numerals, dashes, tables.

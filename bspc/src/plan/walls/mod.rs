@@ -3,9 +3,10 @@
 //! Draughtsmen draw walls heavier than all else, or as two lines close together. So the widths of
 //! the strokes tell most of it: where heavy strokes alone make a building, they are the walls
 //! ([`solid`]). Otherwise every line counts that is not plainly something else ([`marks`],
-//! [`swings`]), and the space between close lines is filled ([`hollow`]).
+//! [`lettering`], [`swings`]), and the space between close lines is filled ([`hollow`]).
 
 mod hollow;
+mod lettering;
 mod marks;
 mod solid;
 mod swings;
@@ -77,7 +78,7 @@ impl Survey {
     fn new(ink: &Mask, grain: f64) -> Self {
         let ink = marks::without_frame(ink, grain);
         let gauge = Gauge::new(&ink, grain);
-        let (mut ink, labels) = marks::without_lettering(&ink, gauge);
+        let (mut ink, labels) = lettering::without_lettering(&ink, gauge);
         let gauge = Gauge { span: ink.span(), ..gauge };
         let swings = swings::find(&ink, gauge);
         swings::erase(&mut ink, &swings, gauge);
@@ -98,7 +99,7 @@ impl Survey {
                 return survey;
             }
         }
-        Self::new(&ink.marks.minus(&tinted.wider_than(0.1 * ink.marks.span())), grain)
+        Self::new(&ink.marks.minus(&tinted.wider_than(0.16 * ink.marks.span())), grain)
     }
 }
 

@@ -24,7 +24,7 @@ impl Swing {
     /// The share of a radius that is drawn, between two multiples of its length.
     fn drawn(&self, ink: &Mask, end: usize, [from, to]: [f64; 2], gauge: Gauge) -> f64 {
         let radius = self.ends[end] * self.radius;
-        let slack = gauge.pen + 0.08 * self.radius;
+        let slack = gauge.pen + 0.095 * to * self.radius;
         ink.coverage(self.hinge + radius * from, self.hinge + radius * to, slack)
     }
 

@@ -175,6 +175,23 @@ fn a_doorway_that_is_far_narrower_than_the_rest_is_widened() {
 }
 
 #[test]
+fn a_maze_of_single_pixels_is_built_pixel_for_pixel() {
+    let rows = ["#######", "#.#...#", "#.#.#.#", "#...#.#", "#######"];
+    let is_wall = |x: u32, y: u32| rows[y as usize].as_bytes()[x as usize] == b'#';
+    let picture = RgbaImage::from_fn(7, 5, |x, y| {
+        if is_wall(x, y) { [0, 0, 0, 255] } else { [255; 4] }.into()
+    });
+    let plan = understand(std::slice::from_ref(&picture), "", &mut Log::default()).unwrap();
+    let visit = Visit::new(&plan.to_map(), Game::Quake2);
+    let walk = visit.walk();
+    for (x, y, _) in picture.enumerate_pixels() {
+        let pixel = DVec2::new(x.into(), y.into()) + 0.5;
+        assert_eq!(visit.is_solid(pixel, 24.0), is_wall(x, y));
+        assert_eq!(walk.reaches(visit.place(pixel, 0.0)), !is_wall(x, y));
+    }
+}
+
+#[test]
 fn what_is_no_plan_is_refused() {
     let refusal =
         |picture: RgbaImage| understand(&[picture], "", &mut Log::default()).err().unwrap().code;
@@ -182,6 +199,10 @@ fn what_is_no_plan_is_refused() {
     assert_eq!(refusal(soiled(blank.clone())), "blank-plan");
     assert_eq!(refusal(blank), "blank-plan");
     assert_eq!(refusal(RgbaImage::new(1, 1)), "blank-plan");
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise =
+        RgbaImage::from_fn(200, 200, |_, _| [[0, 0, 0, 255], [255; 4]][random.usize(..2)].into());
+    assert_eq!(refusal(noise), "not-a-plan");
     let shades = bspc::terrain::HeightMap::generate(1).picture().clone();
     assert_eq!(refusal(image::DynamicImage::from(shades).into_rgba8()), "not-a-plan");
     let mut text = Drawing::new(Style::Solid, 0.0, 1.4).annotated();
