@@ -88,11 +88,15 @@ struct Side {
     direction: DVec2,
 }
 
+/// A stretch without its ends, which may have turned the corner already.
+fn inner(points: &[DVec2]) -> &[DVec2] {
+    let trim = (points.len() / 5).min(3);
+    &points[trim..points.len() - trim]
+}
+
 impl Side {
     fn new(points: Vec<DVec2>) -> Self {
-        // The ends may have turned the corner already.
-        let trim = (points.len() / 5).min(3);
-        let inner = &points[trim..points.len() - trim];
+        let inner = inner(&points);
         let centre = middle(inner);
         // Squaring as complex numbers doubles the angle, so that opposite offsets add up.
         let doubled: DVec2 = inner.iter().map(|&p| (p - centre).rotate(p - centre)).sum();
@@ -129,7 +133,10 @@ impl Side {
             return None;
         }
         let both = Self::new([&self.points[..], &next.points[1..]].concat());
-        both.points.iter().all(|&point| both.offset(point).abs() <= tolerance).then_some(both)
+        inner(&both.points)
+            .iter()
+            .all(|&point| both.offset(point).abs() <= tolerance)
+            .then_some(both)
     }
 }
 
@@ -228,6 +235,20 @@ fn join(sides: &[Side], tolerance: f64) -> Ring {
                 ring.push(if side.length() > next.length() { end } else { start });
             }
             _ => ring.extend([end, start]),
+        }
+    }
+    without_straight_corners(ring, tolerance)
+}
+
+fn without_straight_corners(mut ring: Ring, tolerance: f64) -> Ring {
+    let mut index = 0;
+    while index < ring.len() && ring.len() > 4 {
+        let [before, at, after] =
+            [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
+        let off = (after - before).normalize_or_zero().perp_dot(at - before).abs();
+        match off < 0.4 * tolerance && (at - before).angle_to(after - at).abs() < 0.6 {
+            true => drop(ring.remove(index)),
+            false => index += 1,
         }
     }
     ring
