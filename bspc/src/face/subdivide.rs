@@ -8,8 +8,6 @@ use crate::outline;
 
 /// The most steps from luxel to luxel across one face: 256 texels.
 const MAX_STEPS: f64 = 16.0;
-/// Joining slices takes time in the square of their number, and saves only a few along the rim.
-const MAX_REJOINED: usize = 2048;
 
 /// One direction of a texture, measured in luxels.
 struct Ruler {
@@ -74,7 +72,7 @@ pub fn to_fit_lightmaps(
         windings.into_iter().for_each(|winding| ruler.slice(winding, &mut slices));
         windings = slices;
     }
-    if windings.len() == before || windings.len() > MAX_REJOINED {
+    if windings.len() == before {
         return windings;
     }
     // An offcut may now fit together with a neighbour.
