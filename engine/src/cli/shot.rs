@@ -42,7 +42,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     let loaded = context.load(args.level)?;
     let game = loaded.new_game();
-    let angles = args.angles.unwrap_or(Vec2::new(0.0, game.cast.start.yaw));
+    let angles = args.angles.unwrap_or(Vec2::new(game.cast.start.pitch, game.cast.start.yaw));
     let camera = Camera::new(args.pos.unwrap_or(game.cast.start.eye()), angles.x, angles.y);
     if game.level.contents_at(camera.position).contains(Contents::SOLID) {
         let warning =

@@ -86,7 +86,7 @@ impl Game {
         let origin = self.solids().room_near(spot.origin, RESCUE_REACH).unwrap_or(spot.origin);
         let player = &mut self.state.player;
         let walker = &mut player.walker;
-        (walker.origin, walker.pitch, walker.yaw) = (origin, 0.0, spot.yaw);
+        (walker.origin, walker.pitch, walker.yaw) = (origin, spot.pitch, spot.yaw);
         (walker.velocity, walker.ground) = (Vec3::ZERO, None);
         player.step_lag = 0.0;
         player.begin_tick();

@@ -79,14 +79,15 @@ fn a_shot_is_taken_from_the_start_unless_told_otherwise() {
     let arcade = Arcade::courtyard(Game::Quake2);
     let start =
         arcade.level.entities.iter().find(|it| it.classname() == "info_player_start").unwrap();
-    let (DVec3 { x, y, z }, yaw) =
-        (start.origin().unwrap() + DVec3::Z * 22.0, start.number("angle").unwrap());
+    let DVec3 { x, y, z } = start.origin().unwrap() + DVec3::Z * 22.0;
+    let DVec3 { x: pitch, y: yaw, .. } = start.vector("angles").unwrap();
     let usual = arcade.shot("101x67");
     assert_eq!(usual.dimensions(), (101, 67));
     assert!(
-        usual == arcade.shot(&format!("101x67 --pos {x},{y},{z} --angles=0,{yaw} --threads 1"))
+        usual
+            == arcade.shot(&format!("101x67 --pos {x},{y},{z} --angles={pitch},{yaw} --threads 1"))
     );
-    assert!(usual != arcade.shot(&format!("101x67 --angles -10,{yaw}")));
+    assert!(usual != arcade.shot(&format!("101x67 --angles -40,{yaw}")));
     assert!(usual != arcade.shot("101x67 --world-only"), "the gate is a door");
 }
 

@@ -15,7 +15,7 @@ pub(crate) use self::keys::Keys;
 pub(crate) use self::lamps::Style;
 pub(crate) use self::movers::{Mover, MoverKind, Opener, Pose, WhenBlocked};
 pub(crate) use self::triggers::{Action, CameraWish, Switch, Trigger};
-use super::{EYE_HEIGHT, ticks};
+use super::{EYE_HEIGHT, MAX_PITCH, ticks};
 
 /// The spawn flag, in both games, of what is left out at normal skill.
 const NOT_AT_NORMAL_SKILL: u32 = 512;
@@ -24,12 +24,18 @@ const NOT_AT_NORMAL_SKILL: u32 = 512;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Spot {
     pub origin: Vec3,
+    pub pitch: f32,
     pub yaw: f32,
 }
 
 impl Spot {
     pub fn of(entity: &Entity) -> Self {
-        Self { origin: entity.place(), yaw: entity.yaw() }
+        let pitch = entity.triple("angles").map_or(0.0, |angles| angles.x);
+        Self {
+            origin: entity.place(),
+            pitch: pitch.clamp(-MAX_PITCH, MAX_PITCH),
+            yaw: entity.yaw(),
+        }
     }
 
     pub fn eye(&self) -> Vec3 {
@@ -158,7 +164,7 @@ pub(crate) fn start(level: &Level) -> Spot {
         let room = |bounds: &world::Bounds| bounds.size().min_element() as u32;
         let bounds = open.map(|leaf| leaf.bounds).max_by_key(room);
         let origin = bounds.unwrap_or(level.world().bounds).center();
-        Spot { origin: if origin.is_finite() { origin } else { Vec3::ZERO }, yaw: 0.0 }
+        Spot { origin: if origin.is_finite() { origin } else { Vec3::ZERO }, ..Spot::default() }
     })
 }
 

@@ -201,7 +201,7 @@ impl Reader<'_> {
             "info_teleport_destination" => (27.0, 300.0),
             _ => (10.0, 0.0),
         };
-        let to = Spot { origin: destination.place() + Vec3::Z * lift, yaw: destination.yaw() };
+        let to = Spot { origin: destination.place() + Vec3::Z * lift, ..Spot::of(destination) };
         let starts_off =
             entity.classname() == "trigger_teleport" && entity.text("targetname").is_some();
         let switch = if starts_off { Switch::Pulse } else { Switch::Toggle };
