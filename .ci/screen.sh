@@ -50,7 +50,7 @@ difference() {
 # start_display XVFB_FLAGS...: Xvfb picks a display that is free. Sets DISPLAY, and `server` to its process.
 start_display() {
   rm -f display.txt
-  Xvfb -displayfd 3 -screen 0 800x600x24 -nolisten tcp "$@" 3>display.txt 2>>log.txt &
+  Xvfb -displayfd 3 -screen 0 800x600x24 -nolisten tcp -noreset "$@" 3>display.txt 2>>log.txt &
   # shellcheck disable=SC2034
   server=$!
   soon "the display starts" test -s display.txt

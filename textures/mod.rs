@@ -144,8 +144,7 @@ fn flags(name: &str) -> FaceFlags {
         "clip" => (Contents::PLAYER_CLIP | Contents::MONSTER_CLIP, SurfaceFlags::NO_DRAW),
         "origin" => (Contents::ORIGIN, SurfaceFlags::NO_DRAW),
         "hint" => (Contents::empty(), SurfaceFlags::HINT | SurfaceFlags::NO_DRAW),
-        "skip" => (Contents::empty(), SurfaceFlags::SKIP | SurfaceFlags::NO_DRAW),
-        "trigger" => (Contents::empty(), SurfaceFlags::NO_DRAW),
+        "skip" | "trigger" => (Contents::empty(), SurfaceFlags::NO_DRAW),
         _ if by_name == SurfaceFlags::ALPHA_TEST => (Contents::WINDOW, by_name),
         _ => (Contents::empty(), by_name),
     };

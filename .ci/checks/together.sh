@@ -43,7 +43,7 @@ halfspace shot room.map -o Ada.png --pos=239.97,0,46 --angles=0,180.4 --size 640
 halfspace shot room.map -o Bob.png --pos=0,0,46 --angles=0,0 --size 640x480 2>/dev/null
 halfspace-server --level room.map --bind 127.0.0.1:0 2>server.txt &
 relay=$!
-soon "the server starts" grep -q listening server.txt
+soon "the server starts" grep -qs listening server.txt
 address=$(sed -n 's/.*listening on //p' server.txt)
 mkfifo silence
 halfspace-server chat "$address" --name Listener <>silence >heard.txt 2>/dev/null &
@@ -66,7 +66,6 @@ for pair in "Ada Bob t" "Bob Ada Return"; do
   at "$speaker" key Return
   soon "the line is relayed as typed" grep -qx "$speaker: Hello $hearer, was that it?" heard.txt
   soon "$hearer sees the line" shows "$hearer" $chat
-  [ -z "${KEEP_SCREENS:-}" ] || cp "$hearer-screen.png" "$KEEP_SCREENS/"
 done
 
 kill -INT "$relay"
@@ -77,7 +76,10 @@ soon "they rejoin when it is back" sees_the_other Bob
 
 # Play together: Play alone again; and then Play together: Host for this machine only.
 for _ in leave host; do
-  at Bob key Escape sleep 0.3 mousemove 5 5 key Down Down Down Return Return sleep 0.5
+  at Bob key Escape
+  soon "the menu opens" shows Bob 60x40+200+120
+  at Bob key Down Down Down Return Return
+  soon "the menu closes" is_empty Bob 60x40+200+120
 done
 soon "Bob hosts" grep -q 'Hosting at' log.txt
 echo 'Knock knock' | halfspace-server chat "$(sed -n 's/.*Hosting at //p' log.txt)" --name Cyd

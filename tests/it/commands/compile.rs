@@ -121,3 +121,10 @@ fn an_update_of_entities_keeps_the_light_and_its_styles() {
     assert!(desk.run("compile room.map --only-entities", 1).stderr.contains("func_door"));
     assert!(desk.level("room.bsp") == new);
 }
+
+#[test]
+fn a_wall_of_the_built_in_skip_texture_seals() {
+    let mut map = room();
+    map.entities[0].brushes[5] = cuboid([-144, -144, 128], [144, 144, 144], "skip");
+    Desk::with(&map).run("compile room.map --target quake1", 0);
+}

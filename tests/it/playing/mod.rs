@@ -25,7 +25,6 @@ impl Arcade {
         let mut options = Options::default();
         (options.target, options.vis, options.light) =
             (Some(target), VisQuality::Fast, LightQuality::None);
-        options.allow_leak = true;
         let (mut search, log) = (TextureSearch::in_memory(halfspace::BUILTIN), &mut Log::default());
         let level = bspc::compile(map, &mut search, &options, &(), log).unwrap().level;
         let folder = tempfile::tempdir().unwrap();
