@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use formats::bsp::{Format, Limit};
 use serde_json::{Value, json};
-use world::{ClusterSet, Game, Level};
+use world::{ClusterSet, Contents, Game, Leaf, Level};
 
 /// Past this many pairs of clusters, the means are taken from a sample of the rows.
 const MAX_PAIRS: usize = 1 << 30;
@@ -22,7 +22,7 @@ pub(super) fn of_level(level: &Level, format: Format) -> Value {
         "vertices": level.vertices.len(),
         "nodes": level.nodes.len(),
         "leaves": level.leaves.len(),
-        "open_leaves": level.leaves.iter().filter(|leaf| leaf.cluster.is_some()).count(),
+        "open_leaves": open_leaves(level).count(),
         "clusters": level.visibility.as_ref().map_or(0, |it| it.clusters()),
         "mean_visible_leaves": mean_visible_leaves,
         "mean_visible_faces": mean_visible_faces,
@@ -36,6 +36,13 @@ pub(super) fn of_level(level: &Level, format: Format) -> Value {
     })
 }
 
+/// The leaves that an eye can be in, each with its cluster. A Quake 1 file has a row of the PVS for
+/// the inside of the sky too, which compilers fill as they please.
+fn open_leaves(level: &Level) -> impl Iterator<Item = (usize, &Leaf)> {
+    let leaves = level.leaves.iter().filter(|leaf| !leaf.contents.contains(Contents::SKY));
+    leaves.filter_map(|leaf| Some((leaf.cluster? as usize, leaf)))
+}
+
 pub(super) fn game_name(game: Game) -> &'static str {
     match game {
         Game::Quake1 => "quake1",
@@ -45,7 +52,7 @@ pub(super) fn game_name(game: Game) -> &'static str {
 
 /// The leaves and the faces in the PVS, as a mean over the leaves that have one.
 fn mean_visible(level: &Level) -> [f64; 2] {
-    let open = || level.leaves.iter().filter_map(|leaf| Some((leaf.cluster? as usize, leaf)));
+    let open = || open_leaves(level);
     let Some(visibility) = &level.visibility else {
         return [open().count(), level.world().faces.len()].map(|all| all as f64);
     };

@@ -128,3 +128,13 @@ fn a_wall_of_the_built_in_skip_texture_seals() {
     map.entities[0].brushes[5] = cuboid([-144, -144, 128], [144, 144, 144], "skip");
     Desk::with(&map).run("compile room.map --target quake1", 0);
 }
+
+#[test]
+fn the_inside_of_the_sky_is_not_counted_as_an_open_leaf() {
+    let mut map = room();
+    map.entities[0].brushes[5] = cuboid([-144, -144, 128], [144, 144, 144], "sky");
+    let desk = Desk::with(&map);
+    desk.run("compile room.map --target quake1 --report room.json", 0);
+    let level = &desk.json("room.json")["level"];
+    assert!(level["open_leaves"] == 1 && level["mean_visible_leaves"] == 1.0, "{level}");
+}
