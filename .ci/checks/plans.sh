@@ -4,7 +4,7 @@
 set -euo pipefail
 # shellcheck source=.ci/lib.sh
 source .ci/lib.sh
-need convert imagemagick
+need import imagemagick
 
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT

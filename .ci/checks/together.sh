@@ -16,7 +16,7 @@ find_window() { windows[$1]=$(xdotool search --name 'Halfspace: room.map'); }
 
 # join NAME FLAGS...
 join() {
-  start_display
+  start_display -br
   displays[$1]=$DISPLAY
   halfspace --name "$1" --size 640x480 "${@:2}" 2>>log.txt &
   soon "$1 has the level" find_window "$1"
