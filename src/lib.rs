@@ -12,6 +12,7 @@ pub const BUILTIN: Builtin = Builtin {
     palette: textures::palette,
     texture_names: textures::names,
     texture: textures::find,
+    model_names: models::names,
     model: models::find,
     file,
     levels: &[Builtin::LEVEL],

@@ -18,7 +18,7 @@ pub mod cli;
 mod cluster;
 mod compile;
 mod csg;
-mod editor;
+pub mod editor;
 mod emit;
 mod epsilon;
 mod face;

@@ -15,7 +15,7 @@ const OFF_OR_ON: &[(&str, &str)] = &[("0", "Off"), ("1", "On")];
 const DIRECTION: Key = number("angle", "", "Direction: a yaw, -1 for up or -2 for down");
 
 #[rustfmt::skip]
-pub(super) const CLASSES: &[Class] = &[
+pub const CLASSES: &[Class] = &[
     base("Named", &[], &[name("targetname", "The name by which others set it off")]),
     base("Signal", &["Named"], &[
         target("target", "What it sets off"),

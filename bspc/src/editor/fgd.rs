@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-pub(super) struct Class {
-    name: &'static str,
-    about: &'static str,
-    shape: Shape,
+use super::CLASSES;
+
+pub struct Class {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub shape: Shape,
     /// The classes whose keys it has too.
     bases: &'static [&'static str],
     keys: &'static [Key],
 }
 
-pub(super) enum Shape {
+pub enum Shape {
     /// Only a set of keys for others to take.
     Base,
     Brush,
@@ -19,12 +21,24 @@ pub(super) enum Shape {
     Point([i32; 3], [i32; 3], [u8; 3]),
 }
 
-pub(super) enum Key {
+pub enum Key {
     Value { key: Text, kind: Text, default: Text, about: Text, choices: &'static [(Text, Text)] },
     Flags(&'static [(u32, Text)]),
 }
 
 type Text = &'static str;
+
+impl Class {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CLASSES.iter().find(|class| class.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Its own keys, then those of its bases, from the last base to the first.
+    pub fn all_keys(&self) -> Vec<&'static Key> {
+        let bases = self.bases.iter().rev().filter_map(|name| Self::named(name));
+        self.keys.iter().chain(bases.flat_map(Self::all_keys)).collect()
+    }
+}
 
 pub(super) const fn point(
     name: Text,
@@ -137,7 +151,6 @@ fn literal(value: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::classes::CLASSES;
     use super::*;
 
     #[test]

@@ -1,4 +1,4 @@
-//! The files that teach TrenchBroom (2024.2 or later) about Halfspace.
+//! The entity classes, and the files that teach TrenchBroom (2024.2 or later) about Halfspace.
 
 mod classes;
 mod fgd;
@@ -12,6 +12,8 @@ use glam::{DVec2, DVec3, UVec2};
 use serde_json::{Value, json};
 use world::{Contents, Entity, SurfaceFlags};
 
+pub use self::classes::CLASSES;
+pub use self::fgd::{Class, Key, Shape};
 use crate::texture::builtin_wad;
 
 /// The name of the game, and of its folder.

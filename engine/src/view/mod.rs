@@ -1,6 +1,8 @@
 //! From a game and a camera to pixels.
 
 mod avatar;
+#[allow(dead_code)]
+mod flight;
 mod frustum;
 mod rig;
 mod scene;
@@ -9,6 +11,8 @@ mod upscale;
 
 use render::{Camera, Frame, Renderer, Scene, Stats};
 
+#[allow(unused_imports)]
+pub(crate) use self::flight::Flight;
 use self::frustum::Frustum;
 pub(crate) use self::rig::Rig;
 use self::scene::Scenery;

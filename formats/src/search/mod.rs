@@ -3,6 +3,7 @@
 //! Nothing is read until it is asked for. A damaged file that the map needs puts an error in the
 //! log, and the search goes on, so that one run names them all.
 
+mod names;
 mod palette;
 mod placeholder;
 mod root;
@@ -38,6 +39,8 @@ pub struct Builtin {
     pub texture_names: fn() -> Vec<String>,
     /// Draws the texture with this lower-case name.
     pub texture: fn(&str, &mut Indexer) -> Option<Found>,
+    /// The names of all that `model` can make.
+    pub model_names: fn() -> Vec<String>,
     /// Makes the model with this lower-case name.
     pub model: fn(&str) -> Option<MeshData>,
     pub file: fn(&str) -> Option<&'static [u8]>,
@@ -51,6 +54,7 @@ impl Builtin {
         palette: Palette::default,
         texture_names: Vec::new,
         texture: |_, _| None,
+        model_names: Vec::new,
         model: |_| None,
         file: |_| None,
         levels: &[],

@@ -83,6 +83,12 @@ impl Root {
         path.map_or(Vec::new(), |path| self.listing(path).keys().cloned().collect())
     }
 
+    /// For a .pak, which lists no folders: all its files in `folder`, however deep.
+    pub fn packed_under(&self, folder: &str) -> impl Iterator<Item = String> {
+        let names = self.packed.iter().flat_map(|files| files.keys());
+        names.filter(move |name| name.split('/').next() == Some(folder)).cloned()
+    }
+
     fn listing(&mut self, folder: PathBuf) -> &FxHashMap<String, PathBuf> {
         self.listings.entry(folder).or_insert_with_key(|folder| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
