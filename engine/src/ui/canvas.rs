@@ -1,12 +1,14 @@
 //! Borrowed pixels, and the clipped ways of colouring them.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 /// A frame to draw on: `0RGB` pixels, row by row from the top.
 pub struct Canvas<'a> {
     pub(crate) pixels: &'a mut [u32],
     pub(crate) width: usize,
     pub(crate) height: usize,
+    /// Nothing is drawn outside this, which is within the frame.
+    pub(super) clip: Rect,
 }
 
 /// The pixels from `min` up to, but not including, `max`.
@@ -24,13 +26,40 @@ impl Rect {
     pub fn contains(&self, point: IVec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
+
+    pub fn size(&self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    pub fn center(&self) -> Vec2 {
+        (self.min + self.max).as_vec2() / 2.0
+    }
+
+    pub fn shrunk(&self, by: i32) -> Self {
+        Self { min: self.min + by, max: self.max - by }
+    }
+
+    /// What is in both.
+    pub fn within(&self, other: Self) -> Self {
+        let [min, max] = [self.min, self.max].map(|end| end.min(other.max).max(other.min));
+        Self { min, max: max.max(min) }
+    }
+
+    /// The parts before and after a cut, `length` pixels along `axis` (0 is x, 1 is y).
+    pub fn cut(&self, axis: usize, length: i32) -> [Self; 2] {
+        let (mut before, mut after) = (*self, *self);
+        before.max[axis] = self.min[axis] + length.clamp(0, self.size()[axis]);
+        after.min[axis] = before.max[axis];
+        [before, after]
+    }
 }
 
 impl<'a> Canvas<'a> {
     /// As many whole rows of `width` as `pixels` holds.
     pub fn new(pixels: &'a mut [u32], width: usize) -> Self {
         let height = pixels.len().checked_div(width).unwrap_or(0);
-        Self { pixels: &mut pixels[..width * height], width, height }
+        let clip = Rect::new(IVec2::ZERO, IVec2::new(width as i32, height as i32));
+        Self { pixels: &mut pixels[..width * height], width, height, clip }
     }
 
     pub(crate) fn size(&self) -> IVec2 {
@@ -40,6 +69,15 @@ impl<'a> Canvas<'a> {
     pub(crate) fn fill(&mut self, rect: Rect, color: u32, alpha: u8) {
         for (_, row) in self.rows(rect) {
             row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, color, alpha));
+        }
+    }
+
+    /// Copies in `pixels`, which are as many as those of `rect`.
+    pub(crate) fn paste(&mut self, rect: Rect, pixels: &[u32]) {
+        for (start, row) in self.rows(rect) {
+            let inside = start - rect.min;
+            let first = (inside.y * rect.size().x + inside.x) as usize;
+            row.copy_from_slice(&pixels[first..][..row.len()]);
         }
     }
 
@@ -57,8 +95,8 @@ impl<'a> Canvas<'a> {
     }
 
     /// The rows of `rect` that are on the canvas, each with the place of its first pixel.
-    fn rows(&mut self, rect: Rect) -> impl Iterator<Item = (IVec2, &mut [u32])> {
-        let [min, max] = [rect.min, rect.max].map(|end| end.clamp(IVec2::ZERO, self.size()));
+    pub(crate) fn rows(&mut self, rect: Rect) -> impl Iterator<Item = (IVec2, &mut [u32])> {
+        let Rect { min, max } = rect.within(self.clip);
         let last = if min.x < max.x { max.y } else { min.y };
         let rows = self.pixels.chunks_exact_mut(self.width.max(1)).skip(min.y as usize);
         (min.y..last)
@@ -67,7 +105,8 @@ impl<'a> Canvas<'a> {
     }
 }
 
-fn mix(under: u32, over: u32, alpha: u8) -> u32 {
+#[inline]
+pub(crate) fn mix(under: u32, over: u32, alpha: u8) -> u32 {
     let weight = u32::from(alpha) + u32::from(alpha >> 7);
     let lanes = |mask: u32| ((under & mask) * (256 - weight) + (over & mask) * weight) >> 8 & mask;
     lanes(0xFF_00_FF) | lanes(0x00_FF_00)

@@ -1,13 +1,18 @@
-//! Flat drawing over a frame: panels and text, at a size that suits the frame.
+//! Flat drawing over a frame: panels, shapes, buttons and text, at a size that suits the frame.
+#![allow(dead_code, unused_imports)]
 
+mod buttons;
 mod canvas;
 mod font;
+mod shapes;
 
 use glam::IVec2;
 
+pub(crate) use self::buttons::{Button, Buttons, Flow};
 pub use self::canvas::Canvas;
-pub(crate) use self::canvas::Rect;
+pub(crate) use self::canvas::{Rect, mix};
 pub(crate) use self::font::Font;
+pub(crate) use self::shapes::Stroke;
 
 pub(crate) const WHITE: u32 = 0xF4_F1_EA;
 pub(crate) const GREY: u32 = 0xB4_B0_A8;
@@ -62,6 +67,31 @@ impl Painter<'_, '_> {
     pub fn pen(&self) -> Pen {
         let size = (self.size().y / 32).min(self.size().x / 40).max(Self::SMALLEST);
         Pen { size, color: WHITE, alpha: 255, align: 0.0 }
+    }
+
+    /// Does some drawing, of which only what is inside `rect` shows.
+    pub fn within<T>(&mut self, rect: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.canvas.clip;
+        self.canvas.clip = rect.within(outer);
+        let result = draw(self);
+        self.canvas.clip = outer;
+        result
+    }
+
+    /// Writes one line on a plain ground of the colour `back`, centred on `middle`.
+    pub fn tag(&mut self, middle: IVec2, pen: Pen, back: u32, text: &str) -> Rect {
+        let size = IVec2::new(self.font.width(text, pen.size) + pen.size / 2, pen.size * 9 / 8);
+        let place = Rect::new(middle - size / 2, size);
+        self.canvas.fill(place, back, pen.alpha);
+        self.label(place, pen.centered(), text);
+        place
+    }
+
+    /// Writes one line with no shadow, halfway down `place`. The pen aligns it across.
+    pub fn label(&mut self, place: Rect, pen: Pen, text: &str) {
+        let spare = place.size() - IVec2::new(self.font.width(text, pen.size), pen.size);
+        let corner = place.min + IVec2::new((spare.x as f32 * pen.align) as i32, spare.y / 2);
+        self.font.draw(self.canvas, corner, pen, text);
     }
 
     /// Writes one line, over a shadow that keeps it legible on a bright wall.

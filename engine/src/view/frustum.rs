@@ -4,7 +4,7 @@ use glam::Vec3;
 use render::Camera;
 use world::{Bounds, Placement, Plane};
 
-pub(super) struct Frustum([Plane; 4]);
+pub(super) struct Frustum(pub [Plane; 4]);
 
 impl Frustum {
     /// `aspect` is the frame's width over its height.

@@ -4,6 +4,8 @@ mod avatar;
 #[allow(dead_code)]
 mod flight;
 mod frustum;
+#[allow(dead_code)]
+mod lens;
 mod rig;
 mod scene;
 mod troupe;
@@ -14,6 +16,8 @@ use render::{Camera, Frame, Renderer, Scene, Stats};
 #[allow(unused_imports)]
 pub(crate) use self::flight::Flight;
 use self::frustum::Frustum;
+#[allow(unused_imports)]
+pub(crate) use self::lens::Lens;
 pub(crate) use self::rig::Rig;
 use self::scene::Scenery;
 use crate::game::Game;
