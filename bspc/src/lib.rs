@@ -45,6 +45,7 @@ mod update;
 mod vis;
 mod wafer;
 
+pub use cell::Cell;
 pub use check::check;
 pub use compile::{CompileError, Compiled, compile};
 pub use leak::Leak;

@@ -32,7 +32,7 @@ pub use palette::Palette;
 pub use plane::{DPlane, Plane};
 pub use portal::{Portal, PortalGraph};
 pub use texture::{MIP_LEVELS, Texture};
-pub use trace::{Placement, Sweep, Trace};
+pub use trace::{Placement, Sweep, Trace, TraceObserver};
 pub use validate::InvalidLevel;
 pub use visibility::{ClusterSet, Visibility};
 pub use winding::{Side, Split, Winding};

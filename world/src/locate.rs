@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Child, Id, Leaf, LevelData, Model};
+use crate::{Child, Id, Leaf, LevelData, Model, Node};
 
 impl LevelData {
     /// The leaf of the world that holds `point`.
@@ -12,11 +12,24 @@ impl LevelData {
 
     /// The leaf of `model` that holds `point`, which is in the model's own space.
     pub fn model_leaf_at(&self, model: &Model, point: Vec3) -> Id<Leaf> {
-        let mut node = &self.nodes[model.root];
+        self.leaf_at_observed(model, point, |_, _| {})
+    }
+
+    /// The same, and tells `tested` of each node on the way, with how far in front `point` is.
+    #[inline]
+    pub fn leaf_at_observed(
+        &self,
+        model: &Model,
+        point: Vec3,
+        mut tested: impl FnMut(Id<Node>, f32),
+    ) -> Id<Leaf> {
+        let mut id = model.root;
         loop {
-            let behind = self.planes[node.plane].distance(point) < 0.0;
-            match node.children[usize::from(behind)] {
-                Child::Node(next) => node = &self.nodes[next],
+            let node = &self.nodes[id];
+            let distance = self.planes[node.plane].distance(point);
+            tested(id, distance);
+            match node.children[usize::from(distance < 0.0)] {
+                Child::Node(next) => id = next,
                 Child::Leaf(leaf) => return leaf,
             }
         }

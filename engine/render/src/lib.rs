@@ -43,7 +43,7 @@ mod surface;
 pub use camera::Camera;
 pub use frame::Frame;
 pub use kernel::{Simd, UnknownSimd};
-pub use observer::Observer;
+pub use observer::{Observer, Projected};
 pub use picture::Picture;
 pub use renderer::Renderer;
 pub use scene::{Billboard, Blend, BrushModel, Light, Line, Mesh, Particle, Scene};

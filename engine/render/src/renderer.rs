@@ -43,7 +43,7 @@ pub(crate) struct Assets {
 
 impl Renderer {
     pub fn new(level: Arc<Level>, settings: Settings) -> Self {
-        let (pvs, textures) = (Pvs::default(), Textures::new(&level));
+        let (pvs, textures) = (Pvs::default(), Textures::new(&level, settings.lightmaps_only));
         Self {
             settings,
             tree: Tree::new(&level, &pvs),
@@ -63,7 +63,15 @@ impl Renderer {
         }
     }
 
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
     pub fn set_settings(&mut self, settings: Settings) {
+        if settings.lightmaps_only != self.settings.lightmaps_only {
+            self.assets.textures = Textures::new(&self.assets.level, settings.lightmaps_only);
+            self.cache = Cache::new(&self.assets.level);
+        }
         if settings.palette_look != self.settings.palette_look {
             let level = &self.assets.level;
             self.assets.quantizer = settings.palette_look.then(|| Quantizer::new(&level.palette));
@@ -94,6 +102,11 @@ impl Renderer {
     /// Whether `bounds` touch the PVS of the last eye.
     pub fn may_see(&self, bounds: Bounds) -> bool {
         self.pvs.shows_box(&self.assets.level, bounds)
+    }
+
+    /// The faces of the world that are in the PVS of the last eye.
+    pub fn faces_in_pvs(&self) -> impl Iterator<Item = Id<Face>> {
+        self.tree.faces()
     }
 
     /// Draws into `pixels`, as `0x00RRGGBB`, row by row from the top.
@@ -134,7 +147,7 @@ impl Renderer {
         self.cache.start_frame();
         let (assets, pvs, faces) = (&self.assets, &self.pvs, &self.sorted_faces[..]);
         let sources = Sources { assets, view: &view, frustum: &frustum, pvs, scene, faces };
-        self.lists.fill(&sources, &mut self.cache);
+        self.lists.fill(&sources, &mut self.cache, observer);
         self.draw_bands(&view, scene, pixels, width);
         self.cache.trim();
         self.stats()
@@ -180,7 +193,7 @@ impl Renderer {
             leaves: level.leaves.len(),
             leaves_in_pvs: self.tree.leaves_in_pvs(),
             faces: level.world().faces.len(),
-            faces_in_pvs: self.tree.faces_in_pvs(),
+            faces_in_pvs: self.tree.faces().len(),
             faces_in_view: self.sorted_faces.len(),
             faces_drawn: self.lists.polygons.faces(),
             spans: self.workers.iter().map(|worker| worker.runs).sum(),

@@ -9,11 +9,13 @@ pub struct Settings {
     pub pvs: bool,
     /// Draws in the 256 colours of the level's palette.
     pub palette_look: bool,
+    /// Makes the level's textures a plain grey, so that only their light is seen.
+    pub lightmaps_only: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { simd: Simd::default(), pvs: true, palette_look: false }
+        Self { simd: Simd::default(), pvs: true, palette_look: false, lightmaps_only: false }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Path, Stop, Sweep};
-use crate::{Brush, BrushSide, Child, LevelData, Model};
+use super::{Path, Stop, Sweep, TraceObserver};
+use crate::{Brush, BrushSide, Child, Id, LevelData, Model};
 
 const SKIN: f64 = Sweep::SKIN as f64;
 
@@ -11,40 +11,43 @@ const SKIN: f64 = Sweep::SKIN as f64;
 /// box which has stopped at a slope slides along it, and over its seams, in spite of rounding.
 const CLEARANCE: f64 = SKIN / 2.0;
 
-pub(super) fn first_stop(level: &LevelData, model: &Model, path: &Path) -> Option<Stop> {
-    let mut search = Search { level, path, stop: None };
+pub(super) fn first_stop(
+    level: &LevelData,
+    model: &Model,
+    path: &Path,
+    observer: &mut impl TraceObserver,
+) -> Option<Stop> {
+    let mut search = Search { level, path, observer, stop: None };
     if level.leaf_brushes.is_empty() {
         // Quake 1's list has no tree, but most brushes are dismissed by their first sides.
-        level.brushes[model.brushes].iter().for_each(|brush| search.clip(brush));
+        model.brushes.ids().for_each(|brush| search.test(brush));
     } else {
-        search.descend(Child::Node(model.root), 0.0, 1.0);
+        search.descend(Child::Node(model.root), 0, 0.0, 1.0);
     }
     search.stop
 }
 
-struct Search<'a> {
+struct Search<'a, O> {
     level: &'a LevelData,
     path: &'a Path,
+    observer: &'a mut O,
     stop: Option<Stop>,
 }
 
-impl Search<'_> {
+impl<O: TraceObserver> Search<'_, O> {
     /// How far the box reaches from its centre along `normal`.
     fn reach(&self, normal: DVec3) -> f64 {
         self.path.half_axes.iter().map(|axis| axis.dot(normal).abs()).sum()
     }
 
     /// Visits each leaf that the box touches between the fractions `enter` and `leave`.
-    fn descend(&mut self, child: Child, enter: f64, leave: f64) {
+    fn descend(&mut self, child: Child, depth: usize, enter: f64, leave: f64) {
         let level = self.level;
-        if self.stop.as_ref().is_some_and(|stop| stop.fraction.max(0.0) < enter) {
-            return;
-        }
         let node = match child {
             Child::Node(node) => &level.nodes[node],
             Child::Leaf(leaf) => {
                 let brushes = &level.leaf_brushes[level.leaves[leaf].brushes];
-                return brushes.iter().for_each(|&brush| self.clip(&level.brushes[brush]));
+                return brushes.iter().for_each(|&brush| self.test(brush));
             }
         };
         let plane = level.planes[node.plane].as_f64();
@@ -62,10 +65,19 @@ impl Search<'_> {
                 (false, true) => (enter.max(from / (from - to)), leave),
                 (false, false) => continue,
             };
-            if enter <= leave {
-                self.descend(node.children[side], enter, leave);
+            let has_stopped = self.stop.as_ref().is_some_and(|stop| stop.fraction.max(0.0) < enter);
+            if enter <= leave && !has_stopped {
+                self.observer.descend(depth, side, self.path.between(enter, leave));
+                self.descend(node.children[side], depth + 1, enter, leave);
             }
         }
+    }
+
+    fn test(&mut self, brush: Id<Brush>) {
+        let fraction = |search: &Self| search.stop.as_ref().map(|stop| stop.fraction);
+        let before = fraction(self);
+        self.clip(&self.level.brushes[brush]);
+        self.observer.brush(brush, fraction(self) != before);
     }
 
     fn clip(&mut self, brush: &Brush) {

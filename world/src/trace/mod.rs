@@ -11,7 +11,7 @@ mod tree;
 
 use glam::{DMat3, DVec3, EulerRot, Quat, Vec3};
 
-use crate::{Bounds, Contents, HULL_BOXES, Id, LevelData, Model, Surface};
+use crate::{Bounds, Brush, Contents, HULL_BOXES, Id, LevelData, Model, Surface};
 
 /// A move in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,6 +84,21 @@ impl Trace {
     }
 }
 
+/// Is told of a trace's way down a tree. `()` is no observer, and costs nothing.
+pub trait TraceObserver {
+    /// The tree is this one of the model's clip hulls, and not its own. It is told first.
+    fn hull(&mut self, _hull: usize) {}
+
+    /// The part of the path between `ends` goes on from the last node that was reached at `depth`
+    /// to its child in front (`side` 0) or behind (1). The root, at depth 0, is reached first.
+    fn descend(&mut self, _depth: usize, _side: usize, _ends: [DVec3; 2]) {}
+
+    /// A box is tested against a brush, which may be the first yet that `stops` it.
+    fn brush(&mut self, _brush: Id<Brush>, _stops: bool) {}
+}
+
+impl TraceObserver for () {}
+
 /// Where a model stands: it is turned about its own origin, then moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placement {
@@ -153,6 +168,11 @@ impl Path {
             mask: sweep.mask,
         }
     }
+
+    #[inline]
+    fn between(&self, enter: f64, leave: f64) -> [DVec3; 2] {
+        [enter, leave].map(|fraction| self.start.lerp(self.end, fraction))
+    }
 }
 
 fn finish(sweep: &Sweep, placement: &Placement, stop: Option<Stop>) -> Trace {
@@ -181,48 +201,76 @@ impl LevelData {
 
     /// Makes a move past one model, by the best means that the level has for the sweep's shape.
     pub fn trace_model(&self, model: &Model, placement: &Placement, sweep: &Sweep) -> Trace {
-        let size = sweep.shape.size();
+        self.trace_observed(model, placement, sweep, &mut ())
+    }
+
+    /// As [`trace_model`](Self::trace_model), and tells `observer` of each step.
+    pub fn trace_observed(
+        &self,
+        model: &Model,
+        placement: &Placement,
+        sweep: &Sweep,
+        observer: &mut impl TraceObserver,
+    ) -> Trace {
+        let (tracer, size) = (Tracer { level: self, model, placement, sweep }, sweep.shape.size());
         if size == Vec3::ZERO {
-            return self.trace_point(model, placement, sweep);
+            return tracer.point(observer);
         }
         // A hull is the quicker, but exact only for its own box, and only until it is turned.
         let hull_fits = placement.rotation == Quat::IDENTITY
             && HULL_BOXES.iter().any(|hull| hull.size() == size);
         match model.hulls {
-            Some(_) if hull_fits || model.brushes.is_empty() => {
-                self.trace_hull(model, placement, sweep)
-            }
-            _ => self.trace_brushes(model, placement, sweep),
+            Some(_) if hull_fits || model.brushes.is_empty() => tracer.hull(observer),
+            _ => tracer.brushes(observer),
         }
     }
 
     /// Makes a move past the brushes of one model.
     pub fn trace_brushes(&self, model: &Model, placement: &Placement, sweep: &Sweep) -> Trace {
-        let path = Path::new(sweep, sweep.shape.center(), placement);
-        finish(sweep, placement, brushes::first_stop(self, model, &path))
+        Tracer { level: self, model, placement, sweep }.brushes(&mut ())
     }
 
     /// Makes a move through the Quake 1 clip hull that is nearest in size to the sweep's box, with
     /// the two standing on the same floor. A box much smaller than a player moves as its centre.
     pub fn trace_hull(&self, model: &Model, placement: &Placement, sweep: &Sweep) -> Trace {
+        Tracer { level: self, model, placement, sweep }.hull(&mut ())
+    }
+}
+
+/// One move past one model, and the three means of making it.
+struct Tracer<'a> {
+    level: &'a LevelData,
+    model: &'a Model,
+    placement: &'a Placement,
+    sweep: &'a Sweep,
+}
+
+impl Tracer<'_> {
+    fn brushes(self, observer: &mut impl TraceObserver) -> Trace {
+        let Self { level, model, placement, sweep } = self;
+        let path = Path::new(sweep, sweep.shape.center(), placement);
+        finish(sweep, placement, brushes::first_stop(level, model, &path, observer))
+    }
+
+    fn hull(self, observer: &mut impl TraceObserver) -> Trace {
+        let Self { level, model, placement, sweep } = self;
         let width = sweep.shape.size().x;
         let Some(hulls) = model.hulls.filter(|_| width > HULL_BOXES[0].size().x / 2.0) else {
-            return self.trace_point(model, placement, sweep);
+            return self.point(observer);
         };
         let hull = usize::from(width > HULL_BOXES[0].size().x);
+        observer.hull(hull);
         let offset = sweep.shape.center().with_z(sweep.shape.min.z - HULL_BOXES[hull].min.z);
         let path = Path::new(sweep, offset, placement);
         let skin = f64::from(Sweep::SKIN);
-        finish(sweep, placement, tree::first_stop(self, hulls[hull], &path, skin))
+        finish(sweep, placement, tree::first_stop(level, hulls[hull], &path, skin, observer))
     }
 
-    fn trace_point(&self, model: &Model, placement: &Placement, sweep: &Sweep) -> Trace {
+    fn point(self, observer: &mut impl TraceObserver) -> Trace {
+        let Self { level, model, placement, sweep } = self;
         let path = Path::new(sweep, sweep.shape.center(), placement);
         let skin = if sweep.shape.size() == Vec3::ZERO { 0.0 } else { f64::from(Sweep::SKIN) };
-        finish(
-            sweep,
-            placement,
-            tree::first_stop(self, crate::Child::Node(model.root), &path, skin),
-        )
+        let root = crate::Child::Node(model.root);
+        finish(sweep, placement, tree::first_stop(level, root, &path, skin, observer))
     }
 }

@@ -1,6 +1,6 @@
 //! A point's path down a tree: a model's own, or one of its clip hulls.
 
-use super::{Path, Stop};
+use super::{Path, Stop, TraceObserver};
 use crate::{Child, ClipChild, Contents, DPlane, LevelData};
 
 pub(super) enum Cell<B> {
@@ -43,6 +43,7 @@ pub(super) fn first_stop<B: Branch>(
     root: B,
     path: &Path,
     skin: f64,
+    observer: &mut impl TraceObserver,
 ) -> Option<Stop> {
     /// A path that ends exactly on a plane may end in the leaf beyond it.
     const PAST_THE_END: f64 = 1.0 + 1e-9;
@@ -58,7 +59,7 @@ pub(super) fn first_stop<B: Branch>(
     if at_start.intersects(path.mask) {
         return Some(Stop::inside(at_start));
     }
-    let (entry, contents) = descend(level, root, path, (0.0, PAST_THE_END), None)?;
+    let (entry, contents) = descend(level, (root, 0), path, (0.0, PAST_THE_END), None, observer)?;
     let Some(entry) = entry else { return Some(Stop::inside(contents)) };
     let (from, to) = (entry.distance(path.start), entry.distance(path.end));
     let fraction = (from - skin) / (from - to);
@@ -71,10 +72,11 @@ pub(super) fn first_stop<B: Branch>(
 /// Each crossing is worked out from the ends of the whole path, so errors do not add up.
 fn descend<B: Branch>(
     level: &LevelData,
-    mut branch: B,
+    (mut branch, mut depth): (B, usize),
     path: &Path,
     (mut enter, leave): (f64, f64),
     mut entry: Option<DPlane>,
+    observer: &mut impl TraceObserver,
 ) -> Option<(Option<DPlane>, Contents)> {
     loop {
         let (plane, sides) = match branch.open(level) {
@@ -87,17 +89,21 @@ fn descend<B: Branch>(
         let near = usize::from(from < 0.0);
         let crossing = if (from < 0.0) == (to < 0.0) { f64::INFINITY } else { from / (from - to) };
         if crossing >= leave || crossing.is_nan() {
-            branch = sides[near];
+            observer.descend(depth, near, path.between(enter, leave));
+            (branch, depth) = (sides[near], depth + 1);
             continue;
         }
-        if crossing > enter
-            && let Some(stop) = descend(level, sides[near], path, (enter, crossing), entry)
-        {
-            return Some(stop);
+        if crossing > enter {
+            observer.descend(depth, near, path.between(enter, crossing));
+            let below = (sides[near], depth + 1);
+            if let Some(stop) = descend(level, below, path, (enter, crossing), entry, observer) {
+                return Some(stop);
+            }
         }
         if crossing >= enter {
             (enter, entry) = (crossing, Some(if near == 0 { plane } else { plane.flipped() }));
         }
-        branch = sides[1 - near];
+        observer.descend(depth, 1 - near, path.between(enter, leave));
+        (branch, depth) = (sides[1 - near], depth + 1);
     }
 }

@@ -87,8 +87,8 @@ impl Tree {
         self.leaves_in_pvs
     }
 
-    pub fn faces_in_pvs(&self) -> usize {
-        self.faces.len()
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = Id<Face>> {
+        self.faces.iter().map(|(_, face)| *face)
     }
 
     pub fn prune(&mut self, level: &Level, pvs: &Pvs) {

@@ -16,12 +16,12 @@ pub(crate) use meshes::{Shown, Triangle, Vertex};
 pub(crate) use polygons::{Paint, Polygon};
 pub(crate) use sprites::Sprite;
 
-use crate::Scene;
 use crate::camera::View;
 use crate::cull::{Frustum, Pvs};
 use crate::outline::Outlines;
 use crate::renderer::Assets;
 use crate::surface::{Cache, Lighting};
+use crate::{Observer, Scene};
 use meshes::Meshes;
 use polygons::{PolygonLister, Polygons};
 use sprites::Sprites;
@@ -47,7 +47,7 @@ pub(crate) struct Sources<'a> {
 }
 
 impl Lists {
-    pub fn fill(&mut self, from: &Sources, cache: &mut Cache) {
+    pub fn fill(&mut self, from: &Sources, cache: &mut Cache, observer: &mut impl Observer) {
         let Sources { assets, view, frustum, pvs, scene, faces } = *from;
         let (height, lighting) = (view.size.y as usize, Lighting::new(scene));
         let outlines = &mut self.outlines;
@@ -57,7 +57,7 @@ impl Lists {
         let list = &mut self.polygons;
         let mut lister =
             PolygonLister { assets, view, time: scene.time, lighting, cache, outlines, list };
-        lister.add_world(faces);
+        lister.add_world(faces, observer);
         scene.brush_models.iter().for_each(|model| lister.add_brush_model(model, frustum, pvs));
         lister.finish();
 

@@ -4,13 +4,13 @@ use glam::{Vec2, Vec3A};
 use world::{Face, Id, LUXEL_SIZE, Placement, SurfaceFlags, Texture};
 
 use super::Bins;
-use crate::BrushModel;
 use crate::camera::{Gradient, View};
 use crate::cull::{Frustum, Pvs};
 use crate::outline::{Outline, Outlines};
 use crate::renderer::Assets;
 use crate::sky::{SIDES, Sky};
 use crate::surface::{Cache, Lighting, Material, Opacity, Recipe, Slot, mip_for};
+use crate::{BrushModel, Observer, Projected};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Polygon {
@@ -106,9 +106,11 @@ struct Owner {
 
 impl PolygonLister<'_> {
     /// Takes the faces front to back.
-    pub fn add_world(&mut self, faces: &[Id<Face>]) {
+    pub fn add_world(&mut self, faces: &[Id<Face>], observer: &mut impl Observer) {
         for &face in faces {
             let Some(polygon) = self.polygon(self.view, face, &Owner::default()) else { continue };
+            let edges = self.outlines.edges(&polygon.outline);
+            observer.polygon(face, Projected { polygon: &polygon, edges });
             match polygon.opacity {
                 Opacity::Solid => self.list.walls.push(polygon.outline.rows.clone(), polygon),
                 Opacity::Fence => self.list.solids.push(polygon.outline.rows.clone(), polygon),

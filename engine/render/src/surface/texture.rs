@@ -42,10 +42,12 @@ impl Expanded {
 pub(crate) struct Textures {
     expanded: Vec<[[OnceLock<Expanded>; MIPS]; 4]>,
     is_fence: Vec<bool>,
+    /// Stands in for the level's palette, on all but the sky.
+    plain: Option<Palette>,
 }
 
 impl Textures {
-    pub fn new(level: &Level) -> Self {
+    pub fn new(level: &Level, plain: bool) -> Self {
         let mut is_fence = vec![false; level.textures.len()];
         for surface in level.surfaces.iter().filter(|s| s.flags.contains(SurfaceFlags::ALPHA_TEST))
         {
@@ -55,7 +57,12 @@ impl Textures {
                 next = level.textures[id].next_frame;
             }
         }
-        Self { expanded: level.textures.iter().map(|_| Default::default()).collect(), is_fence }
+        let plain = plain.then_some(Palette { colors: [[160; 3]; 256], first_fullbright: 256 });
+        Self {
+            expanded: level.textures.iter().map(|_| Default::default()).collect(),
+            is_fence,
+            plain,
+        }
     }
 
     pub fn is_fence(&self, id: Id<Texture>) -> bool {
@@ -65,7 +72,9 @@ impl Textures {
     #[inline]
     pub fn get(&self, level: &Level, id: Id<Texture>, layout: Layout, mip: usize) -> &Expanded {
         self.expanded[id.index()][layout as usize][mip].get_or_init(|| {
-            let colors = colors(&level.palette, layout, self.is_fence(id));
+            let is_sky = matches!(layout, Layout::SkyFront | Layout::SkyBack);
+            let palette = self.plain.as_ref().filter(|_| !is_sky).unwrap_or(&level.palette);
+            let colors = colors(palette, layout, self.is_fence(id));
             expand(&level.textures[id], &colors, layout, mip)
         })
     }

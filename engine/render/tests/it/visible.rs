@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{DQuat, DVec3, Vec3};
-use render::{BrushModel, Camera, Observer, Scene, Settings};
+use render::{BrushModel, Camera, Observer, Projected, Scene, Settings};
 use world::{Child, ClusterSet, Face, Id, LevelData, Visibility};
 
 use crate::levels::{Builder, GREY, leaf, light_up, random_camera, spread};
@@ -194,4 +194,34 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
     let behind = Camera::new(Vec3::NEG_X * 50.0, 0.0, 180.0);
     let (frozen, kept) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
     assert!(frozen.contains(&VOID) && kept > 0);
+}
+
+/// Draws the face of one number alone, and notes the pixels of its spans.
+struct Loner(usize, Vec<bool>);
+
+impl Observer for Loner {
+    fn face(&mut self, face: Id<Face>, in_view: bool) -> bool {
+        in_view && face.index() == self.0
+    }
+
+    fn polygon(&mut self, _: Id<Face>, polygon: Projected) {
+        for (row, columns) in polygon.spans() {
+            columns.for_each(|column| self.1[row as usize * WIDTH + column as usize] = true);
+        }
+    }
+}
+
+#[test]
+fn the_spans_that_an_observer_is_given_are_the_pixels_that_the_bands_paint() {
+    let level = boxes(&mut Rng::with_seed(1));
+    let (faces, mut renderer) = (level.faces.len(), renderer(level));
+    let (camera, scene) = (Camera::new(Vec3::ZERO, 10.0, 25.0), Scene::default());
+    let (mut pixels, mut all) = (vec![0; WIDTH * HEIGHT], 0);
+    for face in 0..faces {
+        let mut loner = Loner(face, vec![false; WIDTH * HEIGHT]);
+        renderer.render_observed(&camera, &scene, &mut pixels, WIDTH, HEIGHT, &mut loner);
+        assert!(pixels.iter().map(|&pixel| pixel != VOID).eq(loner.1.iter().copied()));
+        all += loner.1.iter().filter(|&&covered| covered).count();
+    }
+    assert!(all > pixels.len());
 }
