@@ -74,6 +74,13 @@ pub const CLASSES: &[Class] = &[
         text("team", "Doors with the same team open together"),
     ]),
 
+    base("Pendulum", &["Model", "Named"], &[
+        number("angle", "0", "The yaw along which it swings"),
+        number("distance", "35", "Degrees to each side"),
+        number("period", "", "Seconds there and back; if left out, as gravity has it"),
+        number("phase", "0", "Where it starts and stops: 0 as built, 0.25 at the far end, 0.75 at the near one"),
+    ]),
+
     brush("worldspawn", "The world", &["Lit", "Camera"], &[
         text("message", "The level's title"),
         text("wad", "Texture WADs, with ; between them"),
@@ -170,6 +177,7 @@ pub const CLASSES: &[Class] = &[
         number("speed", "1", "How fast the animation plays"),
         number("skin", "0", "Which of its skins it wears"),
         color("_color", "The colour of a built-in model's cloth"),
+        text("shift_model", "What it changes to as the meter rises, in place of its name with ~ after it; or none"),
         choice("solid", "0", "Is solid, by its triangles", OFF_OR_ON),
         choice("visible", "1", "Is drawn", OFF_OR_ON),
     ]),
@@ -224,6 +232,50 @@ pub const CLASSES: &[Class] = &[
     brush("func_rotating", "Turns about its origin brush", &["Mover"], &[
         flags(&[(1, "Starts on"), (2, "Turns the other way"), (4, "About x"), (8, "About y")]),
     ]),
+
+    brush("func_trapdoor", "A floor that drops open when it is stood on, or if it has a name, when it is set off", &["Door"], &[
+        number("angle", "0", "The side that its hinge is on"),
+        number("distance", "90", "Degrees to drop; it lifts if this is negative"),
+        number("pause", "", "Seconds for which it creaks first; 0.4 if it has no name"),
+        flags(&[(1, "Starts open"), (32, "Stays until set off again")]),
+    ]),
+    brush("func_swing", "A platform that swings; a signal starts or stops it", &["Pendulum"], &[
+        number("length", "256", "How far above it hangs from"),
+        number("dmg", "2", "Damage to what is in its way"),
+        flags(&[(1, "Starts on"), (2, "Tilts about its top or its origin brush"), (4, "Is not solid")]),
+    ]),
+    brush("func_blade", "A blade that swings from its top or its origin brush; a signal starts or stops it", &["Pendulum"], &[
+        number("dmg", "25", "Damage of one stroke"),
+        flags(&[(1, "Starts on")]),
+    ]),
+    brush("func_crate", "Is pushed in steps of 32, and falls; a signal puts it back", &["Model", "Named"], &[
+        number("speed", "96", "Units a second, up to 120"),
+        flags(&[(1, "Hangs until it is set off")]),
+    ]),
+    brush("trigger_crate", "Fires when a crate comes to stand in it, and again when it has gone", &["Signal"], &[flags(&[(1, "Fires once")])]),
+
+    point("info_meter", "Gives the level a deterioration meter; a signal switches it", MARK, &["Named"], &[
+        number("time", "120", "Seconds from empty to full; 0 if time does not raise it"),
+        number("harm", "0.3", "Percent for each point of damage"),
+        number("jump", "3", "How many times as high the player jumps at the top"),
+        number("focus", "4", "Seconds of focus in one breath"),
+        number("start", "0", "The percentage at the start, and after a checkpoint"),
+        flags(&[(1, "Starts off")]),
+    ]),
+    point("info_look", "Chooses a texture's second look", MARK, &[], &[
+        text("texture", "A texture of the level"),
+        text("becomes", "What it changes to as the meter rises, in place of its name with ~ after it"),
+    ]),
+    point("target_meter", "Moves the meter when it is set off", MARK, &["Signal"], &[
+        number("amount", "10", "Percent to add; it may be negative"),
+        number("limit", "", "The percentage that it will not go past"),
+    ]),
+    brush("trigger_meter", "Moves the meter while the player is in it; a signal switches it", &["Named"], &[
+        number("amount", "10", "Percent to add in a second; it may be negative"),
+        number("limit", "", "The percentage that it will not go past"),
+    ]),
+    brush("func_mirage", "Is seen only in the shifted world, and is never solid", &["Model", "Named"], &[number("at", "30", "The percentage at which it is all there")]),
+    brush("func_veiled", "Is seen only in the true world, and is always solid", &["Model", "Named"], &[number("at", "30", "The percentage at which it is gone")]),
 
     brush("trigger_once", "Fires when the player first enters", &["Signal"], &[]),
     brush("trigger_multiple", "Fires whenever the player enters", &["Signal"], &[

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 use rayon::prelude::*;
-use world::{Bounds, Face, Id, Level};
+use world::{Bounds, Face, Id, Level, Texture};
 
 use crate::band::{Shared, Strip, Worker};
 use crate::camera::View;
@@ -69,7 +69,9 @@ impl Renderer {
 
     pub fn set_settings(&mut self, settings: Settings) {
         if settings.lightmaps_only != self.settings.lightmaps_only {
+            let looks = self.assets.textures.take_second_looks();
             self.assets.textures = Textures::new(&self.assets.level, settings.lightmaps_only);
+            self.assets.textures.set_second_looks(looks);
             self.cache = Cache::new(&self.assets.level);
         }
         if settings.palette_look != self.settings.palette_look {
@@ -89,6 +91,13 @@ impl Renderer {
             None if had_one => self.assets.sky = Sky::of(&self.assets.level),
             None => {}
         }
+    }
+
+    /// Gives the level's textures, in order, what [`Scene::shift`] changes them to. One that is
+    /// given none is recoloured. They must be in the level's palette.
+    pub fn set_second_looks(&mut self, looks: Vec<Option<Texture>>) {
+        self.assets.textures.set_second_looks(looks);
+        self.cache = Cache::new(&self.assets.level);
     }
 
     /// Takes up the PVS of an eye, as drawing a frame does.

@@ -21,6 +21,9 @@ pub struct Scene<'a> {
     pub lines: &'a [Line],
     /// A colour that is mixed into the whole frame, as under water: red, green, blue, how much.
     pub tint: [u8; 4],
+    /// How far the level has changed to its second look, from 0 to 255. Each face goes by one of
+    /// these, so a caller that changes one in each frame spreads out the cost of the new surfaces.
+    pub shift: [u8; 8],
 }
 
 /// A door, a lift or another of the level's brush models, where it is now.

@@ -28,6 +28,7 @@ pub(crate) enum Control {
     Down,
     Stroll,
     Use,
+    Focus,
     Fly,
     Ghost,
     Stats,
@@ -68,6 +69,7 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
     control(Control::Down, "down", "Go down", &[Key::X]),
     control(Control::Stroll, "stroll", "Go slowly", &[Key::LeftShift]),
     control(Control::Use, "use", "Use", &[Key::E]),
+    control(Control::Focus, "focus", "Focus", &[Key::F]),
     control(Control::Fly, "fly", "Fly", &[Key::Home]),
     control(Control::Ghost, "ghost", "Fly through walls", &[Key::End]),
     control(Control::Stats, "stats", "Statistics", &[Key::F1]),
@@ -129,6 +131,7 @@ impl Hands {
             jump: self.works(Control::Jump, settings),
             down: self.works(Control::Down, settings),
             use_key: self.works(Control::Use, settings),
+            focus: self.works(Control::Focus, settings),
             turn: std::mem::take(&mut self.turn),
         };
         if let Some(camera_yaw) = side_yaw {

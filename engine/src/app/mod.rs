@@ -5,6 +5,7 @@
 
 mod company;
 mod controls;
+mod gauge;
 mod hud;
 mod input;
 mod menu;
@@ -230,6 +231,7 @@ impl App {
                     company::draw_name_tags(&mut painter, &play.game, &camera);
                     let aims = viewer == Viewer::Player;
                     self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
+                    gauge::draw(&mut painter, &play.game, &self.settings);
                 }
                 if self.hud.shows_stats {
                     self.hud.draw_stats(&mut painter, &play.game, &census);

@@ -67,6 +67,7 @@ impl Play {
         let (mut camera, seen_by) =
             self.rig.camera(game, blend, hands.gaze(&game.state.player, blend));
         camera.fov = settings.get(Dial::FieldOfView);
+        self.view.distorts = settings.is_on(Dial::Distortion);
         let scale = settings.get(Dial::RenderScale) / 100.0;
         (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by, camera)
     }

@@ -15,6 +15,7 @@ pub(crate) enum Dial {
     FieldOfView,
     RenderScale,
     PaletteLook,
+    Distortion,
     FrameCap,
     Volume,
 }
@@ -51,6 +52,7 @@ pub(crate) const DIALS: &[DialInfo] = &[
     number(Dial::FieldOfView, ["field_of_view", "Field of view", "°"], [50.0, 90.0, 140.0, 5.0]),
     number(Dial::RenderScale, ["render_scale", "Render scale", "%"], [10.0, 100.0, 100.0, 5.0]),
     switch(Dial::PaletteLook, "palette_look", "256-colour look"),
+    DialInfo { usual: 1.0, ..switch(Dial::Distortion, "distortion", "Distortion") },
     number(Dial::FrameCap, ["frame_cap", "Frame cap", " fps"], [20.0, 120.0, 500.0, 10.0]),
     number(Dial::Volume, ["volume", "Volume", "%"], [0.0, 70.0, 100.0, 5.0]),
 ];

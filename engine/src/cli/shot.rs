@@ -37,11 +37,17 @@ pub(super) struct Args {
     /// Draw no doors, lifts or other entities
     #[arg(long)]
     world_only: bool,
+    /// Show the level as it looks with its deterioration meter at this percentage
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
+    meter: Option<u8>,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     let loaded = context.load(args.level)?;
-    let game = loaded.new_game();
+    let mut game = loaded.new_game();
+    if let Some(percent) = args.meter {
+        game.state.meter.level = f32::from(percent) / 100.0;
+    }
     let angles = args.angles.unwrap_or(Vec2::new(game.cast.start.pitch, game.cast.start.yaw));
     let camera = Camera::new(args.pos.unwrap_or(game.cast.start.eye()), angles.x, angles.y);
     if game.level.contents_at(camera.position).contains(Contents::SOLID) {

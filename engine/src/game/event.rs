@@ -37,6 +37,12 @@ pub enum Sound {
     Button,
     MoverStart,
     MoverStop,
+    Creak,
+    Swish,
+    Scrape,
+    Focus,
+    Heartbeat,
+    Lost,
 }
 
 /// The bursts of particles and light that the rules make.

@@ -5,9 +5,12 @@
 
 pub(crate) mod cast;
 mod clock;
+mod crates;
 mod event;
+mod meter;
 mod mover;
 mod obstacles;
+mod pendulum;
 mod player;
 mod push;
 mod shared;
@@ -29,6 +32,7 @@ use world::{Id, Level};
 use self::cast::{Cast, Mover, Pose, Trigger};
 pub(crate) use self::clock::{Clock, TICK, TICKS_PER_SECOND, ticks};
 pub use self::event::{Effect, Event, Sound};
+pub(crate) use self::meter::Meter;
 pub(crate) use self::mover::MoverState;
 pub(crate) use self::obstacles::Obstacles;
 pub(crate) use self::player::{EYE_HEIGHT, FULL_HEALTH, MAX_PITCH, Player};
@@ -51,6 +55,7 @@ pub(crate) struct Command {
     pub jump: bool,
     pub down: bool,
     pub use_key: bool,
+    pub focus: bool,
     /// Degrees to add to the pitch and the yaw.
     pub turn: Vec2,
 }
@@ -68,6 +73,7 @@ pub(crate) struct State {
     pub dark_styles: Vec<bool>,
     pub pending: Vec<Pending>,
     pub secrets_found: u32,
+    pub meter: Meter,
 }
 
 pub(crate) struct Game {
@@ -97,10 +103,12 @@ impl Game {
             dark_styles: cast.styles.iter().map(|style| style.starts_dark).collect(),
             pending: Vec::new(),
             secrets_found: 0,
+            meter: Meter::default(),
         };
         let (events, previous_poses, nearby) = Default::default();
         let mut game =
             Self { level, cast, obstacles, state, events, shared: None, previous_poses, nearby };
+        game.calm_meter();
         game.begin_tick();
         game.place_player(game.cast.start);
         game
@@ -122,7 +130,9 @@ impl Game {
     pub fn tick(&mut self, command: &Command) {
         self.state.tick += 1;
         self.begin_tick();
+        let command = &self.run_meter(command);
         self.move_movers();
+        self.lean_on_crate(command);
         self.move_player(command);
         self.run_triggers();
         self.deliver_signals();

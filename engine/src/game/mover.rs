@@ -3,12 +3,12 @@
 use world::Id;
 
 use super::cast::{Mover, MoverKind, Pose, WhenBlocked};
-use super::{Deed, Event, Game, Sound, TICK, ticks};
+use super::{Deed, Event, Game, Sound, TICK, crates, ticks};
 
 /// The stop at which a door is shut, a button is out and a lift is down.
 pub(super) const REST: usize = 0;
 /// The stop at which a door is open, a button is in and a lift is up.
-const WORKED: usize = 1;
+pub(super) const WORKED: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Motion {
@@ -26,11 +26,13 @@ pub(crate) struct MoverState {
     /// The stop that it is at, or is heading for.
     pub stop: usize,
     pub motion: Motion,
+    /// Ticks that a pendulum or a crate counts while it moves.
+    pub clock: u32,
     /// It is seen, and is in the way.
     pub present: bool,
     /// It shows its other textures.
     pub lit: bool,
-    /// It still needs its key.
+    /// It still needs its key; or, being a crate, it still hangs.
     pub locked: bool,
 }
 
@@ -40,13 +42,16 @@ impl MoverState {
             pose: mover.stops[mover.first_stop].pose,
             stop: mover.first_stop,
             motion: match mover.kind {
-                MoverKind::Spinner(_) if mover.starts_moving => Motion::Moving,
+                MoverKind::Spinner(_) | MoverKind::Pendulum(_) if mover.starts_moving => {
+                    Motion::Moving
+                }
                 _ if mover.starts_moving => Motion::Waiting(1),
                 _ => Motion::Still,
             },
+            clock: 0,
             present: !mover.starts_absent,
             lit: false,
-            locked: mover.key.is_some(),
+            locked: mover.key.is_some() || mover.kind == MoverKind::Crate { hangs: true },
         }
     }
 
@@ -58,9 +63,24 @@ impl MoverState {
             (_, MoverKind::Spinner(axis)) => {
                 Pose { angles: self.pose.angles + axis * mover.speed * TICK, ..self.pose }
             }
+            (_, MoverKind::Pendulum(pendulum)) => pendulum.pose(self.clock.wrapping_add(1)),
+            (_, MoverKind::Crate { .. }) => {
+                Pose { origin: self.pose.origin + crates::stride(mover, self), ..self.pose }
+            }
             _ if stop.jump => stop.pose,
-            _ => self.pose.towards(stop.pose, mover.speed * TICK),
+            _ => match mover.hinge {
+                Some(hinge) => {
+                    hinge.pose(self.pose.angles.move_towards(stop.pose.angles, mover.speed * TICK))
+                }
+                None => self.pose.towards(stop.pose, mover.speed * TICK),
+            },
         }
+    }
+
+    /// A blade that swings goes through what it cuts.
+    pub(super) fn is_solid(&self, mover: &Mover) -> bool {
+        let cuts = matches!(mover.kind, MoverKind::Pendulum(pendulum) if pendulum.cuts);
+        mover.solid && self.present && !(cuts && self.motion == Motion::Moving)
     }
 }
 
@@ -69,11 +89,13 @@ impl Game {
         let cast = self.cast.clone();
         for (id, mover) in cast.movers.ids().zip(cast.movers.iter()) {
             let state = &mut self.state.movers[id.index()];
-            match state.motion {
-                Motion::Still => {}
-                Motion::Waiting(0 | 1) => self.go_on(id),
-                Motion::Waiting(left) => state.motion = Motion::Waiting(left - 1),
-                Motion::Moving => self.travel(id, mover),
+            match (state.motion, &mover.kind) {
+                (_, MoverKind::Crate { .. }) => self.move_crate(id, mover),
+                (Motion::Still, _) => {}
+                (Motion::Waiting(0 | 1), _) => self.go_on(id),
+                (Motion::Waiting(left), _) => state.motion = Motion::Waiting(left - 1),
+                (Motion::Moving, MoverKind::Pendulum(pendulum)) => self.swing(id, mover, pendulum),
+                (Motion::Moving, _) => self.travel(id, mover),
             }
         }
     }
@@ -99,6 +121,8 @@ impl Game {
             MoverKind::Spinner(_) => {
                 state.motion = if still { Motion::Moving } else { Motion::Still };
             }
+            MoverKind::Pendulum(_) => self.switch_pendulum(id),
+            MoverKind::Crate { .. } => self.reset_crate(id),
             MoverKind::Wall if mover.toggles => state.present ^= true,
             MoverKind::Wall => state.lit ^= true,
             MoverKind::Breakable if state.present => {
@@ -129,6 +153,12 @@ impl Game {
         let state = &mut self.state.movers[id.index()];
         state.locked = false;
         match (state.stop, state.motion, door.stops[WORKED].wait) {
+            (REST, Motion::Waiting(_), _) => {}
+            (REST, Motion::Still, _) if door.pause > 0 => {
+                state.motion = Motion::Waiting(door.pause);
+                self.fire(door.entity);
+                self.mover_sound(id, Sound::Creak);
+            }
             (REST, ..) => {
                 self.fire(door.entity);
                 self.head_for(id, WORKED);
@@ -194,7 +224,7 @@ impl Game {
         }
     }
 
-    fn blocked(&mut self, id: Id<Mover>, mover: &Mover) {
+    pub(super) fn blocked(&mut self, id: Id<Mover>, mover: &Mover) {
         if self.state.player.hurt_at.is_none_or(|at| self.state.tick >= at + ticks(0.25)) {
             self.hurt_player(mover.damage);
         }

@@ -105,6 +105,7 @@ impl Game {
             player.hurt_at = Some(self.state.tick);
             let sound = if player.is_alive() { Sound::Hurt } else { Sound::Death };
             self.sound(sound);
+            self.harm_meter(damage);
         }
     }
 
@@ -119,6 +120,7 @@ impl Game {
             solids: self.solids(),
             surfaces: &self.level.surfaces,
             gravity: self.cast.gravity,
+            jump_height: self.jump_height(),
             ladder: self.surrounding_actions().any(|action| matches!(action, Action::Ladder)),
         };
         let stride = walker.advance(command, &around);
@@ -141,6 +143,7 @@ impl Game {
         let fallen = origin.z < self.level.world().bounds.min.z - 1024.0;
         if (!player.is_alive() && rested) || (fallen && locomotion == Locomotion::Walk) {
             (self.state.player.health, self.state.player.hurt_at) = (FULL_HEALTH, None);
+            self.calm_meter();
             self.place_player(self.cast.start);
         } else if locomotion != Locomotion::Ghost {
             match self.solids().room_near(origin, RESCUE_REACH) {

@@ -12,7 +12,9 @@ impl Game {
         let before = std::mem::replace(&mut self.state.movers[id.index()].pose, pose);
         let (body, solids, walker) = (Body::Mover(id), self.solids(), self.state.player.walker);
         let origin = walker.origin;
-        let rides = walker.ground.is_some_and(|ground| ground.body == body);
+        // A trapdoor drops away from under the feet.
+        let rides = walker.ground.is_some_and(|ground| ground.body == body)
+            && self.cast.movers[id].hinge.is_none();
         let is_hit = || {
             self.cast.movers[id].bounds_at(pose).grown(1.0).touches(self.state.player.bounds())
                 && solids.trace_body(body, &Sweep::player(origin, origin)).start_solid

@@ -38,14 +38,20 @@ pub(crate) enum Deed {
     Work(Id<Mover>),
     Block(Id<Mover>),
     Touch(Id<Trigger>),
+    /// A crate, and which of its ways.
+    Shove(Id<Mover>, u8),
 }
 
 impl Deed {
+    /// The kinds from this one on are shoves.
+    const SHOVES: u8 = 0x80;
+
     pub fn encode(self) -> [u8; 5] {
         let (kind, index) = match self {
             Self::Work(id) => (0, id.index()),
             Self::Block(id) => (1, id.index()),
             Self::Touch(id) => (2, id.index()),
+            Self::Shove(id, way) => (Self::SHOVES + way, id.index()),
         };
         let [a, b, c, d] = (index as u32).to_le_bytes();
         [kind, a, b, c, d]
@@ -56,7 +62,8 @@ impl Deed {
         let index = u32::from_le_bytes(*index.first_chunk()?) as usize;
         let deeds =
             [Self::Work(Id::new(index)), Self::Block(Id::new(index)), Self::Touch(Id::new(index))];
-        deeds.get(usize::from(*kind)).copied()
+        let shove = kind.checked_sub(Self::SHOVES).map(|way| Self::Shove(Id::new(index), way));
+        deeds.get(usize::from(*kind)).copied().or(shove)
     }
 }
 
@@ -138,6 +145,7 @@ impl Game {
             (theirs.pose, theirs.motion) = (ours.pose, ours.motion);
         } else if is_near && they_move {
             theirs.pose = ours.pose;
+            theirs.clock = if we_move { ours.clock } else { theirs.clock };
         }
         self.state.movers[thing] = theirs;
         if !is_near {
@@ -152,7 +160,7 @@ impl Game {
 fn encode_mover(state: &MoverState) -> Vec<u8> {
     let (motion, wait) = match state.motion {
         Motion::Still => (0, 0),
-        Motion::Moving => (1, 0),
+        Motion::Moving => (1, state.clock),
         Motion::Waiting(wait) => (2, wait),
     };
     let flags = motion
@@ -180,6 +188,7 @@ fn decode_mover(bytes: &[u8]) -> Option<MoverState> {
         pose: Pose { origin, angles },
         stop: stop as usize,
         motion,
+        clock: if motion == Motion::Moving { wait } else { 0 },
         present,
         lit,
         locked,
@@ -241,6 +250,7 @@ impl Referee {
             Some(Deed::Block(id)) if mover(id).is_some_and(turns_back) && is_moving(id) => {
                 self.game.turn_back(id);
             }
+            Some(Deed::Shove(id, way)) => _ = self.game.shove(id, way.into()),
             Some(Deed::Touch(id))
                 if cast.triggers.get(id.index()).is_some_and(|it| it.volume.is_some()) =>
             {
@@ -263,7 +273,7 @@ impl Referee {
                 (Motion::Waiting(longer), Motion::Waiting(left)) if left < longer => now.motion,
                 _ => before.motion,
             };
-            MoverState { pose: now.pose, motion, ..*before } == *now
+            MoverState { pose: now.pose, motion, clock: now.clock, ..*before } == *now
         };
         let mut changed: Vec<_> = (0..self.movers.len())
             .filter(|&at| !goes_on(&self.movers[at], &state.movers[at]))

@@ -16,7 +16,7 @@ pub(crate) struct TriggerState {
     on_until: u32,
     /// It rests until this tick.
     ready_at: u32,
-    /// How often a counter has been fired.
+    /// How often a counter has been fired; for scales, 1 while a crate is on them.
     count: u32,
 }
 
@@ -123,7 +123,15 @@ impl Game {
     fn act(&mut self, id: Id<Trigger>, trigger: &Trigger) -> bool {
         match trigger.action {
             Action::Relay | Action::Timer => {}
-            Action::Ladder | Action::Camera(_) => return false,
+            Action::Ladder | Action::Camera(_) | Action::RunMeter => return false,
+            Action::Meter { by, limit } => {
+                self.move_meter(by, limit);
+                return trigger.volume.is_none();
+            }
+            Action::Weigh(area) => {
+                let load = self.has_crate_in(area).into();
+                return std::mem::replace(&mut self.state.triggers[id.index()].count, load) != load;
+            }
             Action::Approach(mover) => {
                 self.approach_mover(mover);
                 return false;

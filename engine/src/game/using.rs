@@ -39,7 +39,7 @@ impl Game {
         let idle = state.motion == Motion::Still && (state.stop == REST || mover.toggles);
         match mover.opener {
             _ if !idle => -1.0,
-            Opener::Signal => -1.0,
+            Opener::Signal | Opener::Weight => -1.0,
             // From afar the highlight would give the secret away.
             Opener::Shot if mover.kind == MoverKind::SecretDoor => ARM_REACH * 2.0,
             Opener::Shot => SHOT_REACH,
@@ -62,9 +62,11 @@ impl Game {
     pub(super) fn bump(&mut self, body: Body) {
         let Body::Mover(id) = body else { return };
         let (mover, state) = (&self.cast.movers[id], &self.state.movers[id.index()]);
+        let stands = self.state.player.walker.ground.is_some_and(|ground| ground.body == body);
         match (mover.opener, &mover.notice) {
             _ if state.stop != REST => {}
             (Opener::Touch, _) => self.work_by_hand(id),
+            (Opener::Weight, _) if stands && state.motion == Motion::Still => self.work_by_hand(id),
             (_, Some(notice)) if state.motion == Motion::Still => self.hint(notice.clone()),
             _ => {}
         }

@@ -79,6 +79,8 @@ pub(super) struct Surroundings<'a> {
     pub solids: Solids<'a>,
     pub surfaces: &'a [Surface],
     pub gravity: f32,
+    /// How many times as high as usual a jump goes.
+    pub jump_height: f32,
     /// It is within a ladder's volume.
     pub ladder: bool,
 }
@@ -114,7 +116,7 @@ impl Walker {
         } else if self.depth >= Depth::Waist && !self.leaping {
             self.swim(command, solids)
         } else {
-            jumped = self.jump(command);
+            jumped = self.jump(command, JUMP_SPEED * around.jump_height.sqrt());
             match self.ground {
                 Some(ground) => self.run(command, ground, around),
                 None => self.fall(command, around),
@@ -128,10 +130,10 @@ impl Walker {
         Stride { slide, jumped }
     }
 
-    fn jump(&mut self, command: &Command) -> bool {
+    fn jump(&mut self, command: &Command, speed: f32) -> bool {
         let jumps = command.jump && !self.jump_spent && self.ground.is_some();
         if jumps {
-            (self.velocity.z, self.ground, self.jump_spent) = (JUMP_SPEED, None, true);
+            (self.velocity.z, self.ground, self.jump_spent) = (speed, None, true);
         }
         jumps
     }

@@ -28,7 +28,7 @@ const LOOPED_ON: u32 = 1;
 const LOOPED_OFF: u32 = 2;
 
 /// The name of each event's sound. A file of that name in `sound/` takes the place of our own.
-const EVENTS: [(Sound, &str); 15] = [
+const EVENTS: [(Sound, &str); 21] = [
     (Sound::Footstep, "step"),
     (Sound::Jump, "jump"),
     (Sound::Land, "land"),
@@ -44,6 +44,12 @@ const EVENTS: [(Sound, &str); 15] = [
     (Sound::Button, "button"),
     (Sound::MoverStart, "start"),
     (Sound::MoverStop, "stop"),
+    (Sound::Creak, "creak"),
+    (Sound::Swish, "swish"),
+    (Sound::Scrape, "scrape"),
+    (Sound::Focus, "focus"),
+    (Sound::Heartbeat, "heartbeat"),
+    (Sound::Lost, "lost"),
 ];
 
 struct Speaker {

@@ -46,6 +46,14 @@ impl Outfit {
         Self { pictures: pictures.collect(), figure }
     }
 
+    /// The same figure, all in one colour.
+    pub fn dyed(&self, color: Vec3) -> Self {
+        let mesh = &self.figure.mesh;
+        let skins = mesh.parts.iter().map(|part| &mesh.skins[part.finish.skins.start]);
+        let pictures = skins.map(|skin| picture(&bleached(skin).tinted(color))).collect();
+        Self { pictures, figure: self.figure.clone() }
+    }
+
     pub fn meshes<'a>(
         &'a self,
         posed: &'a Posed,

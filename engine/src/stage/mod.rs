@@ -6,6 +6,7 @@ mod props;
 mod quake;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,13 +15,13 @@ use formats::search::TextureSearch;
 use formats::{Diagnostic, Log};
 use glam::{Vec2, Vec3};
 use render::{Blend, Picture};
-use world::{Entity, Level};
+use world::{Entity, Level, Texture};
 
 pub(crate) use self::emitter::{Emitter, Spray};
 pub(crate) use self::figure::{Figure, Outfit};
 pub(crate) use self::props::Prop;
 use crate::game::Obstacles;
-use crate::game::cast::{Keys, takes_part};
+use crate::game::cast::{Keys, MeterRules, takes_part};
 
 /// The spawn flag of an emitter or a billboard that waits to be set off.
 const STARTS_OFF: u32 = 1;
@@ -33,6 +34,8 @@ pub(crate) struct Stage {
     /// `None` in a program that has none built in.
     pub avatar: Option<Outfit>,
     pub obstacles: Arc<Obstacles>,
+    /// For the level's textures, if it has a meter.
+    pub second_looks: Vec<Option<Texture>>,
 }
 
 /// A picture that faces the eye.
@@ -50,8 +53,9 @@ impl Stage {
     /// A file that is missing or damaged is only a warning.
     pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
         let (figures, pictures, stage) = Default::default();
+        let shifts = MeterRules::of(level).is_some();
         let mut reader =
-            Reader { level, search, log, figures, pictures, stage, solids: Vec::new() };
+            Reader { level, search, log, figures, pictures, stage, solids: Vec::new(), shifts };
         for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
             match entity.classname() {
                 "misc_model" | "misc_gamemodel" | "prop_static" => reader.prop(number, entity),
@@ -59,6 +63,9 @@ impl Stage {
                 "misc_emitter" => reader.emitter(number, entity),
                 _ => reader.stock_prop(number, entity),
             }
+        }
+        if shifts {
+            reader.stage.second_looks = reader.second_looks();
         }
         let avatar = reader.figure("avatar", None).map(|figure| Outfit::new(figure, 0, None));
         Self { avatar, obstacles: Arc::new(Obstacles::new(reader.solids)), ..reader.stage }
@@ -74,6 +81,8 @@ struct Reader<'a> {
     figures: HashMap<String, Option<Arc<Figure>>>,
     pictures: HashMap<String, Arc<Picture>>,
     solids: Vec<([Vec3; 3], world::Contents)>,
+    /// The level has a deterioration meter.
+    shifts: bool,
     stage: Stage,
 }
 

@@ -8,6 +8,7 @@ use world::mesh::Cue;
 use world::{Bounds, Contents, Entity, Placement, Sweep};
 
 use super::quake::{self, Kind};
+use super::twins::Showing;
 use super::{Emitter, Figure, Outfit, Reader, Spray, about};
 use crate::game::cast::Keys;
 
@@ -21,6 +22,7 @@ pub(crate) struct Prop {
     pub outfit: Outfit,
     /// It holds the prop at all times.
     pub bounds: Bounds,
+    pub showing: Showing,
     transform: Affine3A,
     clip: Option<usize>,
     speed: f32,
@@ -32,7 +34,16 @@ impl Prop {
         let figure = &outfit.figure;
         let own = if clip.is_some() { figure.mesh.bounds() } else { figure.rest_bounds };
         let bounds = own.transformed(transform);
-        Self { entity, outfit, bounds, transform, clip, speed: 1.0, spins: false }
+        let showing = Showing::Always;
+        Self { entity, outfit, bounds, showing, transform, clip, speed: 1.0, spins: false }
+    }
+
+    /// Another model in the same place.
+    pub(super) fn worn_by(&self, outfit: Outfit, entity: &Entity) -> Self {
+        let is_same = Arc::ptr_eq(&outfit.figure, &self.outfit.figure);
+        let clip = if is_same { self.clip } else { usual_clip(&outfit.figure) };
+        let transform = placement(entity, outfit.figure.rest_bounds);
+        Self { speed: self.speed, ..Self::new(self.entity, outfit, transform, clip) }
     }
 
     pub fn transform(&self, seconds: f64) -> Affine3A {
@@ -91,6 +102,7 @@ impl Reader<'_> {
             let prop =
                 Prop::new(number, Outfit::new(figure, skin, entity.color()), transform, clip);
             self.stage.props.push(Prop { speed: entity.float("speed").unwrap_or(1.0), ..prop });
+            self.add_twin(entity, name);
         }
     }
 

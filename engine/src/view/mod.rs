@@ -1,6 +1,7 @@
 //! From a game and a camera to pixels.
 
 mod avatar;
+mod distortion;
 #[allow(dead_code)]
 mod flight;
 mod frustum;
@@ -13,6 +14,7 @@ mod upscale;
 
 use render::{Camera, Frame, Renderer, Scene, Stats};
 
+use self::distortion::Distortion;
 #[allow(unused_imports)]
 pub(crate) use self::flight::Flight;
 use self::frustum::Frustum;
@@ -56,16 +58,25 @@ pub(crate) struct View {
     scenery: Scenery,
     /// The frame before it is enlarged, when it is drawn at less than full size.
     small_frame: Frame,
+    /// Whether the meter may distort the picture.
+    pub distorts: bool,
+    distortion: Distortion,
+    /// The frame before it is distorted.
+    true_frame: Frame,
 }
 
 impl View {
-    pub fn new(loaded: Loaded, settings: render::Settings) -> Self {
+    pub fn new(mut loaded: Loaded, settings: render::Settings) -> Self {
         let mut renderer = Renderer::new(loaded.level, settings);
         renderer.set_sky_box(loaded.sky_box);
+        renderer.set_second_looks(std::mem::take(&mut loaded.stage.second_looks));
         Self {
             renderer,
             scenery: Scenery::new(&loaded.leak, loaded.stage),
             small_frame: Frame::default(),
+            distorts: true,
+            distortion: Distortion::default(),
+            true_frame: Frame::default(),
         }
     }
 
@@ -82,14 +93,28 @@ impl View {
     /// Draws with `scale` times as many pixels across as the canvas has, and fills the canvas.
     pub fn draw(&mut self, moment: &Moment, scale: f32, canvas: &mut Canvas) -> Census {
         if scale >= 1.0 {
-            return self.scenery.draw(moment, &mut self.renderer, canvas);
+            return self.draw_as_felt(moment, canvas);
         }
         let [width, height] =
             [canvas.width, canvas.height].map(|side| (side as f32 * scale).ceil() as usize);
-        self.small_frame.resize(width, height);
-        let mut small = Canvas::new(&mut self.small_frame, width);
-        let census = self.scenery.draw(moment, &mut self.renderer, &mut small);
+        let mut frame = std::mem::take(&mut self.small_frame);
+        frame.resize(width, height);
+        let mut small = Canvas::new(&mut frame, width);
+        let census = self.draw_as_felt(moment, &mut small);
         upscale::fill(canvas, &small);
+        self.small_frame = frame;
+        census
+    }
+
+    fn draw_as_felt(&mut self, moment: &Moment, canvas: &mut Canvas) -> Census {
+        let strength = moment.game.state.meter.distortion();
+        if strength == 0.0 || !self.distorts || moment.seen_by == Viewer::Onlooker {
+            return self.scenery.draw(moment, &mut self.renderer, canvas);
+        }
+        self.true_frame.resize(canvas.width, canvas.height);
+        let mut drawn = Canvas::new(&mut self.true_frame, canvas.width);
+        let census = self.scenery.draw(moment, &mut self.renderer, &mut drawn);
+        self.distortion.apply(canvas, &drawn, strength, moment.seconds());
         census
     }
 }

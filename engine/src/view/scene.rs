@@ -36,6 +36,10 @@ pub(super) struct Scenery {
     keys: Vec<(Vec3, [u8; 4])>,
     key_picture: Picture,
     leak: Vec<Line>,
+    /// The renderer's shares of the shift.
+    shift: [u8; 8],
+    /// The share that is the next to change.
+    turn: Option<usize>,
     pub troupe: Troupe,
     /// Empty between frames.
     meshes: Vec<Mesh<'static>>,
@@ -54,6 +58,8 @@ impl Scenery {
             key_picture: key_picture(),
             troupe: Troupe::new(stage),
             meshes: Vec::new(),
+            shift: [0; 8],
+            turn: None,
             leak: leak.array_windows().map(piece).collect(),
         }
     }
@@ -67,6 +73,7 @@ impl Scenery {
         self.gather(moment);
         self.cull(moment, renderer, canvas.width as f32 / canvas.height as f32);
         self.dress(moment);
+        self.follow_meter(moment);
         let billboards: smallvec::SmallVec<[_; 8]> = (self.keys.iter())
             .map(|&(center, color)| Billboard {
                 center,
@@ -89,11 +96,22 @@ impl Scenery {
             particles: &self.troupe.particles,
             lines: &self.leak,
             tint: tint(moment),
+            shift: self.shift,
         };
         let world =
             renderer.render(&moment.camera, &scene, canvas.pixels, canvas.width, canvas.height);
         self.meshes = recycled(meshes);
         Census { world, things: self.things.len(), things_in_view: self.in_view.len() }
+    }
+
+    /// Brings one share of the faces up to date in each frame, and all of them in the first.
+    fn follow_meter(&mut self, moment: &Moment) {
+        let now = (moment.game.state.meter.shift() * 255.0) as u8;
+        match self.turn {
+            Some(turn) => self.shift[turn] = now,
+            None => self.shift.fill(now),
+        }
+        self.turn = Some(self.turn.map_or(0, |turn| (turn + 1) % self.shift.len()));
     }
 
     fn gather(&mut self, moment @ &Moment { game, blend, .. }: &Moment) {
@@ -150,7 +168,7 @@ impl Scenery {
             origin: pose.origin,
             angles: pose.angles,
             frame: game.state.movers[id.index()].lit.into(),
-            alpha: mover.alpha,
+            alpha: mover.alpha * mover.guise.opacity(game.state.meter.felt()),
             highlight: matches!(usable, Some(Body::Mover(used)) if in_team(used)),
         }));
         self.lights.extend(mover.glow.map(|glow| Light {

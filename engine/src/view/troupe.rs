@@ -94,6 +94,7 @@ impl Troupe {
         let is_on = |entity, starts_on| self.switched.contains(&entity) != starts_on;
         let is_taken = |entity: usize| matches!(game.cast.roles[entity], Role::Trigger(id) if game.state.triggers[id.index()].spent);
         let props = stage.props.iter().zip(0..).filter(move |it| !is_taken(it.0.entity));
+        let props = props.filter(|it| it.0.showing.size(game.state.meter.shift()) > 0.0);
         let sprites =
             stage.sprites.iter().zip(0..).filter(move |it| is_on(it.0.entity, it.0.starts_on));
         let emitters =
@@ -125,7 +126,9 @@ impl Troupe {
         match act {
             Act::Prop(number) => {
                 let prop = &self.stage.props[number];
-                self.pose(act, prop.transform(seconds), prop.cue(seconds).as_slice());
+                let size = Vec3::splat(prop.showing.size(moment.game.state.meter.shift()));
+                let transform = prop.transform(seconds) * Affine3A::from_scale(size);
+                self.pose(act, transform, prop.cue(seconds).as_slice());
             }
             Act::Avatar(number) => {
                 let avatar = &self.avatars[number];

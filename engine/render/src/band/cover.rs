@@ -127,6 +127,11 @@ impl Coverage {
         self.masks.resize(width.div_ceil(TILE), Mask::default());
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.tiles.0.clone_from(&other.tiles.0);
+        self.masks.clone_from(&other.masks);
+    }
+
     pub fn fill(&mut self, width: usize, height: usize) {
         self.clear(width);
         self.tiles.insert(0..self.masks.len());

@@ -7,13 +7,13 @@ use glam::Vec3A;
 use super::{BATCH, Band};
 use std::ops::Range;
 
-use super::canvas::Layer;
+use super::canvas::{Layer, drawn_rows};
 use super::cover::Piece;
 use super::mapping::Mapping;
-use crate::kernel::{Kernel, TILE, vectorized};
+use crate::kernel::{self, Kernel, TILE, lanes, vectorized};
 use crate::list::{Bins, Polygon, tiles};
 use crate::sky::Sky;
-use crate::surface::Layout;
+use crate::surface::{Layout, strange_sky};
 
 /// The colour of nothing, as is seen from outside the world.
 const VOID: u32 = 0x1F_1F1F;
@@ -38,10 +38,35 @@ impl<K: Kernel> Band<'_, K> {
         if self.sky.tiles.is_empty() {
             return;
         }
-        std::mem::swap(self.open, self.sky);
+        let shift = self.shared.scene.shift[0];
+        match shift {
+            0 => std::mem::swap(self.open, self.sky),
+            _ => self.open.copy_from(self.sky),
+        }
         match self.shared.assets.sky {
             Sky::Box(_) => self.cover(&self.shared.lists.polygons.sky_sides, false),
             _ => vectorized!(self.k, { self.draw_sky_layers() }),
+        }
+        if shift != 0 {
+            vectorized!(self.k, { self.estrange_sky(shift) });
+        }
+    }
+
+    #[inline(always)]
+    fn estrange_sky(&mut self, shift: u8) {
+        let k = self.k;
+        for tile in (0..self.canvas.width.div_ceil(TILE)).filter(|&it| self.sky.tiles.contains(it))
+        {
+            let mask = self.sky.mask(k, tile);
+            for row in drawn_rows(mask) {
+                let run = self.canvas.run(tile * TILE, row);
+                kernel::store(
+                    k,
+                    lanes(k, mask[row]),
+                    strange_sky(kernel::load(k, run), shift),
+                    run,
+                );
+            }
         }
     }
 

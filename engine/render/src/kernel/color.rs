@@ -27,6 +27,12 @@ impl<K: Kernel> Wide<K> {
         Self { red_blue: (colors & 0x00FF_00FF).bitcast(), green: ((colors >> 8) & 0xFF).bitcast() }
     }
 
+    /// Keeps the top byte too, in the spare half of green's lane.
+    #[inline(always)]
+    pub fn with_top_byte(colors: u32x16<K>) -> Self {
+        Self { green: ((colors >> 8) & 0x00FF_00FF).bitcast(), ..Self::new(colors) }
+    }
+
     /// Each channel must be under 256.
     #[inline(always)]
     fn narrow(self) -> u32x16<K> {

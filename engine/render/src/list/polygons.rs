@@ -216,7 +216,8 @@ impl PolygonLister<'_> {
         let materials = &self.assets.materials;
         let texture = materials.animations.pick(material.texture, self.time, owner.frame);
         let tiled = Paint::Tiled { texture, texel_size: material.texel_size };
-        let needs_light = !material.fullbright || owner.highlight;
+        let shift = self.lighting.shift(face);
+        let needs_light = !material.fullbright || owner.highlight || shift != 0;
         let Some(extent) = material.extent.filter(|_| needs_light) else { return tiled };
         let lights =
             self.lighting.reaching(material, materials.corners(material), owner.placed.as_ref());
@@ -226,6 +227,7 @@ impl PolygonLister<'_> {
             scroll: self.flow(material) as i32,
             brightness: self.lighting.brightness(material.styles),
             highlight: owner.highlight,
+            shift,
             lights,
             placed: owner.placed.filter(|_| lights != 0),
         };

@@ -2,9 +2,11 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
+use glam::IVec2;
 use world::{LUXEL_SIZE, LightmapExtent};
 
 use super::material::surface_size;
+use super::shift;
 use super::texture::{Expanded, UNLIT};
 use crate::Frame;
 use crate::kernel::color::{self, Wide};
@@ -36,6 +38,7 @@ impl Shape {
 pub(super) struct Ingredients<'a> {
     pub shape: Shape,
     pub texture: &'a Expanded,
+    pub second: &'a Expanded,
     /// How far the texture has flowed, in full-size texels.
     pub scroll: i32,
     pub luxels: &'a [u32],
@@ -44,15 +47,14 @@ pub(super) struct Ingredients<'a> {
 
 /// Works down one strip of 16 texels at a time, so that the light stays in registers.
 #[inline(always)]
-pub(super) fn build<K: Kernel>(k: K, with: &Ingredients, surface: &mut [u32]) {
-    let Ingredients { shape, texture, scroll, luxels, quantizer } = *with;
-    let (stride, source) = (shape.padded()[0], texture.texels());
+pub(super) fn build<K: Kernel, const SHIFTED: bool>(k: K, with: &Ingredients, surface: &mut [u32]) {
+    let Ingredients { shape, texture, second, scroll, luxels, quantizer } = *with;
+    let stride = shape.padded()[0];
     let cell_bits = LUXEL_SIZE.ilog2() - shape.mip as u32;
     let corner = shape.extent.first << cell_bits;
-    let wrap = |at: i32, axis: usize| at.rem_euclid(texture.period[axis] as i32) as usize;
     for left in (0..stride).step_by(TILE) {
-        let column = wrap(corner.x + left as i32 + (scroll >> shape.mip), 0);
-        let mut from = wrap(corner.y, 1) * source.stride + column;
+        let start = corner + IVec2::X * (left as i32 + (scroll >> shape.mip));
+        let (mut strip, mut second_strip) = (Strip::new(texture, start), Strip::new(second, start));
         let mut to = left;
         let (top, rest) = luxels.split_at(shape.extent.size.x as usize);
         let mut above = light_along(k, top, left, cell_bits);
@@ -61,22 +63,53 @@ pub(super) fn build<K: Kernel>(k: K, with: &Ingredients, surface: &mut [u32]) {
             let mut red_blue = Slope::new(above.red_blue, below.red_blue, cell_bits);
             let mut green = Slope::new(above.green, below.green, cell_bits);
             for _ in 0..1 << cell_bits {
-                let texels = u32x16::from_slice(k, &source.data[from..from + TILE]);
-                let lit =
-                    color::lit(texels, Wide { red_blue: red_blue.next(), green: green.next() });
-                let mut colors = (texels & UNLIT).simd_eq(0).select(lit, texels & !UNLIT);
+                let light = Wide { red_blue: red_blue.next(), green: green.next() };
+                let texels = strip.next(k);
+                let mut colors = shaded(texels, light);
+                if SHIFTED {
+                    let creep = light.green.bitcast::<u32x16<K>>() >> 16;
+                    let both = [colors, shaded(second_strip.next(k), light)];
+                    colors = shift::blend(texels, both, creep);
+                }
                 if let Some(quantizer) = quantizer {
                     colors = quantizer.apply(k, colors);
                 }
                 colors.store_slice(&mut surface[to..to + TILE]);
                 to += stride;
-                from += source.stride;
-                if from >= source.data.len() {
-                    from = column;
-                }
             }
             above = below;
         }
+    }
+}
+
+#[inline(always)]
+fn shaded<K: Kernel>(texels: u32x16<K>, light: Wide<K>) -> u32x16<K> {
+    (texels & UNLIT).simd_eq(0).select(color::lit(texels, light), texels & !UNLIT)
+}
+
+/// A way down a texture, 16 texels wide, that goes round at its foot.
+struct Strip<'a> {
+    source: Texels<'a>,
+    column: usize,
+    at: usize,
+}
+
+impl<'a> Strip<'a> {
+    #[inline(always)]
+    fn new(texture: &'a Expanded, start: IVec2) -> Self {
+        let wrap = |axis: usize| start[axis].rem_euclid(texture.period[axis] as i32) as usize;
+        let source = texture.texels();
+        Self { column: wrap(0), at: wrap(1) * source.stride + wrap(0), source }
+    }
+
+    #[inline(always)]
+    fn next<K: Kernel>(&mut self, k: K) -> u32x16<K> {
+        let texels = u32x16::from_slice(k, &self.source.data[self.at..self.at + TILE]);
+        self.at += self.source.stride;
+        if self.at >= self.source.data.len() {
+            self.at = self.column;
+        }
+        texels
     }
 }
 
@@ -90,7 +123,7 @@ fn light_along<K: Kernel>(k: K, luxels: &[u32], left: usize, cell_bits: u32) -> 
     } else {
         (k.gather(luxels, place >> 7), k.gather(luxels, (place >> 7) + 1))
     };
-    Wide::new(before).weigh(Wide::new(after), place & 127, 128)
+    Wide::with_top_byte(before).weigh(Wide::with_top_byte(after), place & 127, 128)
 }
 
 /// Steps light from one row of luxels to the next.

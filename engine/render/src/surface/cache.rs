@@ -28,6 +28,7 @@ pub(crate) struct Recipe {
     pub scroll: i32,
     pub brightness: [u16; 4],
     pub highlight: bool,
+    pub shift: u8,
     /// One bit for each moving light that reaches it.
     pub lights: u64,
     /// Where its brush model is, if any light does.
@@ -165,14 +166,19 @@ impl Cache {
             recipe,
             luxels,
         );
+        let texture = |layout| assets.textures.get(level, recipe.texture, layout, shape.mip);
         let with = Ingredients {
             shape: *shape,
-            texture: assets.textures.get(level, recipe.texture, Layout::ToLight, shape.mip),
+            texture: texture(Layout::ToLight),
+            second: texture(if recipe.shift == 0 { Layout::ToLight } else { Layout::Second }),
             scroll: recipe.scroll,
             luxels,
             quantizer: assets.quantizer.as_ref(),
         };
-        vectorized!(k, { build(k, &with, &mut surface) });
+        match recipe.shift {
+            0 => vectorized!(k, { build::<K, false>(k, &with, &mut surface) }),
+            _ => vectorized!(k, { build::<K, true>(k, &with, &mut surface) }),
+        }
         surface
     }
 }

@@ -1,9 +1,9 @@
 //! The light on a face in this frame: its lightmaps by their styles, and the moving lights.
 
 use glam::{IVec2, Mat3A, Vec3A};
-use world::{Face, LUXEL_SIZE, Level, LightmapExtent, NO_STYLE, Placement};
+use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, NO_STYLE, Placement};
 
-use super::{Material, Recipe};
+use super::{Material, Recipe, shift};
 use crate::kernel::{bits, color};
 use crate::{Light, Scene};
 
@@ -19,12 +19,20 @@ pub(super) const HIGHLIGHT: f32 = 64.0;
 #[derive(Clone, Copy)]
 pub(crate) struct Lighting<'a> {
     styles: &'a [f32],
+    shift: [u8; 8],
     pub(super) lights: &'a [Light],
 }
 
 impl<'a> Lighting<'a> {
     pub fn new(scene: &Scene<'a>) -> Self {
-        Self { styles: scene.styles, lights: &scene.lights[..scene.lights.len().min(MAX_LIGHTS)] }
+        let lights = &scene.lights[..scene.lights.len().min(MAX_LIGHTS)];
+        Self { styles: scene.styles, shift: scene.shift, lights }
+    }
+
+    /// How far a face has changed to its second look.
+    #[inline]
+    pub fn shift(&self, face: Id<Face>) -> u8 {
+        self.shift[face.index() % self.shift.len()]
     }
 
     /// The brightness of each of a face's styles, in 256ths.
@@ -87,7 +95,10 @@ impl<'a> Lighting<'a> {
                 for &(position, per_square, color) in near {
                     light += color * falloff(position.distance_squared(point) * per_square);
                 }
-                pack(light)
+                match recipe.shift {
+                    0 => pack(light),
+                    part => shift::luxel(light, shift::creep(point, part)),
+                }
             }));
         }
     }

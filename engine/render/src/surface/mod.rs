@@ -6,12 +6,14 @@ mod cache;
 mod lighting;
 mod material;
 mod mesh_light;
+mod shift;
 mod texture;
 
 pub(crate) use cache::{Cache, Recipe, Slot};
 pub(crate) use lighting::Lighting;
 pub(crate) use material::{Material, Materials, Opacity};
 pub(crate) use mesh_light::MeshLight;
+pub(crate) use shift::strange_sky;
 pub(crate) use texture::{Layout, Textures};
 
 /// A level's own four mip levels, and a fifth, of one texel for each luxel, for enormous faces.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use world::{Id, Level, MIP_LEVELS, Palette, SurfaceFlags, Texture};
 
-use super::MIPS;
+use super::{MIPS, shift};
 use crate::kernel::{TILE, Texels, color};
 
 /// Marks a texel that light leaves as it is. Only [`Layout::ToLight`] has it.
@@ -16,6 +16,8 @@ const HOLE: u32 = 0x7F00_0000;
 pub(crate) enum Layout {
     /// To be multiplied by a lightmap.
     ToLight,
+    /// The same, for its second look.
+    Second,
     /// To be drawn as it is.
     Tiled,
     /// The left half of a two-layer sky, in which index 0 is a hole.
@@ -40,7 +42,8 @@ impl Expanded {
 }
 
 pub(crate) struct Textures {
-    expanded: Vec<[[OnceLock<Expanded>; MIPS]; 4]>,
+    expanded: Vec<[[OnceLock<Expanded>; MIPS]; 5]>,
+    second_looks: Vec<Option<Texture>>,
     is_fence: Vec<bool>,
     /// Stands in for the level's palette, on all but the sky.
     plain: Option<Palette>,
@@ -60,9 +63,19 @@ impl Textures {
         let plain = plain.then_some(Palette { colors: [[160; 3]; 256], first_fullbright: 256 });
         Self {
             expanded: level.textures.iter().map(|_| Default::default()).collect(),
+            second_looks: Vec::new(),
             is_fence,
             plain,
         }
+    }
+
+    pub fn set_second_looks(&mut self, looks: Vec<Option<Texture>>) {
+        self.second_looks = looks;
+        self.expanded.iter_mut().for_each(|it| it[Layout::Second as usize] = Default::default());
+    }
+
+    pub fn take_second_looks(&mut self) -> Vec<Option<Texture>> {
+        std::mem::take(&mut self.second_looks)
     }
 
     pub fn is_fence(&self, id: Id<Texture>) -> bool {
@@ -74,8 +87,14 @@ impl Textures {
         self.expanded[id.index()][layout as usize][mip].get_or_init(|| {
             let is_sky = matches!(layout, Layout::SkyFront | Layout::SkyBack);
             let palette = self.plain.as_ref().filter(|_| !is_sky).unwrap_or(&level.palette);
-            let colors = colors(palette, layout, self.is_fence(id));
-            expand(&level.textures[id], &colors, layout, mip)
+            let (mut texture, mut palette) = (&level.textures[id], palette.clone());
+            match self.second_looks.get(id.index()) {
+                _ if layout != Layout::Second => {}
+                Some(Some(second)) => texture = second,
+                _ => palette.colors = palette.colors.map(shift::estranged),
+            }
+            let layout = if layout == Layout::Second { Layout::ToLight } else { layout };
+            expand(texture, &colors(&palette, layout, self.is_fence(id)), layout, mip)
         })
     }
 }
@@ -103,7 +122,7 @@ fn expand(texture: &Texture, colors: &[u32; 256], layout: Layout, mip: usize) ->
     let stored = mip.min(MIP_LEVELS - 1);
     let (skip, (width, height)) = (mip - stored, texture.mip_size(stored));
     let (left, shown) = match layout {
-        Layout::ToLight | Layout::Tiled => (0, width),
+        Layout::ToLight | Layout::Second | Layout::Tiled => (0, width),
         Layout::SkyFront => (0, width / 2),
         Layout::SkyBack => (width / 2, width / 2),
     };

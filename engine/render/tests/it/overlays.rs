@@ -91,6 +91,7 @@ impl Props {
             particles: &places.clone().map(particle).collect::<Vec<_>>(),
             lines: &places.take(6).map(line).collect::<Vec<_>>(),
             tint: [20, 40, 90, 30],
+            shift: [90, 0, 0, 0, 255, 0, 0, 140],
         })
     }
 }

@@ -2,7 +2,9 @@
 
 mod keys;
 mod lamps;
+mod meter;
 mod movers;
+mod puzzles;
 mod teams;
 mod triggers;
 
@@ -13,7 +15,9 @@ use world::{Contents, Entity, Game as Dialect, Id, Level, Table};
 
 pub(crate) use self::keys::Keys;
 pub(crate) use self::lamps::Style;
+pub(crate) use self::meter::{Guise, MeterRules};
 pub(crate) use self::movers::{Mover, MoverKind, Opener, Pose, WhenBlocked};
+pub(crate) use self::puzzles::{CRATE_WAYS, Pendulum};
 pub(crate) use self::triggers::{Action, CameraWish, Switch, Trigger};
 use super::{EYE_HEIGHT, MAX_PITCH, ticks};
 
@@ -82,7 +86,9 @@ pub(crate) struct Cast {
     pub start: Spot,
     pub gravity: f32,
     pub camera: Option<CameraWish>,
+    pub meter: Option<MeterRules>,
     pub movers: Table<Mover>,
+    pub has_crates: bool,
     pub triggers: Table<Trigger>,
     /// The triggers that run by themselves.
     pub timers: Vec<Id<Trigger>>,
@@ -201,6 +207,7 @@ impl<'a> Reader<'a> {
             start: start(level),
             gravity: world.positive("gravity").unwrap_or(800.0),
             camera: CameraWish::of(world),
+            meter: MeterRules::of(level),
             styles: Style::standard(),
             ..Cast::default()
         };
@@ -216,7 +223,8 @@ impl<'a> Reader<'a> {
 
     fn role(&mut self, id: Id<Entity>, entity: &Entity) -> Option<Role> {
         if let Some(trigger) = self.trigger(id, entity) {
-            let is_timer = trigger.action == Action::Timer;
+            let is_timer =
+                matches!(trigger.action, Action::Timer | Action::RunMeter | Action::Weigh(_));
             let trigger = self.cast.triggers.push(trigger);
             self.cast.timers.extend(is_timer.then_some(trigger));
             return Some(Role::Trigger(trigger));
@@ -231,7 +239,7 @@ impl<'a> Reader<'a> {
         let class = entity.classname();
         let target = if class == "path_corner" { "pathtarget" } else { "target" };
         // A door's message is not for when it opens, but for one who finds it shut.
-        let speaks = !class.starts_with("func_door");
+        let speaks = !class.starts_with("func_door") && class != "func_trapdoor";
         Signal {
             target: self.group(entity, target),
             kill: self.group(entity, "killtarget"),

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec3Swizzles};
 use world::{Bounds, Entity, Id, Model, Placement};
 
-use super::{Key, Keys, Reader};
+use super::puzzles::{Hinge, Pendulum, pushable};
+use super::{Guise, Key, Keys, Reader};
 use crate::game::ticks;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,7 +52,7 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
-    fn new(pose: Pose, wait: Option<u32>, next: usize) -> Self {
+    pub(super) fn new(pose: Pose, wait: Option<u32>, next: usize) -> Self {
         Self { pose, wait, next: Some(next), jump: false, fires: None }
     }
 }
@@ -65,6 +66,11 @@ pub(crate) enum MoverKind {
     Train,
     /// It turns for ever: the part of its speed that goes to pitch, to yaw and to roll.
     Spinner(Vec3),
+    Pendulum(Pendulum),
+    /// One that hangs stays where it is until it is set off.
+    Crate {
+        hangs: bool,
+    },
     Wall,
     Breakable,
     Light,
@@ -75,6 +81,8 @@ pub(crate) enum MoverKind {
 pub(crate) enum Opener {
     /// Coming near or walking into it, and the use key.
     Touch,
+    /// Standing on it.
+    Weight,
     UseKey,
     Signal,
     Shot,
@@ -104,6 +112,11 @@ pub(crate) struct Mover {
     pub bounds: Bounds,
     pub solid: bool,
     pub alpha: f32,
+    pub guise: Guise,
+    /// What a trapdoor turns about.
+    pub hinge: Option<Hinge>,
+    /// The ticks for which a door creaks before it opens.
+    pub pause: u32,
     pub stops: Vec<Stop>,
     pub first_stop: usize,
     /// Units or degrees a second.
@@ -158,7 +171,13 @@ impl Reader<'_> {
             "func_plat" => lift(wall, entity),
             "func_train" => self.train(wall, entity),
             "func_rotating" => spinner(wall, entity),
-            "func_illusionary" => Mover { solid: false, ..wall },
+            "func_trapdoor" => self.trapdoor(wall, entity),
+            "func_swing" | "func_blade" => self.pendulum(wall, entity),
+            "func_crate" => {
+                self.cast.has_crates = true;
+                pushable(wall, entity)
+            }
+            "func_illusionary" | "func_mirage" => Mover { solid: false, ..wall },
             "func_explosive" | "func_breakable" => {
                 let opener = if is_named(entity) { Opener::Signal } else { Opener::Shot };
                 Mover { kind: MoverKind::Breakable, opener, ..wall }
@@ -193,6 +212,9 @@ impl Reader<'_> {
             bounds: model.map_or(Bounds::around([Vec3::ZERO]), |(_, bounds)| bounds),
             solid: true,
             alpha: entity.positive("alpha").unwrap_or(1.0).min(1.0),
+            guise: Guise::of(entity),
+            hinge: None,
+            pause: 0,
             stops: vec![Stop { next: None, ..Stop::new(home, None, 0) }],
             first_stop: 0,
             speed: entity.positive("speed").unwrap_or(100.0),
@@ -209,7 +231,7 @@ impl Reader<'_> {
         }
     }
 
-    fn door(&mut self, wall: Mover, entity: &Entity) -> Mover {
+    pub(super) fn door(&mut self, wall: Mover, entity: &Entity) -> Mover {
         const START_OPEN: u32 = 1;
         const REVERSE: u32 = 2;
         const QUAKE2_CRUSHER: u32 = 4;
@@ -311,7 +333,7 @@ impl Reader<'_> {
     }
 }
 
-fn is_named(entity: &Entity) -> bool {
+pub(super) fn is_named(entity: &Entity) -> bool {
     entity.text("targetname").is_some()
 }
 

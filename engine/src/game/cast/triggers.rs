@@ -3,7 +3,7 @@
 use glam::Vec3;
 use world::{Bounds, Entity, Id};
 
-use super::{Key, Keys, Mover, Reader, Spot};
+use super::{Key, Keys, Mover, Reader, Spot, meter};
 use crate::game::ticks;
 
 /// The volume of a thing to pick up, about its origin.
@@ -62,6 +62,15 @@ pub(crate) enum Action {
     Ladder,
     Camera(CameraWish),
     Approach(Id<Mover>),
+    /// It fires when a crate comes to be in this place, and when none is there any more.
+    Weigh(Bounds),
+    /// The meter runs while this is switched on.
+    RunMeter,
+    /// It moves the meter, but not past a limit.
+    Meter {
+        by: f32,
+        limit: f32,
+    },
 }
 
 /// What a trigger does when it is the target of another.
@@ -165,6 +174,17 @@ impl Reader<'_> {
             "trigger_changelevel" | "target_changelevel" => volume(exit()).once(),
             "trigger_ladder" | "func_ladder" => volume(Action::Ladder).toggled(false),
             "trigger_camera" => volume(Action::Camera(CameraWish::of(entity)?)).toggled(false),
+            "trigger_crate" => {
+                const ONCE: u32 = 1;
+                let scales = point(Action::Weigh(brushes?));
+                if entity.flag(ONCE) { scales.once() } else { scales }
+            }
+            "info_meter" => {
+                const START_OFF: u32 = 1;
+                point(Action::RunMeter).toggled(entity.flag(START_OFF))
+            }
+            "trigger_meter" => volume(meter::change(entity)).toggled(false),
+            "target_meter" => point(meter::change(entity)),
             "trigger_key" => point(Action::NeedKey(self.key(entity.text("item")?))).once(),
             "item_key" => item(Action::GiveKey(self.key(entity.text("key").unwrap_or("silver")))),
             _ if matches!(class, "item_key1" | "item_key2") || class.starts_with("key_") => {
