@@ -9,6 +9,7 @@ mod gauge;
 mod hud;
 mod input;
 mod menu;
+mod pace;
 mod play;
 mod settings;
 #[cfg(test)]
@@ -129,9 +130,10 @@ impl App {
         self.hud.notice.show(words);
     }
 
-    /// Says how long the last frame took to make, for the statistics.
+    /// Says how long the last frame took to make, for the statistics and to hold the frame rate.
     pub fn note_frame_cost(&mut self, cost: Duration) {
         self.hud.note_frame_cost(cost);
+        self.play.iter_mut().for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
     }
 
     pub(crate) fn game_mut(&mut self) -> Option<&mut Game> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use render::Camera;
 
 use super::controls::Hands;
+use super::pace::Pace;
 use super::settings::{Dial, Settings};
 use crate::game::{Clock, Game};
 use crate::sound::Soundscape;
@@ -15,6 +16,7 @@ pub(super) struct Play {
     pub game: Game,
     pub rig: Rig,
     pub view: View,
+    pub pace: Pace,
     sounds: Soundscape,
     clock: Clock,
 }
@@ -26,6 +28,7 @@ impl Play {
             game,
             rig: Rig::new(),
             view: View::new(loaded, drawing),
+            pace: Pace::new(),
             sounds,
             clock: Clock::default(),
         }
@@ -34,7 +37,7 @@ impl Play {
     /// Takes up where play in an earlier version of the level left off.
     pub fn carry_on_from(&mut self, earlier: Self) {
         self.game.carry_on_from(&earlier.game);
-        (self.rig, self.clock) = (earlier.rig, earlier.clock);
+        (self.rig, self.clock, self.pace) = (earlier.rig, earlier.clock, earlier.pace);
     }
 
     pub fn restart(&mut self) {
@@ -68,7 +71,7 @@ impl Play {
             self.rig.camera(game, blend, hands.gaze(&game.state.player, blend));
         camera.fov = settings.get(Dial::FieldOfView);
         self.view.distorts = settings.is_on(Dial::Distortion);
-        let scale = settings.get(Dial::RenderScale) / 100.0;
+        let scale = self.pace.scale(settings);
         (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by, camera)
     }
 }
