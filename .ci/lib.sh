@@ -2,7 +2,7 @@
 # Shared by .ci/run and the checks, which all run from the top of the checkout.
 
 export HALFSPACE_CORPUS="${HALFSPACE_CORPUS:-$PWD/../shared/corpus}"
-export PATH="$PWD/target/release:$PATH:/usr/games"
+export PATH="$PWD/target/debug:$PATH:/usr/games"
 
 # need COMMAND PACKAGE...: installs the Debian packages unless the command is there.
 need() {
