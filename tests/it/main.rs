@@ -1,4 +1,5 @@
 mod commands;
+mod help;
 mod models;
 mod playing;
 mod serving;

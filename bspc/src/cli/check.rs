@@ -12,6 +12,7 @@ use super::terminal::{self, counted};
 /// lightmaps fit engines' limits, that the PVS hides nothing in plain view, that entities name models
 /// that exist, and that there are no T-junctions. Only errors make the exit status 1.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  bspc check castle.bsp")]
 pub(super) struct Args {
     #[arg(value_name = "FILE.bsp")]
     file: PathBuf,

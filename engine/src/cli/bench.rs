@@ -20,6 +20,7 @@ const PASSES: usize = 3;
 /// The eye stands at each info_player_start and info_player_deathmatch, and turns through 64 steps,
 /// 90° wide, world only. After a pass to warm up, the result is the best of three passes.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  halfspace bench e1m1.bsp --threads 1 --json")]
 pub(super) struct Args {
     #[arg(help = LEVEL_HELP)]
     level: Option<PathBuf>,

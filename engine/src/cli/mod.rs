@@ -68,6 +68,13 @@ enum Command {
     Shot(shot::Args),
     Bench(bench::Args),
     Replay(replay::Args),
+    /// Print a script that completes halfspace's commands in a shell
+    #[command(
+        after_help = "Example:\n  halfspace completions fish > ~/.config/fish/completions/halfspace.fish"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What every command is given.
@@ -117,6 +124,11 @@ fn run(cli: Cli, builtin: Builtin) -> Result<(), Diagnostic> {
         Some(Command::Shot(args)) => shot::run(args, &context),
         Some(Command::Bench(args)) => bench::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "halfspace", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
     }
 }
 

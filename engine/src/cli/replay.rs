@@ -19,6 +19,7 @@ const MAX_FRAMES: f64 = 1e7;
 /// [pitch=DEG]`: turn to those angles, and hold those keys for that long. `#` starts a comment.
 /// Messages, deaths and exits are printed with their times.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  halfspace replay castle.map --input keys.txt --trace path.csv")]
 pub(super) struct Args {
     #[arg(help = LEVEL_HELP)]
     level: Option<PathBuf>,

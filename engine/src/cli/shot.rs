@@ -16,6 +16,9 @@ use crate::view::{Moment, View, Viewer};
 
 /// Draw one frame to a PNG file, with no window
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  halfspace shot castle.bsp -o frame.png --pos=0,-64,46 --angles=10,90"
+)]
 pub(super) struct Args {
     #[arg(help = LEVEL_HELP)]
     level: Option<PathBuf>,

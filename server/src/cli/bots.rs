@@ -15,6 +15,9 @@ const SETTLE: Duration = Duration::from_secs(1);
 
 /// Join with many moving players, and report the delay and the traffic that they see
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  halfspace-server bots localhost --count 30 --seconds 10 --json"
+)]
 pub(super) struct Args {
     #[arg(value_name = "HOST:PORT")]
     server: String,

@@ -17,6 +17,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Chat from a terminal: send each line of stdin, and print the lines of others
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  halfspace-server chat localhost --name Ada")]
 pub(super) struct Args {
     #[arg(value_name = "HOST:PORT")]
     server: String,

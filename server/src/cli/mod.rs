@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::{DEFAULT_PORT, Hosted, text};
@@ -45,6 +45,13 @@ struct Cli {
 enum Command {
     Chat(chat::Args),
     Bots(bots::Args),
+    /// Print a script that completes halfspace-server's commands in a shell
+    #[command(
+        after_help = "Example:\n  halfspace-server completions zsh > ~/.zfunc/_halfspace-server"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The `--password` flag, which the game has too.
@@ -76,6 +83,7 @@ pub fn main(load: Loader) -> ExitCode {
         None => serve::run(&cli.serve, load),
         Some(Command::Chat(args)) => chat::run(&args),
         Some(Command::Bots(args)) => bots::run(&args),
+        Some(Command::Completions { shell }) => print_completions(shell),
     };
     result.map_or_else(
         |error| {
@@ -84,6 +92,17 @@ pub fn main(load: Loader) -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), String> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "halfspace-server", &mut script);
+    match io::stdout().write_all(&script) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to stdout: {cause}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Finds `HOST:PORT`, or `HOST` at [`DEFAULT_PORT`]. Of a name's addresses it takes one of IPv4.
