@@ -148,6 +148,15 @@ fn pivot(map: &Map, part: &Part) -> Option<DVec3> {
     entities.find(|entity| entity.get("targetname") == Some(target))?.origin()
 }
 
+/// The sides of `brush` as the compiler sees them, each with the number of its face. There are none
+/// if the compiler would leave the brush out, or refuse it.
+pub fn brush_sides(brush: &MapBrush) -> Vec<(usize, DPlane, Winding)> {
+    let sides = shape(brush).into_iter().flat_map(|shape| shape.faces);
+    let numbered =
+        |(face, plane, winding)| Some((brush.faces.element_offset(face)?, plane, winding));
+    sides.filter_map(numbered).collect()
+}
+
 /// The geometry of a brush. It has no faces if it encloses nothing.
 struct Shape<'a> {
     faces: Vec<(&'a MapFace, DPlane, Winding)>,

@@ -45,10 +45,12 @@ mod update;
 mod vis;
 mod wafer;
 
+pub use brush::brush_sides;
 pub use cell::Cell;
 pub use check::check;
 pub use compile::{CompileError, Compiled, compile};
 pub use leak::Leak;
 pub use observer::{Observer, Stage};
-pub use open::{Opened, open};
+pub use open::{Opened, open, to_map};
 pub use options::{LightQuality, Options, VisQuality};
+pub use source::game;

@@ -52,7 +52,7 @@ fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
 }
 
 /// The map that `bytes`, the contents of `path`, stand for.
-pub(crate) fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
+pub fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
     if is_bsp(path, bytes) {
         return Err(Diagnostic::error("not-a-map", "this is a compiled level, not a map")
             .with_help("give the .map that it was made from"));

@@ -8,6 +8,7 @@
 mod app;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
+mod editor;
 mod game;
 mod loaded;
 mod octree;

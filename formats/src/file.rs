@@ -29,6 +29,19 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 
 /// Writes a temporary file beside `path` and renames it, so that a failure leaves the old one whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace(path, bytes, |_| Ok(()))
+}
+
+/// As [`write()`], but waits for the disk: for work that cannot be made again if the power fails.
+pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace(path, bytes, File::sync_all)
+}
+
+fn replace(
+    path: &Path,
+    bytes: &[u8],
+    settle: fn(&File) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
     let attempt = || {
         // Through a symbolic link, and not over it.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -45,6 +58,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
+        settle(file.as_file())?;
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }

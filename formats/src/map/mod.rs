@@ -1,9 +1,11 @@
 //! Quake's .map: entities, whose brushes are lists of planes with a texture on each.
 
+mod lock;
 mod parse;
 mod projection;
 mod scanner;
 mod shapes;
+mod span;
 mod write;
 
 use glam::{DVec2, DVec3, DVec4};
@@ -11,6 +13,7 @@ use world::{Contents, DPlane, Entity, Game, SurfaceFlags};
 
 pub use parse::parse;
 pub(crate) use parse::parse_entities;
+pub use span::{Part, Span, parse_with_spans};
 
 /// A level as its author wrote it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, DVec4};
 use world::{Contents, Entity, Game, SurfaceFlags};
 
 use super::scanner::Scanner;
-use super::{FaceFlags, Map, MapBrush, MapEntity, MapFace, Projection};
+use super::{FaceFlags, Map, MapBrush, MapEntity, MapFace, Part, Projection};
 use crate::{Diagnostic, Log, text};
 
 /// Keys are looked up one by one. An entity with many has about forty.
@@ -12,26 +12,11 @@ const MAX_KEYS: usize = 1024;
 
 /// Reads a .map, and repairs, with a warning, each face whose texture could not be laid on it.
 pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
-    let bytes = text::unwrap_file(bytes);
-    if Scanner::new(&bytes).peek().is_some_and(|first| first != b'{') {
-        return Err(Scanner::new(&bytes).not_a_map());
-    }
-    let entities = parse_entities(&bytes, log)?;
-    if entities.is_empty() {
-        return Err(Diagnostic::error("empty-map", "the map is empty: it has no entity"));
-    }
-    Ok(Map { game: game_comment(&bytes), entities })
+    Scanner::new(&text::unwrap_file(bytes)).map(log)
 }
 
 pub(crate) fn parse_entities(bytes: &[u8], log: &mut Log) -> Result<Vec<MapEntity>, Diagnostic> {
-    let mut scanner = Scanner::new(bytes);
-    let mut entities = Vec::new();
-    while scanner.peek().is_some() {
-        let mut entity = MapEntity::default();
-        scanner.entity(&mut entity, log).map_err(|error| in_entity(error, &entity.keys))?;
-        entities.push(entity);
-    }
-    Ok(entities)
+    Scanner::new(bytes).entities(log)
 }
 
 fn game_comment(bytes: &[u8]) -> Option<Game> {
@@ -53,8 +38,27 @@ fn in_entity(message: Diagnostic, keys: &Entity) -> Diagnostic {
 }
 
 impl Scanner<'_> {
-    fn not_a_map(mut self) -> Diagnostic {
-        self.peek();
+    pub(super) fn map(&mut self, log: &mut Log) -> Result<Map, Diagnostic> {
+        let game = game_comment(self.ahead());
+        match self.peek() {
+            Some(b'{') => Ok(Map { game, entities: self.entities(log)? }),
+            Some(_) => Err(self.not_a_map()),
+            None => Err(Diagnostic::error("empty-map", "the map is empty: it has no entity")),
+        }
+    }
+
+    fn entities(&mut self, log: &mut Log) -> Result<Vec<MapEntity>, Diagnostic> {
+        let mut entities = Vec::new();
+        while self.peek().is_some() {
+            let mut entity = MapEntity::default();
+            let read = self.noting(Part::Entity, |scanner| scanner.entity(&mut entity, log));
+            read.map_err(|error| in_entity(error, &entity.keys))?;
+            entities.push(entity);
+        }
+        Ok(entities)
+    }
+
+    fn not_a_map(&self) -> Diagnostic {
         self.unexpected("the `{` that begins a map")
             .with_help("a .map is the text that an editor such as TrenchBroom saves or exports")
     }
@@ -78,11 +82,11 @@ impl Scanner<'_> {
 
     fn key_and_value(&mut self, keys: &mut Entity, log: &mut Log) -> Result<(), Diagnostic> {
         let line = self.line;
-        let key = self.quoted()?;
+        let key = self.noting(Part::Key, Self::quoted)?;
         if !self.ahead().starts_with(b"\"") {
             return Err(self.unexpected(&format!("the value of `{key}` in quotes")));
         }
-        let value = self.quoted()?;
+        let value = self.noting(Part::Value, Self::quoted)?;
         // Old editors leave a space after a key, and Quake trims it.
         let key = key.trim_end();
         if let Some(old) = keys.get(key).filter(|old| *old != value) {
@@ -99,7 +103,7 @@ impl Scanner<'_> {
 
     /// What follows a brush's `{`; `None` if it is a patch.
     fn brush(&mut self, warn: &mut impl FnMut(Diagnostic)) -> Result<Option<MapBrush>, Diagnostic> {
-        let line = self.line;
+        let (line, start) = (self.line, self.offset() - 1);
         self.peek();
         if self.ahead().starts_with(b"patchDef") {
             let message = "a curved patch is left out: Quake and Quake 2 have only brushes";
@@ -120,7 +124,7 @@ impl Scanner<'_> {
                 let note = format!("the brush begins at line {line}");
                 return Err(self.unexpected("the `(` of a face, or `}`").with_note(note));
             }
-            let mut face = self.face(primitive)?;
+            let mut face = self.noting(Part::Face, |scanner| scanner.face(primitive))?;
             if let Some(warning) = face.repair_projection() {
                 warn(warning.at_line(face.line).near(face.points[0]));
             }
@@ -129,6 +133,7 @@ impl Scanner<'_> {
         if primitive {
             self.expect(b'}')?;
         }
+        self.note(Part::Brush, start);
         Ok(Some(MapBrush { faces, line }))
     }
 
@@ -168,7 +173,7 @@ impl Scanner<'_> {
         let (mut numbers, mut count) = ([0; 3], 0);
         while !matches!(self.ahead(), [] | [..b' ' | b'/' | b';' | b'(' | b'}', ..]) {
             // Editors write the top bit as either a large number or a negative one.
-            let bits = self.number()? as i64 as u32;
+            let bits = self.noting(Part::Flag, Self::bare_number)? as i64 as u32;
             if let Some(number) = numbers.get_mut(count) {
                 *number = bits;
             }

@@ -27,7 +27,7 @@ impl MapFace {
         if spans(axes, normal) { axes } else { world_axes(normal).map(|axis| axis.extend(0.0)) }
     }
 
-    fn normal(&self) -> DVec3 {
+    pub(super) fn normal(&self) -> DVec3 {
         self.plane().map_or(DVec3::Z, |plane| plane.normal)
     }
 
@@ -52,7 +52,7 @@ impl MapFace {
     }
 
     /// The same look in Valve 220's terms, with a brush primitive's texture taken as 64 by 64.
-    pub(super) fn valve_projection(&self) -> ([DVec4; 2], f64, DVec2) {
+    pub fn valve_projection(&self) -> ([DVec4; 2], f64, DVec2) {
         match self.projection {
             Projection::Valve { axes, rotation, scale } => (axes, rotation, scale),
             Projection::Standard { shift, rotation, scale } => {
@@ -95,7 +95,7 @@ fn spans(axes: [DVec4; 2], normal: DVec3) -> bool {
 }
 
 /// At 45 degrees a floor wins over a wall, and a wall that faces x over one that faces y.
-fn world_axes(normal: DVec3) -> [DVec3; 2] {
+pub(super) fn world_axes(normal: DVec3) -> [DVec3; 2] {
     let DVec3 { x, y, z } = normal.abs();
     if z + TIE >= x.max(y) {
         [DVec3::X, DVec3::NEG_Y]
@@ -127,7 +127,7 @@ fn quark_axes([corner, b, c]: [DVec3; 3], swapped: bool) -> [DVec4; 2] {
 }
 
 /// Radiant's basis in a plane: one level direction, and one that runs down the slope.
-fn primitive_basis(normal: DVec3) -> [DVec3; 2] {
+pub(super) fn primitive_basis(normal: DVec3) -> [DVec3; 2] {
     let is_level = normal.truncate().abs().max_element() < 1e-6;
     let across = if is_level { DVec3::Y } else { DVec3::Z.cross(normal).normalize() };
     [across, across.cross(normal)]

@@ -1,16 +1,45 @@
 //! The words of a .map. What a byte means depends on where it stands (`{` opens a brush, or begins
 //! the name of a fence), so the parser asks for the kind of word that it expects.
 
+use super::{Part, Span};
 use crate::{Diagnostic, text};
 
 pub(super) struct Scanner<'a> {
     rest: &'a [u8],
+    len: usize,
     pub line: u32,
+    /// Where each part that has been read lies, if that is wanted.
+    pub spans: Option<Vec<Span>>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, line: 1 }
+        Self { rest: bytes, len: bytes.len(), line: 1, spans: None }
+    }
+
+    /// How many bytes have been read.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.len - self.rest.len()
+    }
+
+    /// Notes that `part` lies from `start` to here.
+    #[inline]
+    pub fn note(&mut self, part: Part, start: usize) {
+        let bytes = start..self.offset();
+        if let Some(spans) = &mut self.spans {
+            spans.push(Span { part, bytes });
+        }
+    }
+
+    /// Reads a part that begins after any spaces, and notes where it lies.
+    #[inline]
+    pub fn noting<T>(&mut self, part: Part, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.ahead();
+        let start = self.offset();
+        let value = read(self);
+        self.note(part, start);
+        value
     }
 
     fn take(&mut self, len: usize) -> &'a [u8] {
@@ -75,6 +104,11 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     pub fn number(&mut self) -> Result<f64, Diagnostic> {
+        self.noting(Part::Number, Self::bare_number)
+    }
+
+    #[inline]
+    pub fn bare_number(&mut self) -> Result<f64, Diagnostic> {
         let ahead = self.ahead();
         let (number, len) = match plain_decimal(ahead) {
             Some(found) => found,
@@ -105,6 +139,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn texture_name(&mut self) -> Result<String, Diagnostic> {
+        self.noting(Part::Texture, Self::bare_texture_name)
+    }
+
+    fn bare_texture_name(&mut self) -> Result<String, Diagnostic> {
         if self.ahead().starts_with(b"\"") {
             return Ok(text::readable(&self.quoted()?));
         }

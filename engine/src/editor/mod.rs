@@ -1,0 +1,5 @@
+//! The level editor.
+#![allow(dead_code, unused_imports)]
+
+pub mod desk;
+pub mod document;
