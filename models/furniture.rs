@@ -1,22 +1,21 @@
 //! Furniture. Each piece stands on the middle of its foot and faces +x, at 32 units to a metre.
 
 use glam::{Vec2, Vec3};
-use world::mesh::{MeshData, Weights};
 
-use super::shape::{Stuff, Workshop, speck};
+use super::shape::Workshop;
+use super::stuff::{Stuff, speck};
 
-const OAK: Stuff = Stuff::Wood([196, 144, 88]);
-const WALNUT: Stuff = Stuff::Wood([128, 82, 52]);
-const IRON: Stuff = Stuff::Plain([62, 60, 64]);
-const BRASS: Stuff = Stuff::Plain([190, 150, 70]);
-const LINEN: Stuff = Stuff::Cloth([240, 234, 220]);
+pub(super) const OAK: Stuff = Stuff::Wood([196, 144, 88]);
+pub(super) const WALNUT: Stuff = Stuff::Wood([128, 82, 52]);
+pub(super) const IRON: Stuff = Stuff::Plain([62, 60, 64]);
+pub(super) const BRASS: Stuff = Stuff::Plain([190, 150, 70]);
+pub(super) const LINEN: Stuff = Stuff::Cloth([240, 234, 220]);
 
-fn corners(x: f32, y: f32) -> [[f32; 2]; 4] {
+pub(super) fn corners(x: f32, y: f32) -> [[f32; 2]; 4] {
     [[x, y], [x, -y], [-x, y], [-x, -y]]
 }
 
-pub(super) fn table() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn table(shop: &mut Workshop) {
     shop.block(OAK, [-18.0, -32.0, 22.5], [18.0, 32.0, 25.0], 0.6);
     shop.block(WALNUT, [-14.5, -28.5, 19.0], [14.5, 28.5, 22.5], 0.0);
     for at in corners(13.5, 27.5) {
@@ -27,11 +26,9 @@ pub(super) fn table() -> MeshData {
             &[[1.0, 0.0], [2.1, 14.0], [1.3, 16.0], [2.1, 17.5], [2.1, 22.5]],
         );
     }
-    shop.finish(None)
 }
 
-pub(super) fn chair() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn chair(shop: &mut Workshop) {
     shop.block(OAK, [-8.0, -8.0, 12.5], [8.0, 8.0, 14.0], 0.0);
     shop.block(Stuff::Dyed([170, 56, 48]), [-6.0, -7.2, 13.6], [7.4, 7.2, 15.6], 0.8);
     for [x, y] in corners(6.8, 6.8) {
@@ -44,11 +41,9 @@ pub(super) fn chair() -> MeshData {
     for [low, high] in [[18.5, 20.5], [22.5, 24.5], [26.5, 31.0]] {
         shop.block(OAK, [-7.3, -6.0, low], [-6.3, 6.0, high], 0.0);
     }
-    shop.finish(None)
 }
 
-pub(super) fn bench() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn bench(shop: &mut Workshop) {
     for x in [-6.0, -1.0, 4.0] {
         shop.block(OAK, [x, -28.0, 13.0], [x + 4.4, 28.0, 14.5], 0.0);
     }
@@ -60,11 +55,10 @@ pub(super) fn bench() -> MeshData {
         shop.block(IRON, [6.0, y, 0.0], [7.5, y + 1.5, 11.5], 0.0);
         shop.block(IRON, [-7.4, y, 11.5], [7.5, y + 1.5, 13.0], 0.0);
     }
-    shop.finish(None)
 }
 
-pub(super) fn sofa() -> MeshData {
-    let (mut shop, cover) = (Workshop::default(), Stuff::Dyed([70, 120, 130]));
+pub(super) fn sofa(shop: &mut Workshop) {
+    let cover = Stuff::Dyed([70, 120, 130]);
     shop.block(cover, [-14.0, -31.0, 3.0], [13.0, 31.0, 10.0], 0.8);
     shop.block(cover, [-15.0, -32.0, 3.0], [-9.0, 32.0, 26.0], 1.6);
     for y in [-36.0, 29.0] {
@@ -78,11 +72,9 @@ pub(super) fn sofa() -> MeshData {
     for at in corners(11.0, 32.0) {
         shop.turned(WALNUT, at, 6, &[[1.0, 0.0], [1.7, 3.2]]);
     }
-    shop.finish(None)
 }
 
-pub(super) fn bed() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn bed(shop: &mut Workshop) {
     shop.block(WALNUT, [-32.0, -23.0, 4.0], [32.0, 23.0, 10.0], 0.0);
     shop.block(OAK, [-33.4, -22.0, 6.0], [-31.6, 22.0, 30.0], 0.5);
     shop.block(OAK, [31.6, -22.0, 6.0], [33.4, 22.0, 18.5], 0.5);
@@ -96,12 +88,10 @@ pub(super) fn bed() -> MeshData {
     for y in [-19.5, 1.5] {
         shop.block(LINEN, [-30.5, y, 15.4], [-19.0, y + 18.0, 20.0], 2.0);
     }
-    shop.finish(None)
 }
 
-pub(super) fn shelf() -> MeshData {
+pub(super) fn shelf(shop: &mut Workshop) {
     const COVERS: [[u8; 3]; 4] = [[150, 48, 44], [52, 84, 128], [60, 112, 76], [206, 176, 116]];
-    let mut shop = Workshop::default();
     shop.block(WALNUT, [-6.0, -19.0, 0.0], [-5.0, 19.0, 62.0], 0.0);
     shop.block(OAK, [-6.0, -21.0, 62.0], [7.0, 21.0, 64.0], 0.0);
     for y in [-20.0, 18.5] {
@@ -119,11 +109,9 @@ pub(super) fn shelf() -> MeshData {
             y = next;
         }
     }
-    shop.finish(None)
 }
 
-pub(super) fn lamp() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn lamp(shop: &mut Workshop) {
     let stand = [
         [6.0, 0.0],
         [6.0, 0.8],
@@ -138,13 +126,11 @@ pub(super) fn lamp() -> MeshData {
     shop.turned(Stuff::Glow([255, 226, 168]), [0.0; 2], 12, &[[8.6, 44.0], [5.2, 55.4]]);
     shop.turned(BRASS, [0.0; 2], 12, &[[8.9, 43.9], [8.9, 44.6]].map(|[r, z]| [r, z + 0.2]));
     shop.turned(BRASS, [0.0; 2], 12, &[[5.4, 55.3], [5.3, 56.0]]);
-    shop.finish(None)
 }
 
-pub(super) fn plant() -> MeshData {
+pub(super) fn plant(shop: &mut Workshop) {
     const GOLDEN_ANGLE: f32 = 2.4;
     const LEAVES: usize = 22;
-    let mut shop = Workshop::default();
     let pot = [[4.6, 0.0], [6.6, 10.0], [7.4, 10.0], [7.4, 12.0], [6.2, 12.0], [6.2, 10.8]];
     shop.turned(Stuff::Cloth([190, 104, 66]), [0.0; 2], 10, &pot);
     shop.turned(Stuff::Plain([50, 36, 26]), [0.0; 2], 10, &[[6.2, 10.9], [6.2, 11.2]]);
@@ -156,7 +142,7 @@ pub(super) fn plant() -> MeshData {
             let rise = (30.0 + 4.0 * age) * t - (2.0 + 27.0 * age) * t * t;
             let spine = out * (1.0 + (4.0 + 15.0 * age) * t.powf(1.4)) + Vec3::Z * (11.0 + rise);
             let width = [0.3, 1.3, 2.4, 1.9, 0.1][step];
-            (spine + Vec3::Z.cross(out) * side * width, Weights::only(0))
+            (spine + Vec3::Z.cross(out) * side * width).to_array()
         };
         let green = Stuff::Leaf([[70, 138, 60], [104, 164, 72]][leaf % 2]);
         for step in 0..4 {
@@ -166,11 +152,9 @@ pub(super) fn plant() -> MeshData {
             );
         }
     }
-    shop.finish(None)
 }
 
-pub(super) fn barrel() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn barrel(shop: &mut Workshop) {
     let radius = |z: f32| 11.5 - 2.5 * ((z - 15.0) / 15.0).powi(2);
     let mut staves = [0.0, 10.0, 20.0, 30.0].map(|z| [radius(z), z]).to_vec();
     staves.extend([[8.0, 30.0], [8.0, 28.5]]);
@@ -178,11 +162,9 @@ pub(super) fn barrel() -> MeshData {
     for z in [1.5, 9.0, 19.0, 26.0] {
         shop.turned(IRON, [0.0; 2], 12, &[z, z + 2.0].map(|z| [radius(z) + 0.2, z]));
     }
-    shop.finish(None)
 }
 
-pub(super) fn brazier() -> MeshData {
-    let mut shop = Workshop::default();
+pub(super) fn brazier(shop: &mut Workshop) {
     let stand =
         [[8.0, 0.0], [7.5, 1.5], [2.4, 4.0], [1.6, 12.0], [2.8, 13.5], [1.6, 15.0], [2.2, 21.0]];
     shop.turned(IRON, [0.0; 2], 10, &stand);
@@ -193,5 +175,4 @@ pub(super) fn brazier() -> MeshData {
         &[[2.2, 21.0], [8.0, 24.0], [11.0, 30.0], [9.8, 30.0], [9.0, 28.0]],
     );
     shop.turned(Stuff::Glow([240, 110, 30]), [0.0; 2], 10, &[[8.8, 28.1], [4.0, 30.2]]);
-    shop.finish(None)
 }

@@ -1,32 +1,84 @@
 //! Our own models, made by code and found by name.
 
+mod alien;
 mod avatar;
+mod enemies;
 mod furniture;
 mod gait;
+mod items;
+mod reel;
+mod rig;
+mod ruins;
 mod shape;
+mod stuff;
+mod weapon;
 
 use world::mesh::MeshData;
 
-type Maker = fn() -> MeshData;
+use shape::Workshop;
 
-const MODELS: &[(&str, Maker)] = &[
+type Figure = fn() -> MeshData;
+type Prop = fn(&mut Workshop);
+
+const FIGURES: &[(&str, Figure)] = &[
     ("avatar", avatar::avatar),
+    ("ghoul", enemies::ghoul::ghoul),
+    ("knight", enemies::knight::knight),
+    ("monk", enemies::monk::monk),
+    ("weapon", weapon::weapon),
+];
+
+const PROPS: &[(&str, Prop)] = &[
+    ("ammo", items::ammo),
     ("barrel", furniture::barrel),
     ("bed", furniture::bed),
     ("bench", furniture::bench),
     ("brazier", furniture::brazier),
+    ("candles", ruins::candles),
     ("chair", furniture::chair),
+    ("grave", ruins::grave),
+    ("health", items::health),
     ("lamp", furniture::lamp),
+    ("oak", ruins::oak),
     ("plant", furniture::plant),
     ("shelf", furniture::shelf),
+    ("shrine", items::shrine),
+    ("shrine_lit", items::shrine_lit),
     ("sofa", furniture::sofa),
+    ("statue", ruins::statue),
     ("table", furniture::table),
+    ("tree", ruins::tree),
+    ("urn", ruins::urn),
+];
+
+/// The props whose second look is a model of its own. Any other is only overgrown.
+const TWINS: &[(&str, Prop)] = &[
+    ("brazier", alien::brazier),
+    ("oak", alien::tree),
+    ("statue", alien::statue),
+    ("tree", alien::tree),
+    ("urn", alien::urn),
 ];
 
 pub(crate) fn names() -> Vec<String> {
-    MODELS.iter().map(|(name, _)| (*name).to_owned()).collect()
+    let names = PROPS.iter().map(|prop| prop.0).chain(FIGURES.iter().map(|figure| figure.0));
+    names.map(str::to_owned).collect()
 }
 
+/// A prop's name with `~` after it gives its second look.
 pub(crate) fn find(name: &str) -> Option<MeshData> {
-    MODELS.iter().find(|(known, _)| *known == name).map(|(_, make)| make())
+    if let Some(make) = look_up(FIGURES, name) {
+        return Some(make());
+    }
+    let mut shop = Workshop::default();
+    match name.strip_suffix('~').map(|first| (first, look_up(TWINS, first))) {
+        None => look_up(PROPS, name)?(&mut shop),
+        Some((_, Some(twin))) => twin(&mut shop),
+        Some((first, None)) => alien::overgrown(&mut shop, look_up(PROPS, first)?),
+    }
+    Some(shop.finish(None))
+}
+
+fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(known, _)| *known == name).map(|entry| entry.1)
 }

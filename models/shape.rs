@@ -1,44 +1,69 @@
-//! The few shapes and materials that all of our models are made of.
+//! The few shapes that all of our models are made of.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3, vec2, vec3};
-use world::mesh::{Finish, MeshData, Patch, Skeleton, Skin, Weights};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use world::Bounds;
+use world::mesh::{MeshData, Patch, Skeleton, Weights};
 
-/// A skin repeats after this many units, and has two texels for each.
-const REPEAT: f32 = 32.0;
-const SIDE: u32 = 64;
+use super::rig::{RIGHT, on_side};
+use super::stuff::{REPEAT, Stuff};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stuff {
-    Plain([u8; 3]),
-    Wood([u8; 3]),
-    Cloth([u8; 3]),
-    /// Cloth in the colour of its player or prop.
-    Dyed([u8; 3]),
-    Glow([u8; 3]),
-    /// Seen from both sides.
-    Leaf([u8; 3]),
-}
-
-/// A level slice through a [`Workshop::loft`].
-#[derive(Clone, Copy)]
-pub(super) struct Ring {
-    pub center: Vec3,
-    /// Along x, and along y.
-    pub radii: Vec2,
-    /// It follows these two bones equally.
-    pub bones: [u16; 2],
-}
+/// A level slice through a [`Workshop::loft`]: its centre and radii as x, y, z, x, y; and the two
+/// bones that it follows equally.
+pub(super) type Slice = ([f32; 5], [u16; 2]);
 
 /// Gathers shapes, with one part for each material.
 #[derive(Default)]
-pub(super) struct Workshop(Vec<(Stuff, Patch)>);
+pub(super) struct Workshop {
+    parts: Vec<(Stuff, Patch)>,
+    /// Where shapes are put for now, the bone that carries them, and the side that it is on.
+    place: Affine3A,
+    bone: u16,
+    side: u16,
+}
 
 impl Workshop {
+    /// What `make` adds is moved by `place`.
+    pub fn placed(&mut self, place: Affine3A, make: impl FnOnce(&mut Self)) {
+        let before = self.place;
+        self.place = before * place;
+        make(self);
+        self.place = before;
+    }
+
+    /// What `make` adds has its foot at `at`, and its top towards `up`.
+    pub fn aimed(&mut self, at: [f32; 3], up: [f32; 3], make: impl FnOnce(&mut Self)) {
+        let turn = Quat::from_rotation_arc(Vec3::Z, Vec3::from(up).normalize());
+        self.placed(Affine3A::from_rotation_translation(turn, at.into()), make);
+    }
+
+    /// What `make` adds is there `count` times, evenly around the z axis.
+    pub fn around(&mut self, count: u32, make: impl Fn(&mut Self, u32)) {
+        for n in 0..count {
+            let turn = Affine3A::from_rotation_z(n as f32 * TAU / count as f32);
+            self.placed(turn, |shop| make(shop, n));
+        }
+    }
+
+    /// What `make` adds on the left is mirrored on the right, and follows that side's bones there.
+    pub fn mirrored(&mut self, make: impl Fn(&mut Self)) {
+        let bone = self.bone;
+        make(self);
+        (self.bone, self.side) = (bone, RIGHT);
+        self.placed(Affine3A::from_scale(vec3(1.0, -1.0, 1.0)), make);
+        (self.bone, self.side) = (bone, 0);
+    }
+
+    /// The shapes from here on move with `bone`.
+    pub fn follow(&mut self, bone: u16) {
+        self.bone = bone;
+    }
+
     /// A box, with its edges cut back by `bevel`.
     pub fn block(&mut self, stuff: Stuff, min: [f32; 3], max: [f32; 3], bevel: f32) {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
+        let weights = self.weights([self.bone; 2]);
         let slice = |z: f32, inset: f32| {
             let (low, high, cut) = (min + inset, max - inset, bevel - inset * 0.6);
             let corners = [(high.x, low.y), (high.x, high.y), (low.x, high.y), (low.x, low.y)];
@@ -48,7 +73,7 @@ impl Workshop {
                 [corner - ways[n] * cut, corner + ways[n + 1] * cut]
             });
             let points = both.step_by(if bevel > 0.0 { 1 } else { 2 });
-            (points.collect(), Weights::only(0))
+            (points.collect(), weights)
         };
         let mut slices = vec![
             slice(min.z, bevel),
@@ -62,37 +87,98 @@ impl Workshop {
 
     /// A round thing, from pairs of radius and height, bottom first.
     pub fn turned(&mut self, stuff: Stuff, [x, y]: [f32; 2], sides: usize, profile: &[[f32; 2]]) {
-        let ring = |&[radius, z]: &[f32; 2]| Ring {
-            center: vec3(x, y, z),
-            radii: Vec2::splat(radius),
-            bones: [0; 2],
-        };
-        self.loft(stuff, sides, &profile.iter().map(ring).collect::<Vec<_>>());
+        let slice = |&[radius, z]: &[f32; 2]| ([x, y, z, radius, radius], [self.bone; 2]);
+        self.loft(stuff, sides, &profile.iter().map(slice).collect::<Vec<_>>());
     }
 
-    /// A skin over `rings`, bottom first, with a flat side to the front.
-    pub fn loft(&mut self, stuff: Stuff, sides: usize, rings: &[Ring]) {
-        let slice = |ring: &Ring| {
-            let way = |n: usize| Vec2::from_angle((n as f32 + 0.5) * TAU / sides as f32);
-            let points = (0..sides).map(|n| ring.center + (way(n) * ring.radii).extend(0.0));
-            (points.collect(), Weights::new(ring.bones.map(|bone| (bone, 1.0))))
+    /// An ellipsoid.
+    pub fn ball(&mut self, stuff: Stuff, sides: usize, [x, y, z]: [f32; 3], radii: [f32; 3]) {
+        let bands = sides.div_ceil(2);
+        let slice = |band: usize| {
+            let (out, down) = (band as f32 * PI / bands as f32).sin_cos();
+            let out = out.max(0.0);
+            ([x, y, z - down * radii[2], out * radii[0], out * radii[1]], [self.bone; 2])
         };
-        self.stack(stuff, &rings.iter().map(slice).collect::<Vec<_>>());
+        self.loft(stuff, sides, &(0..=bands).map(slice).collect::<Vec<_>>());
     }
 
-    /// A convex polygon, anticlockwise from its front. Its grain runs the long way.
-    pub fn face(&mut self, stuff: Stuff, corners: &[(Vec3, Weights)]) {
-        if self.0.iter().all(|known| known.0 != stuff) {
-            self.0.push((stuff, Patch::default()));
+    /// A skin over `slices`, bottom first, with a flat side to the front.
+    pub fn loft(&mut self, stuff: Stuff, sides: usize, slices: &[Slice]) {
+        let ring = |&([x, y, z, depth, width], bones): &Slice| {
+            (ring(sides, vec3(x, y, z), Vec3::X * depth, Vec3::Y * width), self.weights(bones))
+        };
+        self.stack(stuff, &slices.iter().map(ring).collect::<Vec<_>>());
+    }
+
+    /// A horn, a branch or a pipe, through points given as x, y, z and radius.
+    pub fn tube(&mut self, stuff: Stuff, sides: usize, path: &[[f32; 4]]) {
+        let at = |n: usize| Vec3::from_slice(&path[n.min(path.len() - 1)]);
+        // Each ring is turned as little as can be from the last, so that the tube does not twist.
+        let mut turn = Quat::IDENTITY;
+        let rings = (0..path.len()).map(|n| {
+            let along = (at(n + 1) - at(n.saturating_sub(1))).normalize();
+            turn = (Quat::from_rotation_arc(turn * Vec3::Z, along) * turn).normalize();
+            let [x, y] = [Vec3::X, Vec3::Y].map(|axis| turn * axis * path[n][3]);
+            (ring(sides, at(n), x, y), self.weights([self.bone; 2]))
+        });
+        self.stack(stuff, &rings.collect::<Vec<_>>());
+    }
+
+    /// A blade or a shield between two values of y, with a sharp rim. Its convex outline is given
+    /// as x and z, anticlockwise.
+    pub fn plate(&mut self, stuff: Stuff, [low, high]: [f32; 2], outline: &[[f32; 2]]) {
+        let corners = outline.iter().map(|&[x, z]| vec3(x, 0.0, z));
+        let middle = corners.clone().sum::<Vec3>() / outline.len() as f32;
+        let slice = |(y, size): (f32, f32)| {
+            let points = corners.clone().map(|corner| middle.lerp(corner, size).with_y(y));
+            (points.collect(), self.weights([self.bone; 2]))
+        };
+        self.stack(stuff, &[(high, 0.78), ((low + high) / 2.0, 1.0), (low, 0.78)].map(slice));
+    }
+
+    /// A convex polygon, anticlockwise from its front.
+    pub fn face(&mut self, stuff: Stuff, corners: &[[f32; 3]]) {
+        let weights = self.weights([self.bone; 2]);
+        self.polygon(stuff, corners.iter().map(|&at| (at.into(), weights)).collect());
+    }
+
+    /// Changes the material of all that has been built.
+    pub fn restuff(&mut self, change: fn(Stuff) -> Stuff) {
+        self.parts.iter_mut().for_each(|(stuff, _)| *stuff = change(*stuff));
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.parts.iter().flat_map(|(_, patch)| patch.positions.iter().copied()))
+    }
+
+    fn weights(&self, bones: [u16; 2]) -> Weights {
+        let [first, second] = bones.map(|bone| on_side(bone, self.side));
+        match first == second {
+            true => Weights::only(first),
+            false => Weights::new([(first, 1.0), (second, 1.0)]),
         }
-        let Some((_, patch)) = self.0.iter_mut().find(|known| known.0 == stuff) else { return };
+    }
+
+    /// Its grain runs the long way.
+    fn polygon(&mut self, stuff: Stuff, mut corners: Vec<(Vec3, Weights)>) {
+        corners.dedup_by(|a, b| a.0.abs_diff_eq(b.0, 1e-4));
+        if corners.len() < 3 {
+            return;
+        }
+        if self.place.matrix3.determinant() < 0.0 {
+            corners.reverse();
+        }
+        if self.parts.iter().all(|known| known.0 != stuff) {
+            self.parts.push((stuff, Patch::default()));
+        }
+        let Some((_, patch)) = self.parts.iter_mut().find(|known| known.0 == stuff) else { return };
         let edges = corners.array_windows().map(|[a, b]| b.0 - a.0);
         let along = edges.fold(Vec3::ZERO, |a, b| if b.length() > a.length() { b } else { a });
         let normal = (corners[1].0 - corners[0].0).cross(corners[2].0 - corners[0].0);
         let axes = [along, normal.cross(along)].map(Vec3::normalize_or_zero);
         let first = patch.positions.len() as u32;
-        for &(position, weights) in corners {
-            patch.positions.push(position);
+        for &(position, weights) in &corners {
+            patch.positions.push(self.place.transform_point3(position));
             patch.uvs.push(vec2(position.dot(axes[0]), position.dot(axes[1])) / REPEAT);
             patch.weights.push(weights);
         }
@@ -109,54 +195,26 @@ impl Workshop {
         let (sides, top) = (slices[0].0.len(), slices.len() - 1);
         for (slice, n) in (0..top).flat_map(|slice| (0..sides).map(move |n| (slice, n))) {
             let quad = [(0, 0), (0, 1), (1, 1), (1, 0)];
-            self.face(stuff, &quad.map(|(up, on)| corner(slice + up, n + on)));
+            self.polygon(stuff, quad.map(|(up, on)| corner(slice + up, n + on)).to_vec());
         }
-        self.face(stuff, &(0..sides).rev().map(|n| corner(0, n)).collect::<Vec<_>>());
-        self.face(stuff, &(0..sides).map(|n| corner(top, n)).collect::<Vec<_>>());
+        self.polygon(stuff, (0..sides).rev().map(|n| corner(0, n)).collect());
+        self.polygon(stuff, (0..sides).map(|n| corner(top, n)).collect());
     }
 
     pub fn finish(self, skeleton: Option<Skeleton>) -> MeshData {
-        // Flesh is smooth all round, where furniture keeps its corners.
-        let crease = if skeleton.is_some() { 75.0 } else { 40.0 };
+        let is_alive = skeleton.is_some();
         let mut data = MeshData { skeleton, ..MeshData::default() };
-        for (stuff, patch) in self.0 {
-            let finish = Finish {
-                two_sided: matches!(stuff, Stuff::Leaf(_)),
-                fullbright: matches!(stuff, Stuff::Glow(_)),
-                tinted: matches!(stuff, Stuff::Dyed(_)),
-                ..Finish::of(data.skins.len())
-            };
+        for (stuff, patch) in self.parts {
+            let finish = stuff.finish(data.skins.len());
             data.skins.push(stuff.skin());
-            data.add(Patch { crease, ..patch }, finish);
+            data.add(Patch { crease: stuff.crease(is_alive), ..patch }, finish);
         }
         data
     }
 }
 
-impl Stuff {
-    fn skin(self) -> Skin {
-        let (color, shade): (_, fn(u32, u32) -> f32) = match self {
-            Self::Plain(color) | Self::Glow(color) => return Skin::plain(color),
-            Self::Wood(color) => (color, |x, y| {
-                let wave = (x as f32 * TAU / SIDE as f32 + speck(y / 8) * TAU).sin();
-                let fibre = (y as f32 + 1.5 * wave + SIDE as f32) as u32 % SIDE;
-                0.78 + 0.16 * speck(fibre) + 0.06 * speck(x / 6 * SIDE + y)
-            }),
-            Self::Cloth(color) | Self::Dyed(color) | Self::Leaf(color) => {
-                (color, |x, y| 0.9 + 0.04 * ((x + y) % 2) as f32 + 0.06 * speck(y * SIDE + x))
-            }
-        };
-        let pixel = |at: u32| {
-            let [red, green, blue] =
-                color.map(|it| (f32::from(it) * shade(at % SIDE, at / SIDE)) as u8);
-            [red, green, blue, 255]
-        };
-        Skin { width: SIDE, height: SIDE, pixels: (0..SIDE * SIDE).map(pixel).collect() }
-    }
-}
-
-/// A number from 0 to 1 that has nothing to do with its neighbours'.
-pub(super) fn speck(seed: u32) -> f32 {
-    let mixed = seed.wrapping_add(1).wrapping_mul(0x9E37_79B9);
-    ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 16) as f32 / 65536.0
+/// The corners of an ellipse with the half axes `x` and `y`.
+fn ring(sides: usize, center: Vec3, x: Vec3, y: Vec3) -> Vec<Vec3> {
+    let way = |n: usize| Vec2::from_angle((n as f32 + 0.5) * TAU / sides as f32);
+    (0..sides).map(way).map(|way| center + x * way.x + y * way.y).collect()
 }

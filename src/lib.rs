@@ -15,14 +15,24 @@ pub const BUILTIN: Builtin = Builtin {
     model_names: models::names,
     model: models::find,
     file,
-    levels: &[Builtin::LEVEL],
+    levels: LEVELS,
 };
 
+/// Builds in the levels of these names in `maps/`.
+macro_rules! levels {
+    ($($name:literal),* $(,)?) => {
+        const LEVELS: &[&str] = &[$(concat!("maps/", $name, ".map")),*];
+        const FILES: &[&[u8]] = &[$(include_bytes!(concat!("../maps/", $name, ".map"))),*];
+    };
+}
+
+// In the order of the menu.
+levels! {
+    "courtyard",
+}
+
 fn file(name: &str) -> Option<&'static [u8]> {
-    match name {
-        Builtin::LEVEL => Some(include_bytes!("../maps/courtyard.map")),
-        _ => None,
-    }
+    LEVELS.iter().position(|level| *level == name).map(|index| FILES[index])
 }
 
 #[cfg(test)]

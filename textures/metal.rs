@@ -75,3 +75,23 @@ pub fn rune(p: Spot, frame: usize) -> Paint {
     let light = Paint::new(ramp(&[0x1c58c0, 0x30a0f0, 0xc8f8ff], pulse), 1.3);
     slate.stained(rgb(0x183878), 0.7 * ease(4.0, 0.0, off)).under(light, line(off, 0.9))
 }
+
+/// Bright steel, ground along its length.
+pub fn blade(p: Spot) -> Paint {
+    let tone = p.streaks(67, 32.0, 1.0) * 0.3 + p.streaks(68, 64.0, 16.0) * 0.6;
+    let stain = ease(0.45, 0.8, p.clouds(69, 16.0, 4));
+    Paint::flat(ramp(&[0x8894a0, 0xbcc8d2, 0xeeeeee], tone)).stained(rgb(0x5c1418), stain * 0.8)
+}
+
+/// A bronze slab to tread on, with a sun on it.
+pub fn plate(p: Spot) -> Paint {
+    let from_middle = p.at - 32.0;
+    let (radius, edge) = (from_middle.length(), 32.0 - from_middle.abs().max_element());
+    let rays = 15.0 + 6.0 * (from_middle.to_angle() * 6.0).cos().abs().powi(4) - radius;
+    let relief = ease(-0.6, 0.6, rays) * (1.0 - line(radius - 10.5, 0.9));
+    let stud = rivet(from_middle.abs() - 22.5, 2.6);
+    let patina = Paint::flat(ramp(&[0x34483e, 0x5c7464], p.clouds(59, 8.0, 3)));
+    patina
+        .under(brass(p).raised(1.4 + stud), relief.max(line(edge - 2.5, 2.0)).max(stud.min(1.0)))
+        .shaded(-0.8 * line(edge, 0.6))
+}

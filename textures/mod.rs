@@ -1,10 +1,11 @@
 //! Our palette and textures. They are drawn when a map asks for them, straight into its palette.
 
+mod alien;
 mod interior;
 mod masonry;
 mod metal;
 mod nature;
-mod noise;
+pub(crate) mod noise;
 mod paint;
 mod palette;
 mod tools;
@@ -21,6 +22,8 @@ pub use palette::palette;
 
 /// Ends the name of the same texture with twice the texels each way, for use at a scale of 0.5.
 const FINE: &str = "_2x";
+/// Ends the name of a texture's second, alien look.
+const TWIN: char = '~';
 /// Enough to hide the steps of a ramp in smooth plaster, and too little to be seen as a pattern.
 const DITHER: f32 = 0.6;
 const GROUNDS: usize = 16;
@@ -51,17 +54,20 @@ const MATERIALS: &[(&str, [u32; 2], Painter)] = &[
     ("window", [64, 128], interior::window),
     ("{banner", [64, 128], interior::banner),
     ("beam", [128, 64], wood::beam),
+    ("bookshelf", [128, 128], wood::bookshelf),
     ("crate", [64, 64], wood::crate_side),
     ("door", [64, 128], wood::door),
     ("floor", [128, 128], wood::floor),
     ("gate", [128, 128], wood::gate),
     ("parquet", [128, 128], wood::parquet),
     ("planks", [128, 128], wood::planks),
+    ("blade", [64, 64], metal::blade),
     ("brass", [32, 32], metal::brass),
     ("grate", [64, 64], metal::grate),
     ("iron", [32, 32], metal::iron),
     ("lamp", [32, 32], metal::lamp),
     ("metal", [128, 128], metal::plates),
+    ("plate", [64, 64], metal::plate),
     ("{fence", [64, 64], metal::fence),
     ("dirt", [128, 128], nature::dirt),
     ("grass", [128, 128], nature::grass),
@@ -74,6 +80,7 @@ const MATERIALS: &[(&str, [u32; 2], Painter)] = &[
     ("*water", [64, 64], nature::water),
     ("sky", [256, 128], nature::sky),
     ("sky_day", [128, 128], nature::sky_day),
+    ("sky_dusk", [256, 128], nature::sky_dusk),
 ];
 const GLOWING: [&str; 3] = ["lamp", "window", "*lava"];
 
@@ -95,6 +102,9 @@ pub fn names() -> Vec<String> {
 }
 
 pub fn find(name: &str, indexer: &mut Indexer) -> Option<Found> {
+    if let Some(first) = name.strip_suffix(TWIN) {
+        return twin(first, indexer);
+    }
     let mut style = Style { dither: DITHER, ..Style::for_name(name) };
     let mut next_frame = None;
     let picture = if let Some(frame) = numbered(name, "+", "rune", metal::RUNE_FRAMES) {
@@ -106,7 +116,7 @@ pub fn find(name: &str, indexer: &mut Indexer) -> Option<Found> {
     } else if let Some(&(word, color)) = TOOLS.iter().find(|(word, _)| *word == name) {
         draw(UVec2::splat(64), 1, |p| tools::label(p, word, color))
     } else {
-        let (plain, fineness) = name.strip_suffix(FINE).map_or((name, 1), |plain| (plain, 2));
+        let (plain, fineness) = split_fineness(name);
         let (_, size, painter) = MATERIALS.iter().find(|(known, ..)| *known == plain)?;
         style.fullbright = GLOWING.contains(&plain);
         draw(UVec2::from(*size), fineness, painter)
@@ -116,6 +126,24 @@ pub fn find(name: &str, indexer: &mut Indexer) -> Option<Found> {
         false => indexer.texture(name, &picture, style),
     };
     Some(Found { texture, flags: flags(name), next_frame, color: None })
+}
+
+fn twin(first: &str, indexer: &mut Indexer) -> Option<Found> {
+    let is_material =
+        TOOLS.iter().all(|tool| tool.0 != first) && names().iter().any(|it| it == first);
+    let (plain, fineness) = split_fineness(is_material.then_some(first)?);
+    let (size, painter) = alien::twin_of(plain);
+    let (name, picture) = (format!("{first}{TWIN}"), draw(size.into(), fineness, painter));
+    let style = Style { dither: DITHER, fullbright: true, ..Style::for_name(first) };
+    let texture = match *indexer.palette() == palette() {
+        true => Indexer::new(palette::for_aliens()).texture(&name, &picture, style),
+        false => indexer.texture(&name, &picture, style),
+    };
+    Some(Found { flags: flags(first), ..texture.into() })
+}
+
+fn split_fineness(name: &str) -> (&str, u32) {
+    name.strip_suffix(FINE).map_or((name, 1), |plain| (plain, 2))
 }
 
 fn numbered(name: &str, before: &str, after: &str, count: usize) -> Option<usize> {
@@ -159,10 +187,15 @@ mod tests {
 
     #[test]
     fn materials_go_on_unchanged_past_their_edges() {
-        let whole_things = ["window", "{banner", "crate", "door", "gate", "lamp", "sky", "sky_day"];
+        let whole_things = ["window", "{banner", "crate", "door", "gate", "lamp", "plate"];
         let only_sideways = ["trim", "room_wall", "{leaves"];
         let mut random = fastrand::Rng::with_seed(1);
-        for (name, size, painter) in MATERIALS.iter().filter(|m| !whole_things.contains(&m.0)) {
+        let twins = ["stone", "paving", "marble", "iron", "*water", "{fence"].map(|name| {
+            let (size, painter) = alien::twin_of(name);
+            (name, size, painter)
+        });
+        let tiles = |name: &str| !whole_things.contains(&name) && !name.starts_with("sky");
+        for (name, size, painter) in MATERIALS.iter().chain(&twins).filter(|it| tiles(it.0)) {
             let size = UVec2::from(*size).as_vec2();
             let step = if only_sideways.contains(name) { size * Vec2::X } else { size };
             let differs = |_: &u32| {
@@ -172,6 +205,19 @@ mod tests {
             // Rounding may put a spot on the other side of a joint.
             assert!((0..200).filter(differs).count() <= 2, "{name}");
         }
+    }
+
+    #[test]
+    fn a_twin_shines_and_has_holes_and_flags_as_its_first_has() {
+        let indexer = &mut Indexer::new(palette());
+        for name in ["brick", "door_2x", "{fence", "*lava", "+3rune", "ground7", "sky_dusk"] {
+            let [first, twin] = [name, &format!("{name}~")].map(|it| find(it, indexer).unwrap());
+            let texels = &twin.texture.mips[0];
+            assert!(texels.iter().any(|index| (224..255).contains(index)), "{name}");
+            assert_eq!(texels.contains(&255), name.starts_with('{'), "{name}");
+            assert_eq!(first.flags, twin.flags, "{name}");
+        }
+        assert!(["clip~", "brick~~", "nothing~"].iter().all(|name| find(name, indexer).is_none()));
     }
 
     #[test]

@@ -104,3 +104,15 @@ pub fn sky(p: Spot) -> Paint {
 pub fn sky_day(p: Spot) -> Paint {
     sky(p.moved(vec2(128.0, 0.0)))
 }
+
+/// Two layers: clouds that the last of the sun catches from below, on a deep blue.
+pub fn sky_dusk(p: Spot) -> Paint {
+    let layer = Spot { size: Vec2::splat(128.0), ..p };
+    if p.at.x >= 128.0 {
+        let haze = layer.warped(110, 32.0, 8.0).clouds(111, 64.0, 4);
+        return Paint::flat(ramp(&[0x141c4c, 0x242c60, 0x4c3870], haze * 1.3));
+    }
+    let cloud = layer.warped(112, 32.0, 6.0).clouds(113, 32.0, 5);
+    let color = ramp(&[0x302c60, 0x4c3064, 0x84484c, 0xc07858], ease(0.05, 0.8, cloud) * 2.0 - 1.0);
+    Paint::HOLE.under(Paint::flat(color), f32::from(cloud > 0.08))
+}

@@ -60,3 +60,11 @@ pub(super) fn for_lamps() -> Palette {
     }
     palette
 }
+
+/// The same without the glowing reds, which would shine out of dark flesh.
+pub(super) fn for_aliens() -> Palette {
+    let mut palette = palette();
+    let fire = usize::from(palette.first_fullbright);
+    palette.colors[fire..][..16].fill([0; 3]);
+    palette
+}

@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::masonry::own_part;
 use super::metal::{brass, iron, rivet};
 use super::noise::{Piece, Spot};
-use super::paint::{Paint, ease, line, ramp};
+use super::paint::{Paint, ease, line, ramp, rgb};
 
 const OAK: [u32; 3] = [0x84542a, 0xa8743e, 0xc4945a];
 const WALNUT: [u32; 3] = [0x3c2818, 0x62442a, 0x866240];
@@ -95,4 +95,23 @@ pub fn crate_side(p: Spot) -> Paint {
         .under(timber(slanted, &OAK, -0.1).raised(1.8), line(from_middle.element_sum(), 5.5))
         .under(frame.raised(1.8 + ease(0.0, 1.5, edge)), line(edge, 8.0))
         .under(iron(p).raised(3.0), line((from_middle.abs() - 28.0).length(), 1.0))
+}
+
+/// Shelves 16 apart, full of books.
+pub fn bookshelf(p: Spot) -> Paint {
+    const COVERS: [u32; 7] = [0x741820, 0x4c3422, 0x24445c, 0xa88a5c, 0x38542c, 0x8a442e, 0x50483e];
+    let book = p.bond(vec2(128.0 / 40.0, 16.0), 0.3, 0.2);
+    let (up, height) = (6.0 - book.offset.y, 11.0 + 2.2 * book.random(1));
+    let cover = rgb(COVERS[(book.id >> 8) as usize % COVERS.len()]);
+    let gilt = line((up - height * 0.55).abs() - 2.6, 0.35) * f32::from(book.random(2) > 0.0);
+    let spine =
+        Paint::new(cover, 1.0 + 0.6 * ease(0.0, 1.4, book.edge)).stained(rgb(0xd0ac44), gilt * 0.7);
+    let frame = (timber(p, &WALNUT, 0.3).raised(2.4), timber(p.turned(), &WALNUT, 0.3).raised(2.8));
+    Paint::flat(rgb(0x160e0a))
+        .under(
+            spine.shaded(-0.6 * line(book.edge, 0.2)),
+            f32::from(up < height && book.random(3) > -0.85),
+        )
+        .under(frame.0, f32::from(up < 0.0))
+        .under(frame.1, line(p.in_grid(64.0).x.abs() - 32.0, 2.0))
 }

@@ -22,7 +22,7 @@ pub struct Opened {
     pub sources: Vec<PathBuf>,
 }
 
-/// Loads a .bsp, or compiles anything else. Nothing is written.
+/// Loads a .bsp, or compiles anything else, or the built-in level of that name. Nothing is written.
 pub fn open(
     path: &Path,
     search: &mut TextureSearch,
@@ -31,7 +31,9 @@ pub fn open(
     log: &mut Log,
 ) -> Result<Opened, Diagnostic> {
     log.in_file(path, |log| {
-        let bytes = file::read(path)?;
+        let by_name =
+            |error| search.file(&format!("maps/{}.map", path.display()), log).ok_or(error);
+        let bytes = file::read(path).or_else(by_name)?;
         if is_bsp(path, &bytes) {
             let lit = bsp::lit_beside(path);
             let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;

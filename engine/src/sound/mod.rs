@@ -4,6 +4,7 @@ mod mixer;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod voices;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -52,6 +53,9 @@ const EVENTS: [(Sound, &str); 21] = [
     (Sound::Lost, "lost"),
 ];
 
+/// These come so often that no two should be quite alike.
+const VARIED: [&str; 8] = ["step", "hit", "ricochet", "alert", "growl", "pain", "fall", "scrape"];
+
 struct Speaker {
     entity: usize,
     source: Source,
@@ -63,6 +67,7 @@ struct Speaker {
 
 #[derive(Default)]
 pub(crate) struct Soundscape {
+    /// Those from files; and ours, each made when it is first heard.
     events: HashMap<Sound, Arc<Recording>>,
     speakers: Vec<Speaker>,
     last_tick: u32,
@@ -72,7 +77,8 @@ impl Soundscape {
     /// A file that is missing or damaged is only a warning.
     pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
         let mut library = Library { search, log, known: HashMap::new() };
-        let events = EVENTS.iter().filter_map(|&(event, name)| Some((event, library.find(name)?)));
+        let events =
+            EVENTS.iter().filter_map(|&(event, name)| Some((event, library.load(name)?.into())));
         let events = events.collect();
         let entities = level.entities.iter().enumerate().filter(|it| takes_part(it.1));
         let speakers = entities.filter_map(|(number, entity)| library.speaker(number, entity));
@@ -104,11 +110,13 @@ impl Soundscape {
         mixer.listen(listener, loops.map(|speaker| (speaker.entity, &speaker.source)));
     }
 
-    fn play(&self, sound: Sound, place: Vec3, tick: u32, mixer: &Mixer) {
-        let Some(recording) = self.events.get(&sound).cloned() else { return };
-        // No two steps are quite alike.
+    fn play(&mut self, sound: Sound, place: Vec3, tick: u32, mixer: &Mixer) {
+        let Some(&(_, name)) = EVENTS.iter().find(|event| event.0 == sound) else { return };
+        let known = self.events.get(&sound).cloned();
+        let Some(recording) = known.or_else(|| voices::make(name).map(Arc::new)) else { return };
+        self.events.insert(sound, recording.clone());
         let pitch =
-            if sound == Sound::Footstep { 0.88 + (tick * 7 % 11) as f32 * 0.024 } else { 1.0 };
+            if VARIED.contains(&name) { 0.88 + (tick * 7 % 11) as f32 * 0.024 } else { 1.0 };
         mixer.play(Source { recording, place, reach: REACH, volume: 1.0, pitch });
     }
 }
@@ -122,7 +130,7 @@ struct Library<'a> {
 impl Library<'_> {
     fn find(&mut self, name: &str) -> Option<Arc<Recording>> {
         if !self.known.contains_key(name) {
-            let found = self.load(name).or_else(|| synth::make(name));
+            let found = self.load(name).or_else(|| voices::make(name));
             self.known.insert(name.to_owned(), found.map(Arc::new));
         }
         self.known[name].clone()

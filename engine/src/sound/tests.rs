@@ -63,10 +63,9 @@ fn a_din_stays_in_range() {
 
 #[test]
 fn our_sounds_are_audible_and_have_no_click_at_their_ends() {
-    for name in
-        EVENTS.map(|it| it.1).into_iter().chain(["wind", "water", "fire", "hum", "drip", "birds"])
-    {
-        let samples = synth::make(name).unwrap().samples;
+    let loops = ["wind", "water", "fire", "hum", "drip", "birds", "drone", "whispers"];
+    for name in EVENTS.iter().map(|it| it.1).chain(loops) {
+        let samples = voices::make(name).unwrap().samples;
         let peak = samples.iter().fold(0.0, |most, sample| sample.abs().max(most));
         assert!((0.05..0.6).contains(&peak), "{name}: {peak}");
         let steepest = samples.array_windows().fold(0.0, |most, [a, b]| (a - b).abs().max(most));

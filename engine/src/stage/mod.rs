@@ -4,6 +4,8 @@ mod emitter;
 mod figure;
 mod props;
 mod quake;
+#[allow(dead_code)]
+pub(crate) mod sprites;
 #[cfg(test)]
 mod tests;
 mod twins;
@@ -103,7 +105,7 @@ impl Reader<'_> {
     fn sprite(&mut self, number: usize, entity: &Entity) {
         let name = entity.text("image").unwrap_or_default();
         if !self.pictures.contains_key(name) {
-            let picture = self.picture(name, entity).unwrap_or_else(halo);
+            let picture = self.picture(name, entity).unwrap_or_else(sprites::halo);
             self.pictures.insert(name.to_owned(), Arc::new(picture));
         }
         let height = entity.positive("height").unwrap_or(32.0);
@@ -145,14 +147,4 @@ impl Reader<'_> {
 pub(crate) fn about(entity: &Entity, code: &'static str, message: String) -> Diagnostic {
     let warning = Diagnostic::warning(code, message).at_line(entity.line);
     warning.in_entity(entity.classname()).near(entity.place().as_dvec3())
-}
-
-/// A soft white glow.
-fn halo() -> Picture {
-    const SIDE: u32 = 64;
-    let pixels = (0..SIDE * SIDE).flat_map(|at| {
-        let offset = Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) / (SIDE - 1) as f32 - 0.5;
-        [255, 255, 255, (255.0 * (1.0 - 2.0 * offset.length()).max(0.0).powi(2)) as u8]
-    });
-    Picture::new(SIDE, SIDE, &pixels.collect::<Vec<_>>())
 }
