@@ -1,5 +1,6 @@
 mod commands;
 mod help;
+mod installed;
 mod models;
 mod playing;
 mod serving;

@@ -22,6 +22,12 @@ impl SearchArgs {
         Self { textures: paths.to_vec(), palette: None }
     }
 
+    /// The same, but that `path` is looked in first.
+    pub fn first_in(mut self, path: &Path) -> Self {
+        self.textures.insert(0, path.to_owned());
+        self
+    }
+
     /// The search path for `input`: what the flags give, and then the folders at and above it.
     pub fn search(
         &self,

@@ -1,4 +1,4 @@
-//! Where levels come from: files, and those that are built in.
+//! Where levels come from: files, installed games, and those that are built in.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +7,13 @@ use bspc::{LightQuality, Observer, Options, VisQuality};
 use formats::search::Builtin;
 use formats::{Diagnostic, Log, map};
 
+use super::installed::GameLevel;
 use crate::Loaded;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Source {
     File(PathBuf),
+    Installed(GameLevel),
     /// Its name among the built-in files.
     Builtin(&'static str),
 }
@@ -21,6 +23,7 @@ impl Source {
     pub fn name(&self) -> String {
         let name = match self {
             Self::File(path) => path.file_name(),
+            Self::Installed(level) => Some(level.name().as_ref()),
             Self::Builtin(name) => Path::new(name).file_stem(),
         };
         name.unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
@@ -42,11 +45,16 @@ impl Library {
     pub fn find(&self, level: Option<PathBuf>) -> Source {
         let Some(path) = level else { return Source::Builtin(Builtin::LEVEL) };
         let builtin = self.builtins().find(|source| path == Path::new(&source.name()));
-        builtin.filter(|_| !path.is_file()).unwrap_or(Source::File(path))
+        let installed = || GameLevel::find(&path, &self.search).map(Source::Installed);
+        builtin.filter(|_| !path.is_file()).or_else(installed).unwrap_or(Source::File(path))
     }
 
-    /// The levels in the folder of `source`, and then the built-in ones.
+    /// The levels in the folder or the game of `source`, and then the built-in ones.
     pub fn neighbours(&self, source: &Source) -> Vec<Source> {
+        if let Source::Installed(level) = source {
+            let levels = level.neighbours(&self.search).map(Source::Installed);
+            return levels.chain(self.builtins()).collect();
+        }
         let mut paths = Vec::new();
         if let Source::File(path) = source {
             let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
@@ -83,6 +91,9 @@ impl Library {
                 let opened = bspc::open(path, &mut search, &options, observer, log)?;
                 let leak = opened.leak.unwrap_or_default();
                 Ok((Loaded::new(opened.level, &leak, &mut search, log), opened.sources))
+            }
+            Source::Installed(level) => {
+                Ok((level.open(&self.search, self.builtin, log)?, Vec::new()))
             }
             Source::Builtin(name) => log.in_file(Path::new(name), |log| {
                 let mut search = self.search.search(None, self.builtin)?;

@@ -160,7 +160,7 @@ impl Loader {
         let stamps = match (&source, &self.watch) {
             (_, Some(watch)) if purpose != Purpose::Start => watch.look(),
             (Source::File(path), _) => vec![Stamp::of(path)],
-            (Source::Builtin(_), _) => Vec::new(),
+            _ => Vec::new(),
         };
         let (sender, done) = mpsc::channel();
         let (library, progress) = (self.library.clone(), Arc::<Progress>::default());

@@ -2,6 +2,7 @@
 
 mod bench;
 mod host;
+mod installed;
 mod library;
 mod loader;
 mod online;
@@ -30,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   halfspace                                play the built-in level
   halfspace castle.map                     compile it, play it, and reload it at each save
+  halfspace ~/quake/e1m2                   play a level from the .pak files in ~/quake
   halfspace --connect 192.0.2.7 --name Ada  join a halfspace-server
   halfspace shot e1m1.bsp -o frame.png     draw one frame, with no window
 
@@ -38,8 +40,7 @@ Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
 
 const USAGE: &str = "halfspace [OPTIONS] [LEVEL]\n       halfspace <COMMAND> [OPTIONS] [LEVEL]";
 
-const LEVEL_HELP: &str =
-    "A .bsp, anything that bspc can make one from, or the name of a built-in level";
+const LEVEL_HELP: &str = "A .bsp, anything that bspc can make one from, a built-in level's name, or a Quake folder or .pak";
 
 /// Plays BSP levels, on the CPU alone
 #[derive(Parser)]

@@ -33,6 +33,13 @@ impl TextureSearch {
         [(self.builtin.model_names)(), files].concat()
     }
 
+    /// The levels in `maps/`, without their `.bsp`. Quake keeps its boxes of ammunition there too.
+    pub fn level_names(&mut self) -> Vec<String> {
+        let files = self.files_in("maps");
+        let names = files.iter().filter_map(|file| file.strip_suffix(".bsp"));
+        names.filter(|name| !name.starts_with("b_")).map(str::to_owned).collect()
+    }
+
     /// A name with no ending is taken for a folder.
     fn files_under(&mut self, top: &str) -> Vec<String> {
         let (mut files, mut folders, mut seen) = (Vec::new(), vec![(top.to_owned(), 0)], 0);

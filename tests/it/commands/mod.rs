@@ -74,7 +74,7 @@ impl Desk {
     }
 }
 
-fn cuboid(min: [i32; 3], max: [i32; 3], texture: &str) -> MapBrush {
+pub fn cuboid(min: [i32; 3], max: [i32; 3], texture: &str) -> MapBrush {
     let [min, max] = [min, max].map(|corner| DVec3::from(corner.map(f64::from)));
     MapBrush::cuboid(min, max, texture)
 }
@@ -84,7 +84,7 @@ fn point(keys: Entity, origin: &str) -> MapEntity {
 }
 
 /// A sealed room with a start, a red light and a door. The world's last brush is its ceiling.
-fn room() -> Map {
+pub fn room() -> Map {
     let walls = vec![
         cuboid([-144, -144, -16], [144, 144, 0], "brick"),
         cuboid([-144, -144, 0], [-128, 144, 128], "brick"),
