@@ -12,7 +12,7 @@ use crate::material::Materials;
 use crate::source::{self, Part};
 
 /// Making a brush's polygons takes time in the square of their number.
-const MAX_SIDES: usize = 1024;
+pub const MAX_SIDES: usize = 1024;
 
 /// A convex solid.
 #[derive(Clone)]

@@ -1,5 +1,7 @@
 //! The whole compile, from a map to a level.
 
+use std::sync::Arc;
+
 use formats::map::Map;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log, Severity};
@@ -14,7 +16,9 @@ use crate::flood::{Inside, Verdict};
 use crate::leak::Leak;
 use crate::material::Materials;
 use crate::model::{self, Job, Model};
+use crate::record::Subject;
 use crate::source::{self, Part};
+use crate::splitter::Recipe;
 use crate::{Observer, Options, Stage, VisQuality, ambient, face, light, prefab, vis};
 
 /// What a compile gives.
@@ -26,6 +30,8 @@ pub struct Compiled {
     pub portals: PortalGraph,
     /// Only with [`Options::allow_leak`].
     pub leak: Option<Leak>,
+    /// Only with [`Options::explorable`].
+    pub subject: Option<Subject>,
 }
 
 /// Why a compile gave no level.
@@ -59,6 +65,20 @@ impl From<CompileError> for Diagnostic {
     }
 }
 
+/// All that is needed of a map and its textures. From here on, a compile reads no file.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    game: Game,
+    parts: Vec<Part>,
+    materials: Arc<Materials>,
+    /// Those of each model, with the world first.
+    pub brushes: Vec<Vec<Brush>>,
+    doorways: Vec<u32>,
+    /// The keys of every entity in the map.
+    sources: Vec<Entity>,
+    lit_alike: Vec<u32>,
+}
+
 /// Compiles `map` on the current rayon pool. Its textures and palette come from `search`.
 pub fn compile(
     map: &Map,
@@ -68,28 +88,48 @@ pub fn compile(
     log: &mut Log,
 ) -> Result<Compiled, CompileError> {
     observer.stage(Stage::Brushes);
-    let game = options.target.unwrap_or_else(|| source::game(map));
+    let draft = draft(map, search, options.target, log)?;
+    let subject = options.explorable.then(|| Subject::of_draft(draft.clone()));
+    Ok(Compiled { subject, ..build(draft, options, observer, log)? })
+}
+
+pub(crate) fn draft(
+    map: &Map,
+    search: &mut TextureSearch,
+    target: Option<Game>,
+    log: &mut Log,
+) -> Result<Draft, Diagnostic> {
+    let game = target.unwrap_or_else(|| source::game(map));
     let map = &*prefab::expand(map, search, log)?;
     let mut parts = source::parts(map, log)?;
-    let materials = &mut Materials::load(map, &parts, game, search, log);
-    let mut brushes = brush::build_all(map, &mut parts, game, materials, log)?;
+    let mut materials = Materials::load(map, &parts, game, search, log);
+    let brushes = brush::build_all(map, &mut parts, game, &mut materials, log)?;
     // A damaged WAD or picture does not stop the search, so that all of them are reported.
     if log.iter().any(|message| message.severity == Severity::Error) {
-        return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read").into());
+        return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read"));
     }
     let doorways = source::number_area_portals(map, &mut parts);
+    let sources = map.entities.iter().map(|entity| entity.keys.clone()).collect();
+    let (materials, lit_alike) = (Arc::new(materials), source::lit_alike(map));
+    Ok(Draft { game, parts, materials, brushes, doorways, sources, lit_alike })
+}
 
-    let sources: Vec<Entity> = map.entities.iter().map(|entity| entity.keys.clone()).collect();
-    let lit_alike = source::lit_alike(map);
+pub(crate) fn build(
+    draft: Draft,
+    options: &Options,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<Compiled, CompileError> {
+    let Draft { game, parts, materials, mut brushes, doorways, sources, lit_alike } = draft;
     let faces = face::Context { game, surfaces: &materials.surfaces, lit_alike: &lit_alike };
-    let job = Job { faces, sources: &sources, observer };
+    let job = Job { faces, sources: &sources, recipe: &options.recipe, observer };
     let (world, leak) = world(&mut brushes[0], &parts, &doorways, &job, options.allow_leak, log)?;
-    let job = Job { observer: &(), ..job };
+    let job = Job { recipe: &Recipe::default(), observer: &(), ..job };
     let others: Vec<_> =
         brushes[1..].par_iter().map(|brushes| brush_model(brushes, &job)).collect();
 
     observer.stage(Stage::Faces);
-    let mut emitter = Emitter::new(game, materials);
+    let mut emitter = Emitter::new(game, &materials);
     emitter.add(&world, &brushes[0]);
     for (model, brushes) in others.into_iter().zip(&brushes[1..]) {
         emitter.add(&model?, brushes);
@@ -124,7 +164,7 @@ pub fn compile(
     let level = Level::new(level).map_err(|fault| {
         Diagnostic::error("invalid-level", format!("the map gives no valid level: {fault}"))
     })?;
-    Ok(Compiled { level, portals, leak })
+    Ok(Compiled { level, portals, leak, subject: None })
 }
 
 fn world(

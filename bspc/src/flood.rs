@@ -8,10 +8,12 @@ use glam::DVec3;
 use rayon::prelude::*;
 use world::{Entity, Game, Id};
 
+use crate::Observer;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
 use crate::leak::{self, Leak};
 use crate::portal::{self, Portals};
+use crate::record::{Flood, Teller};
 use crate::source::is_set;
 use crate::tree::{Filling, Leaf, Tree};
 
@@ -62,14 +64,26 @@ impl Basin<'_> {
         filling.seals() || dam.detail && filling.is_opaque()
     }
 
-    fn flood(&self, seeds: impl IntoIterator<Item = Id<Leaf>>, dam: Dam) -> Vec<bool> {
+    /// `enter` hears of each portal by which the flood first comes to a leaf.
+    fn flood(
+        &self,
+        seeds: impl IntoIterator<Item = Id<Leaf>>,
+        dam: Dam,
+        mut enter: impl FnMut(usize, Id<Leaf>),
+    ) -> Vec<bool> {
         let seeds = seeds.into_iter().filter(|&leaf| !self.stops(leaf, dam));
-        self.portals
-            .flood(seeds, |portal, leaf| self.widths[portal] >= dam.gap && !self.stops(leaf, dam))
+        self.portals.flood(seeds, |portal, leaf| {
+            let passes = self.widths[portal] >= dam.gap && !self.stops(leaf, dam);
+            if passes {
+                enter(portal, leaf);
+            }
+            passes
+        })
     }
 
-    fn void(&self, dam: Dam) -> Vec<bool> {
-        self.flood(self.outermost.iter().copied(), dam)
+    /// The leaves that the flood from outside reaches.
+    pub fn void(&self, dam: Dam, enter: impl FnMut(usize, Id<Leaf>)) -> Vec<bool> {
+        self.flood(self.outermost.iter().copied(), dam, enter)
     }
 
     /// Adds to `reached` the leaves that are too slender to have a wide portal, but stand in the
@@ -93,29 +107,39 @@ pub fn find_inside(
     solids: &Solids,
     entities: &[&Entity],
     game: Game,
+    observer: &dyn Observer,
     log: &mut Log,
 ) -> Verdict {
     let portals = portal::cut(&tree, |filling| !filling.seals());
     let widths = portals.all.par_iter().map(|portal| portal::width(&portal.winding)).collect();
     let basin = Basin { outermost: portal::outermost(&tree), tree: &tree, portals, widths };
     let (occupants, bystanders) = occupants(&tree, solids, entities);
+    let tell = |dam: Dam, inside: &[bool], leak: Option<&Leak>| {
+        if let Some(teller) = Teller::to(observer) {
+            teller.flood(Flood::new(&basin, dam, inside, &occupants, leak));
+        }
+    };
+    let leaks = |dam: Dam, leak: Leak| {
+        tell(dam, &[], Some(&leak));
+        Verdict::Leaks(leak)
+    };
 
     // Maps were made for compilers that overlook hairlines, and for id's Quake 2 compiler, in
     // which detail seals. Each of these is tried only if the level leaks without it.
     let dams = [(CRACK, false), (HAIRLINE, false), (CRACK, true), (HAIRLINE, true)];
     let dams = dams.map(|(gap, detail)| Dam { gap, detail });
     let holding = dams.into_iter().find_map(|dam| {
-        let void = basin.void(dam);
+        let void = basin.void(dam, |_, _| {});
         occupants.iter().all(|occupant| !void[occupant.leaf.index()]).then_some((dam, void))
     });
     let Some((dam, void)) = holding else {
         let dam = dams[if game == Game::Quake2 { 3 } else { 1 }];
-        return Verdict::Leaks(leak::follow(&basin, &occupants, dam, solids));
+        return leaks(dam, leak::follow(&basin, &occupants, dam, solids));
     };
     if dam.detail {
         let leak = leak::follow(&basin, &occupants, dams[1], solids);
         match game {
-            Game::Quake1 => return Verdict::Leaks(leak.through_detail()),
+            Game::Quake1 => return leaks(dams[1], leak.through_detail()),
             Game::Quake2 => log.push(leak.sealed_by_detail()),
         }
     } else if dam.gap == HAIRLINE {
@@ -126,11 +150,12 @@ pub fn find_inside(
     let seeds: Vec<_> = seeds.filter(|leaf| !void[leaf.index()]).collect();
     if seeds.is_empty() {
         log.push(unoccupied());
+        tell(dam, &[], None);
         return Verdict::Unoccupied;
     }
     let not_void = |portal, leaf: Id<Leaf>| basin.widths[portal] >= dam.gap && !void[leaf.index()];
     let shell = basin.portals.flood(seeds.iter().copied(), not_void);
-    let mut open = basin.flood(seeds, Dam { detail: true, ..dam });
+    let mut open = basin.flood(seeds, Dam { detail: true, ..dam }, |_, _| {});
     if !open.contains(&true) {
         // Every entity is walled in by detail.
         open = tree
@@ -141,6 +166,7 @@ pub fn find_inside(
             .collect();
     }
     basin.add_needles(&mut open, &void, solids);
+    tell(dam, &open, None);
     Verdict::Sealed(Inside { tree, open, shell })
 }
 

@@ -11,7 +11,7 @@ use crate::csg::Solids;
 use crate::fill::Fill;
 use crate::flood::Inside;
 use crate::splitter::{Effort, Polygon, Role};
-use crate::tree::{self, Filling, Tree};
+use crate::tree::{self, Filling, Method, Tree};
 
 pub fn blocks(brush: &Brush) -> bool {
     brush.fill.contents.intersects(Contents::BLOCKS_PLAYER)
@@ -35,7 +35,7 @@ pub fn build(
         is_inside.then_some(Polygon { plane, winding: fragment.winding, role: Role::Structure })
     });
 
-    tree::partition(polygons.collect(), &solids, Effort::Fair, fill)
+    tree::partition(polygons.collect(), &solids, Method::plain(Effort::Fair), fill)
 }
 
 /// All the points that are within `reach` of `brush`.

@@ -36,6 +36,7 @@ mod outline;
 pub mod plan;
 mod portal;
 mod prefab;
+pub mod record;
 mod source;
 mod splitter;
 pub mod terrain;
@@ -44,6 +45,7 @@ mod tree;
 mod update;
 mod vis;
 mod wafer;
+mod words;
 
 pub use brush::brush_sides;
 pub use cell::Cell;

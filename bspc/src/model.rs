@@ -11,8 +11,9 @@ use crate::csg::{Fragment, Solids};
 use crate::face::{self, Context, Faces};
 use crate::fill::Substance;
 use crate::flood::{self, Inside, Verdict};
-use crate::splitter::{Effort, Polygon, Role};
-use crate::tree::{self, Filling, Tree};
+use crate::record::Teller;
+use crate::splitter::{Effort, Polygon, Recipe, Role};
+use crate::tree::{self, Filling, Method, Tree};
 use crate::{Observer, Stage, hull, portal};
 
 pub struct Model {
@@ -31,6 +32,7 @@ pub struct Job<'a> {
     pub faces: Context<'a>,
     /// The keys of every entity in the map.
     pub sources: &'a [Entity],
+    pub recipe: &'a Recipe,
     pub observer: &'a dyn Observer,
 }
 
@@ -49,8 +51,8 @@ pub fn seal(
         opaque.map(|fragment| Polygon { role: Role::Structure, ..polygon(solids, fragment) });
     let filling =
         |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
-    let rough = tree::partition(polygons.collect(), solids, Effort::Rough, filling)?;
-    Ok(flood::find_inside(rough, solids, entities, job.faces.game, log))
+    let rough = tree::partition(polygons.collect(), solids, Method::plain(Effort::Rough), filling)?;
+    Ok(flood::find_inside(rough, solids, entities, job.faces.game, job.observer, log))
 }
 
 impl Job<'_> {
@@ -88,7 +90,8 @@ impl Job<'_> {
             // Detail and structure are the same solid from here on, so their leaves can be one.
             Filling { blocks_vis: filling.blocks_vis || filling.is_opaque(), ..filling }
         };
-        let tree = tree::partition(polygons, solids, Effort::Good, filling)?;
+        let tree =
+            tree::partition(polygons, solids, Method::drawn(self.recipe, self.observer), filling)?;
 
         self.observer.stage(Stage::Faces);
         let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces)?;
@@ -99,7 +102,10 @@ impl Job<'_> {
     pub fn connect(&self, world: &mut Model, solids: &Solids, doorways: &[u32], log: &mut Log) {
         self.observer.stage(Stage::Portals);
         let portals = portal::cut(&world.tree, |filling| !filling.is_opaque());
-        world.clusters = Some(cluster::gather(&world.tree, &portals));
+        let clusters = world.clusters.insert(cluster::gather(&world.tree, &portals));
+        if let Some(teller) = Teller::to(self.observer) {
+            teller.portals(&portals, &clusters.of_leaf);
+        }
         match self.faces.game {
             Game::Quake1 => cluster::show_through_fences(&world.tree, &portals, &mut world.faces),
             Game::Quake2 => {

@@ -1,5 +1,7 @@
 //! The one way in which a compile tells of its work. The compiler has no clock and no terminal.
 
+use crate::record::Event;
+
 /// The steps of a compile, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -36,6 +38,14 @@ pub trait Observer: Sync {
 
     /// The current stage has done `done` of its `total` steps.
     fn progress(&self, _done: usize, _total: usize) {}
+
+    /// Whether it wants [`Event`]s. They take time to make, so by default there are none.
+    fn records(&self) -> bool {
+        false
+    }
+
+    /// Something was decided about the world's tree.
+    fn record(&self, _event: Event) {}
 }
 
 impl Observer for () {}

@@ -9,6 +9,7 @@ use glam::DVec3;
 use world::Level;
 
 use crate::plan::files;
+use crate::record::Subject;
 use crate::{Observer, Options, compile};
 
 /// What [`open`] gives.
@@ -20,6 +21,8 @@ pub struct Opened {
     pub leak: Option<Vec<DVec3>>,
     /// The files to watch: when one changes, the level is out of date. Some may not exist yet.
     pub sources: Vec<PathBuf>,
+    /// Only with [`Options::explorable`], and not for a .bsp: see [`Subject::of_level`].
+    pub subject: Option<Subject>,
 }
 
 /// Loads a .bsp, or compiles anything else, or the built-in level of that name. Nothing is written.
@@ -38,17 +41,17 @@ pub fn open(
             let lit = bsp::lit_beside(path);
             let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;
             let sources = vec![path.to_owned(), path.with_extension("lit")];
-            return Ok(Opened { level, leak: None, sources });
+            return Ok(Opened { level, leak: None, sources, subject: None });
         }
         let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
         let leak = compiled.leak.map(|leak| leak.trail);
         let mut sources = vec![path.to_owned()];
         sources.extend(files::is_plan(path, &bytes).then(|| files::heights_beside(path)));
-        Ok(Opened { level: compiled.level, leak, sources })
+        Ok(Opened { level: compiled.level, leak, sources, subject: compiled.subject })
     })
 }
 
-fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
+pub(crate) fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
     let ending = path.extension().unwrap_or_default();
     ending.eq_ignore_ascii_case("bsp") || bsp::Format::detect(bytes).is_some()
 }

@@ -2,6 +2,8 @@
 
 use world::Game;
 
+use crate::splitter::Recipe;
+
 /// The choices of one compile. Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -12,6 +14,10 @@ pub struct Options {
     pub light: LightQuality,
     /// Give a level even if the map leaks. It keeps its outside, and has no PVS.
     pub allow_leak: bool,
+    /// How the planes of the world's tree are chosen.
+    pub recipe: Recipe,
+    /// Keep the brushes as a [`Subject`](crate::record::Subject), whose compile can be recorded.
+    pub explorable: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -1,5 +1,7 @@
 //! Finds the polygons through which one leaf opens into the next.
 
+use std::collections::VecDeque;
+
 use rayon::prelude::*;
 use world::{Id, Winding};
 
@@ -91,20 +93,20 @@ impl Portals {
     }
 
     /// For each leaf, whether it can be reached from `seeds` by steps that `passes` allows.
-    /// That is asked with the portal's number and the leaf that it leads into.
+    /// That is asked with the portal's number and the leaf that it leads into, nearest leaves first.
     pub fn flood(
         &self,
         seeds: impl IntoIterator<Item = Id<Leaf>>,
         mut passes: impl FnMut(usize, Id<Leaf>) -> bool,
     ) -> Vec<bool> {
         let mut reached = vec![false; self.starts.len() - 1];
-        let mut open: Vec<_> = seeds.into_iter().collect();
+        let mut open: VecDeque<_> = seeds.into_iter().collect();
         open.iter().for_each(|leaf| reached[leaf.index()] = true);
-        while let Some(leaf) = open.pop() {
+        while let Some(leaf) = open.pop_front() {
             for (portal, next) in self.around(leaf) {
                 if !reached[next.index()] && passes(portal, next) {
                     reached[next.index()] = true;
-                    open.push(next);
+                    open.push_back(next);
                 }
             }
         }

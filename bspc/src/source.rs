@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use world::{Entity, Game};
 
 /// An entity of the finished level, and the map's entities whose brushes it gets.
+#[derive(Clone)]
 pub struct Part {
     pub keys: Entity,
     /// Indices into the map's entities.

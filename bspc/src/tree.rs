@@ -13,8 +13,9 @@ use crate::cell::Cell;
 use crate::csg::Solids;
 use crate::epsilon::IN_BRUSH;
 use crate::fill::{Fill, Substance};
-use crate::splitter::{Effort, Planes, Polygon, Splitters};
-use crate::wafer;
+use crate::record::{Place, Reason, Teller};
+use crate::splitter::{Effort, Heuristic, Notes, Pick, Planes, Polygon, Recipe, Rule, Splitters};
+use crate::{Observer, wafer};
 
 /// Open space between the brushes and the edge of the tree's box, where the outside flood starts.
 const MARGIN: f64 = 64.0;
@@ -25,6 +26,7 @@ const PARALLEL_POLYGONS: usize = 64;
 /// A few hundred brushes that all cross each other make this many. A large level has a twentieth.
 const MAX_NODES: usize = 2_000_000;
 
+#[derive(Clone)]
 pub struct Tree {
     /// Parents come before their children, and front subtrees before back ones.
     pub nodes: Table<Node>,
@@ -33,6 +35,7 @@ pub struct Tree {
     pub bounds: DBounds,
 }
 
+#[derive(Clone)]
 pub struct Node {
     pub plane: DPlane,
     /// The part of the plane that is within the node's cell.
@@ -49,6 +52,7 @@ pub enum Child {
     Leaf(Id<Leaf>),
 }
 
+#[derive(Clone)]
 pub struct Leaf {
     pub filling: Filling,
     pub center: DVec3,
@@ -85,20 +89,49 @@ impl Filling {
     }
 }
 
+/// How a tree is to be built, and who is told of it.
+pub struct Method<'a> {
+    effort: Effort,
+    heuristic: Heuristic,
+    picks: Option<&'a Pick>,
+    teller: Option<Teller<'a>>,
+}
+
+impl<'a> Method<'a> {
+    /// For a tree that nobody sees.
+    pub fn plain(effort: Effort) -> Self {
+        Self { effort, heuristic: Heuristic::Standard, picks: None, teller: None }
+    }
+
+    /// For the tree that is drawn.
+    pub fn drawn(recipe: &'a Recipe, observer: &'a dyn Observer) -> Self {
+        let (heuristic, picks) = (recipe.heuristic.unwrap_or_default(), recipe.picks());
+        Self { effort: Effort::Good, heuristic, picks, teller: Teller::to(observer) }
+    }
+}
+
+/// The box that a tree divides, if what it holds has these `bounds`.
+pub fn space_around(bounds: DBounds) -> DBounds {
+    let bounds = if bounds.is_empty() { DBounds::new(DVec3::ZERO, DVec3::ZERO) } else { bounds };
+    DBounds::new(bounds.min.floor(), bounds.max.ceil()).grown(MARGIN)
+}
+
 /// Cuts the space in and around `solids` by `polygons`. A leaf is filled with what `adjust` makes
 /// of its centre and of the brushes there.
 pub fn partition(
     polygons: Vec<Polygon>,
     solids: &Solids,
-    effort: Effort,
+    method: Method,
     adjust: impl Fn(DVec3, Filling) -> Filling + Sync,
 ) -> Result<Tree, Diagnostic> {
-    let bounds = solids.bounds;
-    let bounds = if bounds.is_empty() { DBounds::new(DVec3::ZERO, DVec3::ZERO) } else { bounds };
-    let bounds = DBounds::new(bounds.min.floor(), bounds.max.ceil()).grown(MARGIN);
+    let bounds = space_around(solids.bounds);
     let (planes, splitters) = Splitters::new(polygons);
-    let builder = Builder { planes, solids, effort, adjust, nodes: AtomicUsize::new(0) };
-    let grown = builder.grow(Cell::of_box(bounds), bounds.center(), splitters, 1)?;
+    if let Some(teller) = &method.teller {
+        teller.walls(bounds, splitters.walls(&planes));
+    }
+    let root = Branch { depth: 1, place: None, picks: method.picks };
+    let builder = Builder { planes, solids, method, adjust, nodes: AtomicUsize::new(0) };
+    let grown = builder.grow(Cell::of_box(bounds), bounds.center(), splitters, root)?;
     let (mut nodes, mut leaves) = (Table::default(), Table::default());
     let root = flatten(grown, &mut nodes, &mut leaves);
     Ok(Tree { nodes, leaves, root, bounds })
@@ -113,9 +146,28 @@ enum Grown {
 struct Builder<'a, F> {
     solids: &'a Solids<'a>,
     planes: Planes,
-    effort: Effort,
+    method: Method<'a>,
     adjust: F,
     nodes: AtomicUsize,
+}
+
+/// Where in the tree a cell is.
+#[derive(Clone, Copy)]
+struct Branch<'a> {
+    depth: usize,
+    place: Place,
+    picks: Option<&'a Pick>,
+}
+
+impl Branch<'_> {
+    /// The two below the node here. It has a `number` if an observer was told of it.
+    fn fork(self, number: Option<u32>) -> [Self; 2] {
+        [0, 1].map(|side| Self {
+            depth: self.depth + 1,
+            place: number.map(|number| (number, side)),
+            picks: self.picks.and_then(|pick| pick.below[side].as_deref()),
+        })
+    }
 }
 
 impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
@@ -125,12 +177,15 @@ impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
         cell: Cell,
         inside: DVec3,
         splitters: Splitters,
-        depth: usize,
+        at: Branch,
     ) -> Result<Grown, Diagnostic> {
-        let Some(choice) = splitters.choose(&self.planes, self.effort) else {
-            return Ok(self.leaf(cell, inside, depth));
+        let Method { effort, heuristic, ref teller, .. } = self.method;
+        let rule = Rule { effort, heuristic, pick: at.picks };
+        let mut notes = teller.as_ref().map(|_| Notes::default());
+        let Some(choice) = splitters.choose(&self.planes, rule, notes.as_mut()) else {
+            return Ok(self.leaf(cell, inside, at));
         };
-        if depth > MAX_TREE_DEPTH / 2 {
+        if at.depth > MAX_TREE_DEPTH / 2 {
             let message = format!("the tree is deeper than its limit of {}", MAX_TREE_DEPTH / 2);
             return Err(Diagnostic::error("too-deep", message).near(choice.place));
         }
@@ -140,27 +195,45 @@ impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
         }
         let parallel = splitters.len() >= PARALLEL_POLYGONS;
         let ([front_cell, back_cell], winding) = cell.split(&choice.plane);
-        let [fronts, backs] = splitters.divide(&choice);
+        let [fronts, backs] = splitters.divide(&choice, notes.as_mut());
+        let told = teller.as_ref().zip(notes);
+        let number =
+            told.map(|(teller, notes)| teller.split(at.place, choice.plane, &winding, notes));
+        let [ahead, behind] = at.fork(number);
         let step = choice.plane.normal * 2.0 * IN_BRUSH;
-        let front = || self.grow(front_cell, choice.place + step, fronts, depth + 1);
-        let back = || self.grow(back_cell, choice.place - step, backs, depth + 1);
+        let front = || self.grow(front_cell, choice.place + step, fronts, ahead);
+        let back = || self.grow(back_cell, choice.place - step, backs, behind);
         let (front, back) = if parallel { rayon::join(front, back) } else { (front(), back()) };
-        Ok(Grown::node(choice.plane, winding, choice.detail, [front?, back?], Filling::is_opaque))
+        let children = [front?, back?];
+        let grown = Grown::node(choice.plane, winding, choice.detail, children, Filling::is_opaque);
+        Ok(self.settled(grown, at))
     }
 
-    fn leaf(&self, cell: Cell, inside: DVec3, depth: usize) -> Grown {
+    fn leaf(&self, cell: Cell, inside: DVec3, at: Branch) -> Grown {
         let center = cell.center().unwrap_or(inside);
-        let crossing = (depth < MAX_TREE_DEPTH - 1).then(|| wafer::crossing(&cell, self.solids));
+        let crossing = (at.depth < MAX_TREE_DEPTH - 1).then(|| wafer::crossing(&cell, self.solids));
         let Some(plane) = crossing.flatten() else {
             let bounds = cell.bounds().union(DBounds::new(center, center));
             let filling = (self.adjust)(center, self.solids.filling_at(center));
-            return Grown::Leaf(Leaf { filling, center, bounds });
+            return self.settled(Grown::Leaf(Leaf { filling, center, bounds }), at);
         };
-        let (cells, winding) = cell.split(&plane);
-        let children = cells.map(|cell| self.leaf(cell, center, depth + 1));
+        let ([front, back], winding) = cell.split(&plane);
+        let [ahead, behind] = at.fork(self.method.teller.as_ref().map(|teller| {
+            let notes = Notes { reason: Reason::Wafer, ..Notes::default() };
+            teller.split(at.place, plane, &winding, notes)
+        }));
+        let children = [self.leaf(front, center, ahead), self.leaf(back, center, behind)];
         // The flood needs the narrow portal between two open parts: it is how it knows a crack.
-        let joins = |filling: Filling| filling.is_opaque() || self.effort != Effort::Rough;
-        Grown::node(plane, winding, true, children, joins)
+        let joins = |filling: Filling| filling.is_opaque() || self.method.effort != Effort::Rough;
+        self.settled(Grown::node(plane, winding, true, children, joins), at)
+    }
+
+    /// Tells of a leaf, which may be a node that was undone.
+    fn settled(&self, grown: Grown, at: Branch) -> Grown {
+        if let (Some(teller), Grown::Leaf(leaf)) = (&self.method.teller, &grown) {
+            teller.leaf(at.place, leaf);
+        }
+        grown
     }
 }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use formats::{Diagnostic, Log, Severity, bsp, file};
 
-use super::terminal::{self, counted};
+use super::terminal;
+use crate::words::counted;
 
 /// Check a .bsp, from any compiler, for faults that an engine would trip on
 ///

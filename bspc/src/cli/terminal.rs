@@ -90,11 +90,6 @@ fn in_brief(message: &Diagnostic, text: &mut String) {
     text.push('\n');
 }
 
-/// `1 warning`, `2 warnings`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{Game, Palette, Texture};
 
-use super::terminal::{self, counted};
+use super::terminal;
 use crate::texture::{self, Conversion};
+use crate::words::counted;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -42,7 +42,7 @@ pub(super) fn run(args: &Args, builtin: Builtin, log: &mut Log) -> Result<(), Di
     if let Some(game) = &args.add_to {
         let path = games.join(game).join(PROFILES);
         let added = add_profiles(&path, &bspc)?;
-        let added = terminal::counted(added, "compile profile");
+        let added = crate::words::counted(added, "compile profile");
         return terminal::print(&format!("added {added} to {}\n", path.display()));
     }
 

@@ -7,6 +7,7 @@ use super::reading::Reading;
 use super::scale::{NARROWEST_DOOR, Sizes};
 use super::storey::Measures;
 use super::{Plan, Sheet, WallStyle};
+use crate::words::counted;
 
 pub(super) fn reading(reading: &Reading, sheet: &Sheet, rules: &[Rule], log: &mut Log) {
     let style = match reading.style {
@@ -56,10 +57,6 @@ pub(super) fn scale(
         }
         None => Diagnostic::note("plan-scale", format!("a scale of {scale} gives {sizes}")),
     });
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn rooms(plan: &Plan, log: &mut Log) {

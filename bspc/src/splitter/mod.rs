@@ -1,24 +1,18 @@
 //! Chooses the plane that cuts a cell, and divides the cell's polygons by it.
 
-use glam::{DVec3, Vec3A};
+mod recipe;
+mod score;
+
+use glam::{DVec3, IVec3, Vec3A};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use world::{DPlane, Side, Split, Winding};
 
+pub use self::recipe::{Pick, Recipe};
+use self::score::Tally;
+pub use self::score::{Heuristic, Score};
 use crate::epsilon::ON_PLANE;
-
-/// The cost of a plane is counted in nodes. A polygon that it cuts adds about one more face.
-const CUT_COST: f32 = 1.0;
-
-/// A slanted plane leaves awkward cells, and the more so the higher up in the tree it is.
-const SLANT_COST: f32 = 0.5;
-const SLANT_COST_PER_PLANE: f32 = 0.03;
-
-/// A wall that closes off the whole cell leaves no portal for vis to look through.
-const WALL_BONUS_PER_PLANE: f32 = 0.1;
-
-/// A hint is there to be cut along, before anything else can cut it up.
-const CUT_HINT_COST: f32 = 1000.0;
+use crate::record::{Candidate, Reason, Wall};
 
 /// With more planes than this in a cell, [`halving_planes`] are tried as well.
 const MANY_PLANES: usize = 24;
@@ -86,6 +80,32 @@ pub struct Choice {
     pub detail: bool,
 }
 
+/// What a plane is chosen by.
+#[derive(Clone, Copy)]
+pub struct Rule<'a> {
+    pub effort: Effort,
+    pub heuristic: Heuristic,
+    /// A plane to take, whatever its score.
+    pub pick: Option<&'a Pick>,
+}
+
+/// What went into a choice and what came of it. It is kept only while a compile is recorded.
+#[derive(Default)]
+pub struct Notes {
+    pub walls: usize,
+    pub candidates: Vec<Candidate>,
+    pub reason: Reason,
+    pub cuts: Vec<[DVec3; 2]>,
+    pub used: Vec<Winding>,
+}
+
+impl Choice {
+    /// A plane that was not chosen by looking at polygons.
+    pub fn along(plane: DPlane, place: DVec3) -> Self {
+        Self { plane, number: None, place, detail: false }
+    }
+}
+
 impl Piece {
     fn new(winding: Box<Winding>, plane: u32, role: Role) -> Self {
         let bounds = winding.bounds();
@@ -108,6 +128,11 @@ impl<'a> Group<'a> {
 
     fn plane(&self) -> u32 {
         self.pieces[0].plane
+    }
+
+    fn largest(&self) -> Option<Winding> {
+        let largest = self.pieces.iter().max_by(|a, b| a.area.total_cmp(&b.area));
+        largest.map(|piece| (*piece.winding).clone())
     }
 }
 
@@ -153,66 +178,13 @@ impl Knife {
     }
 }
 
-/// What a plane would do to a cell's polygons.
-#[derive(Default)]
-struct Tally {
-    /// Planes that would have polygons in front, and behind. Each needs a node there.
-    planes: [u32; 2],
-    cut_polygons: u32,
-    cut_hints: u32,
-}
-
-impl Tally {
-    fn new(groups: &[Group], knife: &Knife, own: Option<u32>) -> Self {
-        let mut tally = Self::default();
-        for group in groups.iter().filter(|group| Some(group.plane()) != own) {
-            let (mut front, mut back) = knife.box_sides(group.min, group.max);
-            if front && back {
-                (front, back) = (false, false);
-                for piece in group.pieces {
-                    let sides = knife.piece_sides(piece);
-                    (front, back) = (front | sides.0, back | sides.1);
-                    tally.cut_polygons += u32::from(sides.0 & sides.1);
-                    tally.cut_hints += u32::from(sides.0 & sides.1 & (piece.role == Role::Hint));
-                }
-            }
-            tally.planes[0] += u32::from(front);
-            tally.planes[1] += u32::from(back);
-        }
-        tally
-    }
-}
-
-/// What cutting `groups`, whose box has this `size`, would cost. `wall` is the group on the plane.
-fn cost(groups: &[Group], size: Vec3A, knife: &Knife, wall: Option<&Group>) -> f32 {
-    let tally = Tally::new(groups, knife, wall.map(Group::plane));
-    let planes = groups.len() as f32;
-    // A subtree grows a little faster than its planes do, so even halves are the cheapest.
-    let subtree = |count: u32| count as f32 * (count as f32 / planes).sqrt().sqrt();
-    let mut cost =
-        subtree(tally.planes[0]) + subtree(tally.planes[1]) + CUT_COST * tally.cut_polygons as f32;
-    if !knife.axial {
-        cost += SLANT_COST + SLANT_COST_PER_PLANE * planes;
-    }
-    if let Some(wall) = wall {
-        let section = size.element_product() / (2.0 * knife.half_normal.abs().dot(size));
-        cost -= WALL_BONUS_PER_PLANE * planes * (wall.area / section).min(1.0);
-    }
-    if wall.is_none_or(|wall| wall.role != Role::Hint) {
-        cost += CUT_HINT_COST * tally.cut_hints as f32;
-    }
-    cost
-}
-
 impl Splitters {
     pub fn new(polygons: Vec<Polygon>) -> (Planes, Self) {
         let mut planes = Vec::new();
         let mut numbers = FxHashMap::default();
         let pieces = polygons.into_iter().map(|Polygon { plane, winding, role }| {
             let plane = plane.upright();
-            // Equal planes that round apart here are still found to lie on one node later.
-            let key = ((plane.normal * 1e8).round().as_ivec3(), (plane.dist * 1e4).round() as i64);
-            let number = *numbers.entry(key).or_insert_with(|| {
+            let number = *numbers.entry(plane_key(plane)).or_insert_with(|| {
                 planes.push(plane);
                 planes.len() as u32 - 1
             });
@@ -228,13 +200,18 @@ impl Splitters {
     }
 
     /// The best plane to cut by, or `None` if there are no polygons left.
-    pub fn choose(&self, planes: &Planes, effort: Effort) -> Option<Choice> {
+    pub fn choose(
+        &self,
+        planes: &Planes,
+        rule: Rule,
+        mut notes: Option<&mut Notes>,
+    ) -> Option<Choice> {
         let groups: SmallVec<[Group; 8]> =
             self.0.chunk_by(|a, b| a.plane == b.plane).map(Group::new).collect();
         let detail = groups.iter().all(|group| group.role == Role::Detail);
         let mut walls: SmallVec<[&Group; 16]> =
             groups.iter().filter(|group| detail || group.role != Role::Detail).collect();
-        let tries = effort as usize;
+        let tries = rule.effort as usize;
         if walls.len() > tries {
             // Large walls make the best splitters, so only the largest are tried.
             walls.select_nth_unstable_by(tries, |a, b| {
@@ -244,25 +221,53 @@ impl Splitters {
         }
         let min = groups.iter().fold(Vec3A::MAX, |min, group| min.min(group.min));
         let size = groups.iter().fold(Vec3A::ONE, |size, group| size.max(group.max - min));
-        let along_walls = walls.iter().map(|wall| (planes.0[wall.plane() as usize], Some(*wall)));
+        let plane_of = |wall: &Group| planes.0[wall.plane() as usize];
+        let along_walls = walls.iter().map(|wall| (plane_of(wall), Some(*wall)));
         let free = (groups.len() > MANY_PLANES).then(|| halving_planes(&groups, detail));
         let candidates = along_walls.chain(free.into_iter().flatten().map(|plane| (plane, None)));
-        let only = groups.len() == 1;
-        let scored = candidates.map(|(plane, wall)| {
-            (if only { 0.0 } else { cost(&groups, size, &Knife::new(plane), wall) }, plane, wall)
-        });
-        let (_, plane, wall) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut weigh = |plane: DPlane, wall: Option<&Group>| {
+            if groups.len() == 1 && notes.is_none() {
+                return 0.0;
+            }
+            let knife = Knife::new(plane);
+            let tally = Tally::new(&groups, &knife, wall.map(Group::plane));
+            let score = rule.heuristic.score(&tally, groups.len(), size, &knife, wall);
+            if let Some(Notes { candidates, .. }) = notes.as_deref_mut()
+                && !candidates.iter().any(|known| known.plane == plane)
+            {
+                let ([front, back], cuts) = (tally.planes, tally.cut_polygons);
+                let wall = wall.and_then(Group::largest);
+                candidates.push(Candidate { plane, wall, front, back, cuts, score });
+            }
+            score.total()
+        };
+        let scored = candidates.map(|(plane, wall)| (weigh(plane, wall), plane, wall));
+        let (_, mut plane, mut wall) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (cheapest, mut reason) = (plane, Reason::Cheapest);
+        if let Some(&Pick { plane: pick, asked, .. }) = rule.pick {
+            let upright = pick.upright();
+            wall = groups.iter().find(|group| plane_key(plane_of(group)) == plane_key(upright));
+            plane = wall.map(plane_of).filter(|_| upright == pick).unwrap_or(pick);
+            weigh(plane, wall);
+            if asked || plane != cheapest {
+                reason = if asked { Reason::Picked } else { Reason::Kept };
+            }
+        }
+        if let Some(notes) = notes {
+            (notes.walls, notes.reason) = (self.len(), reason);
+        }
         let place = wall.unwrap_or(&groups[0]).pieces[0].winding.center();
         let place = place - plane.normal * plane.distance(place);
         Some(Choice { plane, number: wall.map(Group::plane), place, detail })
     }
 
     /// The polygons in front of the chosen plane, and those behind. Those on it are used up.
-    pub fn divide(self, choice: &Choice) -> [Self; 2] {
+    pub fn divide(self, choice: &Choice, mut notes: Option<&mut Notes>) -> [Self; 2] {
         let knife = Knife::new(choice.plane);
         let (mut fronts, mut backs) = (Vec::new(), Vec::new());
-        for mut piece in self.0.into_iter().filter(|piece| Some(piece.plane) != choice.number) {
+        for mut piece in self.0 {
             let split = match knife.distances(piece.min, piece.max) {
+                _ if Some(piece.plane) == choice.number => Split::On,
                 (least, _) if least > 1.0 => Split::Front,
                 (_, most) if most < -1.0 => Split::Back,
                 _ => piece.winding.split(&choice.plane, ON_PLANE),
@@ -270,8 +275,15 @@ impl Splitters {
             match split {
                 Split::Front => fronts.push(piece),
                 Split::Back => backs.push(piece),
-                Split::On => {}
+                Split::On => {
+                    if let Some(notes) = &mut notes {
+                        notes.used.push(*piece.winding);
+                    }
+                }
                 Split::Both { front, back } => {
+                    if let Some(notes) = &mut notes {
+                        notes.cuts.push(seam(&front, &choice.plane));
+                    }
                     fronts.push(Piece::new(Box::new(front), piece.plane, piece.role));
                     *piece.winding = back;
                     backs.push(Piece::new(piece.winding, piece.plane, piece.role));
@@ -280,6 +292,30 @@ impl Splitters {
         }
         [Self(fronts), Self(backs)]
     }
+
+    pub fn walls(&self, planes: &Planes) -> Vec<Wall> {
+        let wall = |piece: &Piece| {
+            let (plane, winding) = (planes.0[piece.plane as usize], (*piece.winding).clone());
+            let faces_front = winding.area_vector().dot(plane.normal) >= 0.0;
+            Wall { plane: if faces_front { plane } else { plane.flipped() }, winding }
+        };
+        self.0.iter().map(wall).collect()
+    }
+}
+
+/// Equal planes that round apart here are still found to lie on one node later.
+fn plane_key(plane: DPlane) -> (IVec3, i64) {
+    ((plane.normal * 1e8).round().as_ivec3(), (plane.dist * 1e4).round() as i64)
+}
+
+/// The edge of `part` along which `plane` has cut it off.
+fn seam(part: &Winding, plane: &DPlane) -> [DVec3; 2] {
+    let on_plane = || part.iter().copied().filter(|&point| plane.distance(point) <= ON_PLANE);
+    let furthest = |from: DVec3| {
+        on_plane().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from))).unwrap_or(from)
+    };
+    let end = furthest(on_plane().next().unwrap_or(part[0]));
+    [furthest(end), end]
 }
 
 /// For each axis, a plane through a corner that has about half of the polygons on either side.

@@ -1,0 +1,114 @@
+//! The flood from outside, as it ran on the rough tree.
+
+use std::fmt;
+
+use glam::DVec3;
+use world::{DPlane, Winding};
+
+use crate::Leak;
+use crate::cell::Cell;
+use crate::epsilon::CELL;
+use crate::flood::{Basin, Dam, Occupant};
+use crate::tree::Tree;
+
+/// What the flood made of a leaf of the rough tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Solid,
+    /// The flood came here through so many portals: in this wave.
+    Outside(u32),
+    /// It stayed dry, and an entity can get there.
+    Inside,
+    /// It stayed dry, and is not known to be inside. In a sealed level it is filled in.
+    Pocket,
+}
+
+/// The flood runs before the real tree is built, on a rough one with leaves of its own.
+#[non_exhaustive]
+pub struct Flood {
+    /// How many waves there were. Wave 0 is the leaves at the edge of the map.
+    pub waves: u32,
+    /// Each portal by which the flood came into a leaf, with the wave, in order.
+    pub gates: Vec<(u32, Winding)>,
+    /// The class and the place of each entity that the flood must not reach.
+    pub entities: Vec<(String, DVec3)>,
+    pub leak: Option<Leak>,
+    tree: Tree,
+    fates: Vec<Fate>,
+}
+
+impl Flood {
+    /// `inside` says which leaves are, and is empty if that is not known.
+    pub(crate) fn new(
+        basin: &Basin,
+        dam: Dam,
+        inside: &[bool],
+        occupants: &[Occupant],
+        leak: Option<&Leak>,
+    ) -> Self {
+        let (mut wave, mut gates) = (vec![0; basin.tree.leaves.len()], Vec::new());
+        let void = basin.void(dam, |portal, leaf| {
+            let portal = &basin.portals.all[portal];
+            let from = portal.leaves[usize::from(portal.leaves[0] == leaf)];
+            wave[leaf.index()] = wave[from.index()] + 1;
+            gates.push((wave[leaf.index()], portal.winding.clone()));
+        });
+        let fates = basin.tree.leaves.iter().enumerate().map(|(index, leaf)| match void[index] {
+            true => Fate::Outside(wave[index]),
+            false if inside.get(index) == Some(&true) => Fate::Inside,
+            false if leaf.filling.is_opaque() => Fate::Solid,
+            false => Fate::Pocket,
+        });
+        let entities = occupants.iter().map(|occupant| {
+            (formats::text::readable(occupant.entity.classname()), occupant.origin)
+        });
+        Self {
+            waves: gates.last().map_or(0, |(wave, _)| *wave) + 1,
+            fates: fates.collect(),
+            gates,
+            entities: entities.collect(),
+            leak: leak.cloned(),
+            tree: basin.tree.clone(),
+        }
+    }
+
+    /// Whether the outside was removed.
+    pub fn is_sealed(&self) -> bool {
+        self.fates.contains(&Fate::Inside)
+    }
+
+    /// How many leaves of the rough tree have a fate that `counts`.
+    pub fn count(&self, counts: impl Fn(Fate) -> bool) -> usize {
+        self.fates.iter().filter(|&&fate| counts(fate)).count()
+    }
+
+    pub fn fate_at(&self, point: DVec3) -> Fate {
+        self.fates[self.tree.leaf_at(point).index()]
+    }
+
+    /// The rough tree's leaves, where a level plane at height `z` cuts them.
+    pub fn section(&self, z: f64) -> Vec<(Winding, Fate)> {
+        self.section_by(&DPlane::new(DVec3::Z, z))
+    }
+
+    /// The same for any plane.
+    pub fn section_by(&self, plane: &DPlane) -> Vec<(Winding, Fate)> {
+        let (sheet, mut pieces) = (Cell::of_box(self.tree.bounds).section(plane), Vec::new());
+        if !sheet.is_empty() {
+            self.tree.drop_polygon(
+                self.tree.root,
+                &sheet,
+                plane.normal,
+                CELL,
+                &mut |leaf, piece| pieces.push((piece.clone(), self.fates[leaf.index()])),
+            );
+        }
+        pieces
+    }
+}
+
+impl fmt::Debug for Flood {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Flood").field("fates", &self.fates).field("leak", &self.leak).finish()
+    }
+}

@@ -1,0 +1,90 @@
+//! What a recording is made of: a map that is ready to compile, or a finished level.
+
+use std::fmt;
+use std::sync::Arc;
+
+use formats::map::Map;
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
+use world::Level;
+
+use super::recorder::{Recorder, Setting};
+use super::{Brush, Origin, Recording, stored};
+use crate::compile::{self, Draft};
+use crate::{Observer, Options};
+
+/// A level whose tree can be built again and again, with no file to read. It is cheap to clone.
+#[derive(Clone)]
+pub struct Subject(Source);
+
+#[derive(Clone)]
+enum Source {
+    Brushes(Arc<Draft>),
+    Level(Arc<Level>),
+}
+
+impl Subject {
+    pub fn of_map(
+        map: &Map,
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
+        compile::draft(map, search, None, log).map(Self::of_draft)
+    }
+
+    /// For a level whose map is not at hand.
+    pub fn of_level(level: Arc<Level>) -> Self {
+        Self(Source::Level(level))
+    }
+
+    pub(crate) fn of_draft(draft: Draft) -> Self {
+        Self(Source::Brushes(Arc::new(draft)))
+    }
+
+    /// Builds the tree by the recipe in `options`. A leak is no error, and warnings are dropped.
+    /// `observer` hears of the stages and their progress.
+    pub fn record(
+        &self,
+        options: &Options,
+        observer: &dyn Observer,
+    ) -> Result<Recording, Diagnostic> {
+        self.record_with_log(options, observer, &mut Log::default())
+    }
+
+    pub(crate) fn record_with_log(
+        &self,
+        options: &Options,
+        observer: &dyn Observer,
+        log: &mut Log,
+    ) -> Result<Recording, Diagnostic> {
+        let (recorder, recipe) = (Recorder::new(observer), options.recipe.clone());
+        match &self.0 {
+            Source::Brushes(draft) => {
+                let options = Options { allow_leak: true, ..options.clone() };
+                let compiled = compile::build(Draft::clone(draft), &options, &recorder, log)?;
+                let brushes = draft.brushes[0].iter().map(|brush| Brush {
+                    sides: brush.sides.iter().map(|side| side.winding.clone()).collect(),
+                    contents: brush.fill.contents,
+                    line: brush.line,
+                });
+                let (level, brushes) = (&Arc::new(compiled.level), brushes.collect());
+                let (origin, visibility) = (Origin::Compiled, level.visibility.clone());
+                recorder.finish(Setting { origin, recipe, brushes, visibility, level })
+            }
+            Source::Level(level) => {
+                let (origin, visibility) = match recipe.heuristic {
+                    None => (Origin::Stored, stored::follow(level, &recorder)),
+                    Some(_) => (Origin::Rebuilt, stored::rebuild(level, options, &recorder)?),
+                };
+                let brushes = stored::brushes(level);
+                recorder.finish(Setting { origin, recipe, brushes, visibility, level })
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Subject").finish_non_exhaustive()
+    }
+}
