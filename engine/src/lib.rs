@@ -8,6 +8,7 @@
 mod app;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
+#[allow(dead_code, unused_imports)]
 mod editor;
 mod game;
 mod loaded;

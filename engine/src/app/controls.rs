@@ -34,6 +34,7 @@ pub(crate) enum Control {
     Stats,
     Screenshot,
     Camera,
+    Edit,
     Chat,
     Players,
 }
@@ -75,6 +76,7 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
     control(Control::Stats, "stats", "Statistics", &[Key::F1]),
     control(Control::Screenshot, "screenshot", "Screenshot", &[Key::F2]),
     control(Control::Camera, "camera", "Next camera", &[Key::F3]),
+    control(Control::Edit, "edit", "Edit the level", &[Key::F5]),
     control(Control::Chat, "chat", "Chat", &[Key::T, Key::Enter]),
     control(Control::Players, "players", "Who is here", &[Key::Tab]),
 ];

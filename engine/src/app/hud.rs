@@ -137,6 +137,11 @@ impl Hud {
         );
     }
 
+    pub fn draw_notice(&self, painter: &mut Painter) {
+        let (frame, pen) = (painter.size(), painter.pen().scaled(0.85));
+        self.notice.draw(painter, IVec2::new(frame.x / 2, frame.y - pen.size * 5), pen.centered());
+    }
+
     /// Draws what the program has to say, over everything else.
     pub fn draw_news(&self, painter: &mut Painter, has_level: bool) {
         let (frame, pen) = (painter.size(), painter.pen().scaled(0.85));
@@ -150,7 +155,7 @@ impl Hud {
                 255,
             );
         }
-        self.notice.draw(painter, IVec2::new(frame.x / 2, frame.y - em * 5), pen.centered());
+        self.draw_notice(painter);
         let Some((doing, done)) = &self.progress else { return };
         let width = (em * 16).min(frame.x - em);
         let bar = match has_level {

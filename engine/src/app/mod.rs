@@ -5,6 +5,8 @@
 
 mod company;
 mod controls;
+#[allow(dead_code)]
+mod editing;
 mod gauge;
 mod hud;
 mod input;
@@ -19,7 +21,9 @@ use std::time::Duration;
 
 use self::company::Company;
 use self::controls::{Control, Hands};
+use self::editing::Editing;
 use self::hud::Hud;
+pub(crate) use self::input::KeySet;
 pub use self::input::{Input, Key};
 use self::menu::{Choice, Menu, Page};
 use self::play::Play;
@@ -52,6 +56,8 @@ pub enum Request {
     },
     /// Stop hosting, or leave another's game.
     Leave,
+    /// Open the editor on the level in play, if it was made from a map.
+    Edit,
     Quit,
 }
 
@@ -59,6 +65,7 @@ pub struct App {
     settings: Settings,
     drawing: render::Settings,
     play: Option<Play>,
+    editing: Option<Box<Editing>>,
     menu: Option<Menu>,
     hud: Hud,
     pub(crate) company: Company,
@@ -80,6 +87,7 @@ impl App {
             settings,
             drawing,
             play: None,
+            editing: None,
             menu: None,
             hud: Hud::default(),
             company: Company::default(),
@@ -133,7 +141,9 @@ impl App {
     /// Says how long the last frame took to make, for the statistics and to hold the frame rate.
     pub fn note_frame_cost(&mut self, cost: Duration) {
         self.hud.note_frame_cost(cost);
-        self.play.iter_mut().for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
+        let played = !self.is_editing();
+        let plays = self.play.iter_mut().filter(|_| played);
+        plays.for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
     }
 
     pub(crate) fn game_mut(&mut self) -> Option<&mut Game> {
@@ -151,13 +161,14 @@ impl App {
 
     /// Whether the mouse should be captured, and its movement given as [`Input::Look`].
     pub fn wants_mouse(&self) -> bool {
-        self.play.is_some() && self.menu.is_none() && !self.away
+        self.play.is_some() && self.menu.is_none() && !self.away && !self.is_editing()
     }
 
     /// The least time that should pass from one frame to the next.
     pub fn frame_interval(&self) -> Duration {
         let cap = self.settings.get(Dial::FrameCap);
-        let idle = self.play.is_none() || self.away;
+        let cap = if self.is_editing() { cap.min(editing::FRAME_CAP) } else { cap };
+        let idle = self.play.is_none() && !self.is_editing() || self.away;
         Duration::from_secs_f32(if idle { cap.min(IDLE_FRAME_CAP) } else { cap }.recip())
     }
 
@@ -180,6 +191,12 @@ impl App {
             _ => {}
         }
         let alt = held.contains(Key::LeftAlt) || held.contains(Key::RightAlt);
+        let is_for_game = self.menu.is_some()
+            || alt && input == Input::Press(Key::Enter)
+            || self.company.is_typing();
+        if !is_for_game && self.handle_in_editor(input, is_repeat) {
+            return;
+        }
         match input {
             Input::Press(Key::Enter | Key::Escape | Key::Space) if is_repeat => {}
             Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
@@ -203,10 +220,11 @@ impl App {
         self.events.clear();
         self.mixer.set_volume(self.settings.volume());
         self.company.advance(elapsed.as_secs_f32());
-        let runs = self.menu.is_none() || self.company.status.is_some();
+        self.advance_editor(elapsed);
+        let is_elsewhere = self.menu.is_some() || self.is_editing();
+        let runs = !is_elsewhere || self.company.status.is_some();
         let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
-        let (is_busy, idle) =
-            (self.menu.is_some() || self.company.is_typing(), &mut Hands::default());
+        let (is_busy, idle) = (is_elsewhere || self.company.is_typing(), &mut Hands::default());
         play.advance(elapsed, if is_busy { idle } else { &mut self.hands }, &self.settings);
         play.sound(&self.mixer);
         self.events.append(&mut play.game.events);
@@ -222,6 +240,9 @@ impl App {
     pub fn draw(&mut self, canvas: &mut Canvas) {
         if canvas.pixels.is_empty() {
             return;
+        }
+        if self.is_editing() {
+            return self.draw_editor(canvas);
         }
         let mut painter = Painter { canvas, font: &mut self.font };
         match &mut self.play {
@@ -260,6 +281,7 @@ impl App {
             (Some(Control::Chat), _) if self.company.status.is_some() => {
                 self.company.start_typing(key)
             }
+            (Some(Control::Edit), _) => self.show_editor(),
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
             (Some(Control::Camera), Some(play)) => {

@@ -97,6 +97,7 @@ impl Session {
                     Request::Host { open } => {
                         self.together.host(open).unwrap_or_else(|error| self.complain(error))
                     }
+                    Request::Edit => {}
                     Request::Leave => self.together.leave(),
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),

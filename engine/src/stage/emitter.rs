@@ -76,7 +76,7 @@ impl Emitter {
         Self { entity, starts_on: true, origin, scale, spray }
     }
 
-    pub(super) fn of(number: usize, entity: &Entity, mut spray: Spray) -> Self {
+    pub fn of(number: usize, entity: &Entity, mut spray: Spray) -> Self {
         spray.count =
             entity.positive("count").map_or(spray.count, |it| it.min(MAX_PARTICLES) as u32);
         if let Some(color) = entity.color() {

@@ -21,7 +21,8 @@ use world::{Entity, Level, Texture};
 
 pub(crate) use self::emitter::{Emitter, Spray};
 pub(crate) use self::figure::{Figure, Outfit};
-pub(crate) use self::props::Prop;
+pub(crate) use self::props::{Prop, placement};
+pub(crate) use self::quake::stock_model;
 use crate::game::Obstacles;
 use crate::game::cast::{Keys, MeterRules, takes_part};
 

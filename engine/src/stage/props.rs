@@ -171,7 +171,7 @@ impl Reader<'_> {
 }
 
 /// A prop that is given a `height` stands on its origin, wherever its file has it.
-fn placement(entity: &Entity, rest: Bounds) -> Affine3A {
+pub(crate) fn placement(entity: &Entity, rest: Bounds) -> Affine3A {
     let angles = entity.triple("angles").unwrap_or(Vec3::Y * entity.yaw());
     let Placement { origin, rotation } = Placement::new(entity.place(), angles);
     let given = entity.positive("scale").or(entity.positive("modelscale")).unwrap_or(1.0);

@@ -10,6 +10,10 @@ pub(super) enum Kind {
     Flame(usize),
 }
 
+pub(crate) fn stock_model(class: &str) -> Option<&'static str> {
+    model_of(class).map(|(file, ..)| file)
+}
+
 /// The file, the skin and the kind of a class.
 pub(super) fn model_of(class: &str) -> Option<(&'static str, usize, Kind)> {
     let item = |name| (name, 0, Kind::Item(0.0));

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec2, Vec3};
 use render::Camera;
 use smallvec::SmallVec;
-use world::{Placement, Plane, Winding};
+use world::{Bounds, Placement, Plane, Winding};
 
 use super::Frustum;
 use crate::ui::Rect;
@@ -43,6 +43,11 @@ impl Lens {
     /// The way from the eye through `pixel`, one unit of depth long.
     pub fn ray(&self, pixel: Vec2) -> Vec3 {
         self.axes * ((pixel - self.rect.center()) / self.focal_length).extend(1.0)
+    }
+
+    /// Whether any of `bounds` may be in view.
+    pub fn may_show(&self, bounds: Bounds) -> bool {
+        self.sides.iter().all(|side| side.distances(bounds).1 >= 0.0)
     }
 
     /// Where `point` is seen, unless it is behind the eye. It may be outside `rect`.

@@ -85,6 +85,11 @@ impl View {
         self.scenery.troupe.advance(game, seconds);
     }
 
+    /// For one who makes a scene of their own.
+    pub fn renderer_and_leak(&mut self) -> (&mut Renderer, &[render::Line]) {
+        (&mut self.renderer, &self.scenery.leak)
+    }
+
     /// Draws the level alone, with none of its entities.
     pub fn draw_world(&mut self, camera: &Camera, canvas: &mut Canvas) {
         self.renderer.render(camera, &Scene::default(), canvas.pixels, canvas.width, canvas.height);

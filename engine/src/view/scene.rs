@@ -35,7 +35,7 @@ pub(super) struct Scenery {
     /// The place and colour of each key in view.
     keys: Vec<(Vec3, [u8; 4])>,
     key_picture: Picture,
-    leak: Vec<Line>,
+    pub leak: Vec<Line>,
     /// The renderer's shares of the shift.
     shift: [u8; 8],
     /// The share that is the next to change.

@@ -10,7 +10,7 @@ use super::brush::BrushId;
 use super::contents::{Contents, Item};
 use super::thing::EntityId;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Moves, turns, scales or mirrors, with textures locked. Angles and a model's size follow.
     Transform {

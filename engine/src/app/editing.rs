@@ -1,0 +1,170 @@
+//! The editor within the app: going from play to it, and back.
+
+use std::time::Duration;
+
+use formats::search::TextureSearch;
+use glam::Vec3;
+use world::Contents;
+
+use super::controls::{Control, Hands};
+use super::menu::{Menu, Page};
+use super::settings::Dial;
+use super::{App, Input, Key, Request};
+use crate::editor::desk::Compile;
+use crate::editor::document::Document;
+use crate::editor::{Compiled, Editor, Wish};
+use crate::game::EYE_HEIGHT;
+use crate::game::cast::Spot;
+use crate::ui::Painter;
+use crate::view::Flight;
+
+/// Frames a second. Nothing in the editor calls for more.
+pub(super) const FRAME_CAP: f32 = 60.0;
+
+pub(super) struct Editing {
+    editor: Editor,
+    is_shown: bool,
+    /// The document's revision when play was last left.
+    played: Option<u64>,
+}
+
+impl App {
+    /// From now on the level is this document's. `search` finds its textures and models.
+    pub(crate) fn open_editor(&mut self, document: Document, search: TextureSearch, show: bool) {
+        let editor = Editor::new(document, search);
+        self.editing = Some(Box::new(Editing { editor, is_shown: false, played: None }));
+        if show {
+            self.show_editor();
+        }
+    }
+
+    pub(crate) fn close_editor(&mut self) {
+        self.editing = None;
+    }
+
+    pub(crate) fn editor_mut(&mut self) -> Option<&mut Editor> {
+        self.editing.as_mut().map(|editing| &mut editing.editor)
+    }
+
+    pub(super) fn is_editing(&self) -> bool {
+        self.editing.as_ref().is_some_and(|editing| editing.is_shown)
+    }
+
+    /// Goes to the editor, which looks on from where the player is.
+    pub(crate) fn show_editor(&mut self) {
+        let Some(editing) = &mut self.editing else { return self.requests.push(Request::Edit) };
+        self.menu = None;
+        if std::mem::replace(&mut editing.is_shown, true) {
+            return;
+        }
+        if let Some(play) = &mut self.play {
+            let gaze = self.hands.gaze(&play.game.state.player, 1.0);
+            editing.editor.flight = Flight::new(play.rig.camera(&play.game, 1.0, gaze).0);
+            editing.played = Some(editing.editor.document.revision());
+        }
+        editing.editor.flight.camera.fov = self.settings.get(Dial::FieldOfView);
+    }
+
+    /// Whether the editor has taken the input. In play it takes only Ctrl+S.
+    pub(super) fn handle_in_editor(&mut self, input: Input, is_repeat: bool) -> bool {
+        let (held, is_shown) = (self.hands.held, self.is_editing());
+        let Some(Editing { editor, .. }) = self.editing.as_deref_mut() else { return false };
+        let ctrl = held.contains(Key::LeftCtrl) || held.contains(Key::RightCtrl);
+        let key = if let Input::Press(key) = input { Some(key) } else { None };
+        if !is_shown {
+            let saves = ctrl && key == Some(Key::S) && !is_repeat;
+            editor.desk.wants_save |= saves;
+            return saves;
+        }
+        // The game's keys may be bound to anything, so only the function keys keep their meaning.
+        let is_function = |key: &Key| (Key::F1 as u8..=Key::F12 as u8).contains(&(*key as u8));
+        let control = key.and_then(|key| self.settings.control(key)).filter(|&control| {
+            key.is_some_and(|key| is_function(&key))
+                || control == Control::Edit && !editor.is_typing()
+        });
+        self.away &= key.is_none() && !matches!(input, Input::Point(_));
+        match control {
+            Some(Control::Edit | Control::Screenshot) if is_repeat => {}
+            Some(Control::Edit) if editor.desk.question.is_none() => editor.wishes.push(Wish::Play),
+            Some(Control::Screenshot) => self.requests.push(Request::Screenshot),
+            _ => editor.handle(input, held, is_repeat),
+        }
+        self.grant_wishes();
+        true
+    }
+
+    pub(super) fn advance_editor(&mut self, elapsed: Duration) {
+        let Some(editing) = self.editing.as_mut().filter(|editing| editing.is_shown) else {
+            return;
+        };
+        let editor = &mut editing.editor;
+        editor.advance(elapsed.as_secs_f32());
+        if editor.awaits_compile && (editor.is_compiled() || editor.desk.compile == Compile::Failed)
+        {
+            editor.wishes.push(Wish::Play);
+        }
+        self.grant_wishes();
+    }
+
+    pub(super) fn draw_editor(&mut self, canvas: &mut crate::Canvas) {
+        let Some(editing) = &mut self.editing else { return };
+        let compiled = self.play.as_mut().map(|play| {
+            let (renderer, trail) = play.view.renderer_and_leak();
+            Compiled { level: &play.game.level, renderer, trail }
+        });
+        let mut painter = Painter { canvas, font: &mut self.font };
+        editing.editor.draw(&mut painter, compiled);
+        self.hud.draw_notice(&mut painter);
+        if let Some(menu) = &mut self.menu {
+            menu.draw(&mut painter, &self.settings, &self.levels);
+        }
+    }
+
+    fn grant_wishes(&mut self) {
+        for wish in self.editor_mut().map_or(Vec::new(), |it| std::mem::take(&mut it.wishes)) {
+            match wish {
+                Wish::Say(words) => self.notify(&words),
+                Wish::Menu => self.menu = Some(Menu::new(Page::Main)),
+                Wish::Play => self.play_from_here(),
+            }
+        }
+    }
+
+    /// The first time that it is asked, it waits for a compile that is under way.
+    fn play_from_here(&mut self) {
+        let Some(Editing { editor, is_shown, played }) = self.editing.as_deref_mut() else {
+            return;
+        };
+        editor.rest();
+        let has_failed = editor.desk.compile == Compile::Failed;
+        let is_behind = !editor.is_compiled() && !has_failed;
+        editor.awaits_compile = is_behind && (!editor.awaits_compile || self.play.is_none());
+        if editor.awaits_compile {
+            return;
+        }
+        let Some(play) = &mut self.play else {
+            return self.notify("There is no level to play until the map compiles");
+        };
+        // After a change, doors are shut and enemies are back, so that it can be tried afresh.
+        let is_changed = *played != Some(editor.document.revision());
+        if (is_changed || !play.game.state.player.is_alive()) && self.company.status.is_none() {
+            play.restart();
+        }
+        let (camera, before) = (editor.flight.camera, play.game.state.player.walker);
+        let origin = camera.position - Vec3::Z * EYE_HEIGHT;
+        play.game.place_player(Spot { origin, pitch: camera.angles.x, yaw: camera.angles.y });
+        let inside = play.game.level.contents_at(play.game.state.player.walker.origin);
+        let is_outside = inside.intersects(Contents::SOLID | Contents::SKY);
+        if is_outside {
+            play.game.place_player(Spot { origin: before.origin, pitch: 0.0, yaw: before.yaw });
+        }
+        let held = self.hands.held;
+        (*is_shown, self.hands) = (false, Hands::default());
+        self.hands.held = held;
+        self.notify(match (has_failed, is_outside) {
+            (true, _) => "The map does not compile: this is the last level that did",
+            (_, true) => "The camera was outside the level, so play begins inside it",
+            _ => "F5 goes back to the editor",
+        });
+    }
+}

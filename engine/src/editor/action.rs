@@ -1,0 +1,335 @@
+//! All that a key or a button can do.
+
+use bspc::editor::{Class, Shape};
+use glam::{DAffine3, DVec2, DVec3};
+use world::{DBounds, Entity};
+
+use super::document::{self, Brush, Edit, EntityId, Item};
+use super::panels::{Tab, Target};
+use super::pick::{nearest_axis, snap};
+use super::picture::Shows;
+use super::selection::Selection;
+use super::tool::{Dab, Form, Tool};
+use super::{Editor, Modifiers, Wish};
+use crate::Key;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Action {
+    Use(Tool),
+    Undo,
+    Redo,
+    Save,
+    Play,
+    /// Backs out of whatever is going on, one step at a time.
+    Escape,
+    SelectAll,
+    Duplicate,
+    Delete,
+    Hollow,
+    /// One step of the grid: ahead, to the left and up, as the camera sees it.
+    Nudge(DVec3),
+    /// So many degrees about the vertical.
+    Turn(f64),
+    Mirror,
+    /// Brings the selection into view.
+    Focus,
+    Grid(f64),
+    /// Multiplies the grid.
+    GridBy(f64),
+    RadiusBy(f64),
+    Show(Shows),
+    Solid(bool),
+    Visible(bool),
+    /// Makes it the texture of new brushes, and of the selection.
+    Texture(String),
+    /// Shifts the selection's textures by steps of the grid, scales them, and turns them by degrees.
+    Align {
+        steps: DVec2,
+        scale: f64,
+        turn: f64,
+    },
+    /// Gets ready to add an entity of this class, or turns the selected brushes into one.
+    Class(&'static str),
+    Model(String),
+    SetKey(String, String),
+    RemoveKey(String),
+    Open(Tab),
+    TogglePanel,
+    ToggleInUse,
+    Help,
+    Type(Target),
+    ScrollBar,
+    /// Goes to the place of one of the compiler's messages.
+    Visit(usize),
+    Answer(usize),
+}
+
+impl Action {
+    /// Where TrenchBroom has a key for the job, it is the same here.
+    pub fn of_key(key: Key, Modifiers { ctrl, shift, alt }: Modifiers) -> Option<Self> {
+        let digit = key.name().strip_prefix("Key").and_then(|digit| digit.parse::<i32>().ok());
+        Some(match key {
+            Key::Z if ctrl && !shift => Self::Undo,
+            Key::Z | Key::Y if ctrl => Self::Redo,
+            Key::S if ctrl => Self::Save,
+            Key::A if ctrl => Self::SelectAll,
+            Key::D if ctrl => Self::Duplicate,
+            Key::K if ctrl => Self::Hollow,
+            Key::F if ctrl => Self::Mirror,
+            Key::U if ctrl => Self::Focus,
+            _ if ctrl => return None,
+            Key::Left if alt => Self::Turn(90.0),
+            Key::Right if alt => Self::Turn(-90.0),
+            _ if alt => return None,
+            Key::Escape => Self::Escape,
+            Key::Delete | Key::Backspace => Self::Delete,
+            Key::Up => Self::Nudge(DVec3::X),
+            Key::Down => Self::Nudge(DVec3::NEG_X),
+            Key::Left => Self::Nudge(DVec3::Y),
+            Key::Right => Self::Nudge(DVec3::NEG_Y),
+            Key::PageUp => Self::Nudge(DVec3::Z),
+            Key::PageDown => Self::Nudge(DVec3::NEG_Z),
+            Key::V => Self::Use(Tool::Select),
+            Key::R => Self::Use(Tool::Rotate),
+            Key::T => Self::Use(Tool::Scale),
+            Key::F => Self::Use(Tool::Face),
+            Key::B => Self::Use(Tool::Draw(Form::Box)),
+            Key::N => Self::Use(Tool::Draw(Form::Wedge)),
+            Key::G => Self::Use(Tool::Sculpt(Dab::Raise)),
+            Key::H => Self::Use(Tool::Sculpt(Dab::Lower)),
+            Key::J => Self::Use(Tool::Sculpt(Dab::Smooth)),
+            Key::L => Self::Use(Tool::Link),
+            Key::Minus => Self::GridBy(0.5),
+            Key::Equal => Self::GridBy(2.0),
+            Key::LeftBracket => Self::RadiusBy(0.8),
+            Key::RightBracket => Self::RadiusBy(1.25),
+            Key::Tab => Self::TogglePanel,
+            Key::F1 => Self::Help,
+            _ => Self::Grid(2f64.powi(digit.filter(|&digit| digit > 0)? - 1)),
+        })
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Nudge(_) | Self::RadiusBy(_))
+    }
+}
+
+impl Editor {
+    pub(super) fn perform(&mut self, action: Action) {
+        match action {
+            Action::Escape | Action::Undo if self.gesture.is_some() => return self.abandon(),
+            Action::Grid(_) | Action::GridBy(_) | Action::RadiusBy(_) => {}
+            _ => self.let_go(),
+        }
+        let items = self.selection.items().to_vec();
+        match action {
+            Action::Use(tool) => self.tool = if self.tool == tool { Tool::Select } else { tool },
+            Action::Undo | Action::Redo => self.step_through_history(action == Action::Redo),
+            Action::Save => self.desk.wants_save = true,
+            Action::Play => self.wishes.push(Wish::Play),
+            Action::Escape => self.escape(),
+            Action::SelectAll => self.select_all(),
+            Action::Grid(grid) => self.grid = grid.clamp(1.0, 256.0),
+            Action::GridBy(by) => self.perform(Action::Grid(self.grid * by)),
+            Action::RadiusBy(by) => self.radius = (self.radius * by).clamp(16.0, 2048.0),
+            Action::Show(shows) => self.shows = shows,
+            Action::Texture(texture) => {
+                self.texture.clone_from(&texture);
+                if items.iter().any(|&item| !self.is_point(item)) {
+                    self.apply(&Edit::SetTexture { items, texture });
+                }
+            }
+            Action::Align { steps, scale, turn } => {
+                let (shift, scale) = (steps * self.grid, DVec2::splat(scale));
+                self.apply(&Edit::Align { faces: items, shift, scale, turn });
+            }
+            Action::Class(class) => self.choose_class(class),
+            Action::Model(name) => {
+                self.tool = Tool::Place(Entity::new("misc_model").with("model", name))
+            }
+            Action::SetKey(key, value) => {
+                self.apply(&Edit::SetKey { entities: self.chosen_entities(), key, value });
+            }
+            Action::RemoveKey(key) => {
+                self.apply(&Edit::RemoveKey { entities: self.chosen_entities(), key });
+            }
+            Action::Open(tab) => self.panels.open(tab),
+            Action::TogglePanel => self.panels.is_folded ^= true,
+            Action::ToggleInUse => self.panels.only_in_use ^= true,
+            Action::Help => self.panels.shows_help ^= true,
+            Action::Type(target) => self.start_typing(target),
+            Action::ScrollBar => self.grab_scroll_bar(),
+            Action::Visit(message) => self.visit(message),
+            Action::Answer(choice) => self.desk.answer = Some(choice),
+            action => match self.scene.bounds_of(&items) {
+                Some(bounds) if action == Action::Focus => self.flight.frame(bounds.as_f32()),
+                Some(bounds) if self.selection.has_objects() => self.change(action, items, bounds),
+                _ => self.say("Select a brush or an entity first"),
+            },
+        }
+    }
+
+    /// Does what needs a selection of whole things.
+    fn change(&mut self, action: Action, items: Vec<Item>, bounds: DBounds) {
+        let yaw = f64::from(self.flight.camera.angles.y).to_radians();
+        let ahead = nearest_axis(DVec2::from_angle(yaw).extend(0.0));
+        let left = DVec3::Z.cross(ahead);
+        let by = match action {
+            Action::Nudge(step) => DAffine3::from_translation(
+                (ahead * step.x + left * step.y + DVec3::Z * step.z) * self.grid,
+            ),
+            Action::Turn(degrees) => about(self.pivot(bounds), turn(2, degrees)),
+            Action::Mirror => about(bounds.center(), DAffine3::from_scale(1.0 - 2.0 * left.abs())),
+            Action::Duplicate => return self.duplicate(items, -left * self.grid),
+            Action::Hollow => return self.hollow(&items),
+            Action::Delete => return self.apply_all(&[Edit::Delete { items }]),
+            Action::Solid(on) => return self.apply_all(&[Edit::SetSolid { items, on }]),
+            Action::Visible(on) => return self.apply_all(&[Edit::SetVisible { items, on }]),
+            _ => return,
+        };
+        self.apply(&Edit::Transform { items, by });
+    }
+
+    /// What the selection turns about. A quarter turn about it keeps brushes on the grid.
+    pub(super) fn pivot(&self, bounds: DBounds) -> DVec3 {
+        let lone = self.lone_point().and_then(Entity::origin);
+        lone.unwrap_or(snap(
+            bounds.center(),
+            self.grid.min(bounds.size().max_element() / 2.0).max(1.0),
+        ))
+    }
+
+    /// The keys of the selection, if it is one point entity.
+    pub(super) fn lone_point(&self) -> Option<&Entity> {
+        let &[Item::Entity(id)] = self.selection.items() else { return None };
+        self.document.entity(id).filter(|thing| thing.is_point()).map(|thing| &thing.keys)
+    }
+
+    fn is_point(&self, item: Item) -> bool {
+        matches!(item, Item::Entity(id) if self.document.entity(id).is_some_and(|it| it.is_point()))
+    }
+
+    fn is_structure(&self, item: Item) -> bool {
+        self.document.entity_of(item).is_some_and(|thing| thing.is_structure())
+    }
+
+    /// The entities whose keys the panel shows: the world's, if nothing is selected.
+    pub(super) fn chosen_entities(&self) -> Vec<EntityId> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let owners = self.selection.items().iter().filter_map(|&item| self.scene.entity_of(item));
+        let mut entities: Vec<_> = owners.filter(|&id| seen.insert(id)).collect();
+        let world = self.document.world().map(|world| world.id);
+        entities.retain(|&id| Some(id) != world);
+        if entities.is_empty() { world.into_iter().collect() } else { entities }
+    }
+
+    fn step_through_history(&mut self, forwards: bool) {
+        let step = if forwards { self.document.redo() } else { self.document.undo() };
+        let verb = if forwards { "redo" } else { "undo" };
+        self.say(step.map_or(format!("There is nothing to {verb}"), |step| {
+            format!("{}: {step}", if forwards { "Redone" } else { "Undone" })
+        }));
+        self.catch_up();
+    }
+
+    fn escape(&mut self) {
+        if self.awaits_compile {
+            self.awaits_compile = false;
+        } else if self.tool != Tool::Select {
+            self.tool = Tool::Select;
+        } else if !self.selection.is_empty() {
+            self.selection = Selection::default();
+        } else {
+            self.wishes.push(Wish::Menu);
+        }
+    }
+
+    fn select_all(&mut self) {
+        let free = self.document.entities().filter(|thing| !self.document.is_locked(thing.id));
+        let items = free.flat_map(|thing| match thing.is_structure() {
+            true => thing.brushes.iter().map(|brush| Item::Brush(brush.id)).collect(),
+            false => vec![Item::Entity(thing.id)],
+        });
+        self.selection = Selection::new(items.filter(|&item| self.scene.bounds(item).is_some()));
+    }
+
+    /// The copy is moved aside, so that it can be seen that there is one.
+    fn duplicate(&mut self, items: Vec<Item>, aside: DVec3) {
+        let copies = self.document.extend(&Edit::Duplicate { items });
+        if let Some(items) = self.take_in(copies) {
+            self.apply_all(&[Edit::Transform { items, by: DAffine3::from_translation(aside) }]);
+        }
+    }
+
+    /// Replaces a box by a floor, a ceiling and four walls, each as thick as the grid.
+    fn hollow(&mut self, items: &[Item]) {
+        let brush = match *items {
+            [Item::Brush(id)] => self.scene.solid(id).map(|solid| &*solid.brush),
+            _ => None,
+        };
+        let is_box = |it: &&Brush| it.sides.iter().all(|side| side.plane.axis().is_some());
+        let Some(brush) = brush.filter(is_box) else {
+            return self.say("Only one upright box can be hollowed");
+        };
+        if brush.bounds.size().min_element() <= 2.0 * self.grid {
+            return self.say("This box is too small for walls as thick as the grid");
+        }
+        let (mut rest, texture) = (brush.bounds, &brush.faces[0].texture);
+        let mut edits = vec![Edit::Delete { items: items.to_vec() }];
+        for axis in [2, 0, 1] {
+            let (mut low, mut high) = (rest, rest);
+            rest.min[axis] += self.grid;
+            rest.max[axis] -= self.grid;
+            (low.max[axis], high.min[axis]) = (rest.min[axis], rest.max[axis]);
+            edits.extend([low, high].map(|bounds| Edit::AddBrush {
+                shape: document::Shape::Box,
+                bounds,
+                texture: texture.clone(),
+            }));
+        }
+        self.apply_all(&edits);
+    }
+
+    fn choose_class(&mut self, class: &'static str) {
+        let items = self.selection.items().to_vec();
+        let has_brushes =
+            self.selection.has_objects() && items.iter().all(|&item| !self.is_point(item));
+        // A door that has just been drawn is still selected, and the next class is not meant for it.
+        let are_loose = items.iter().all(|item| matches!(item, Item::Brush(_)));
+        match Class::named(class).map(|class| &class.shape) {
+            _ if class == "misc_model" => self.panels.open(Tab::Models),
+            Some(Shape::Point(..)) => self.tool = Tool::Place(Entity::new(class)),
+            _ if has_brushes && (are_loose || class == "worldspawn") => {
+                self.apply_all(&[Edit::MakeEntity { keys: Entity::new(class), items }]);
+                self.panels.open(Tab::Keys);
+            }
+            _ => self.tool = Tool::Draw(Form::Entity(class)),
+        }
+    }
+
+    fn visit(&mut self, message: usize) {
+        let Some(message) = self.desk.messages.get(message) else { return };
+        let item = message.line.and_then(|line| self.document.item_at_line(line));
+        let item = item.filter(|&item| matches!(item, Item::Brush(_)) || !self.is_structure(item));
+        let place = message.place.map(|place| DBounds::around([place]));
+        if let Some(bounds) = place.or(item.and_then(|item| self.scene.bounds(item))) {
+            self.flight.frame(bounds.as_f32());
+            self.selection = Selection::new(item);
+        }
+    }
+}
+
+/// `change`, with `center` held still.
+pub(super) fn about(center: DVec3, change: DAffine3) -> DAffine3 {
+    DAffine3::from_translation(center) * change * DAffine3::from_translation(-center)
+}
+
+/// Quarter turns are exact.
+pub(super) fn turn(axis: usize, degrees: f64) -> DAffine3 {
+    let turn = DAffine3::from_axis_angle(DVec3::AXES[axis], degrees.to_radians());
+    match degrees % 90.0 == 0.0 {
+        true => DAffine3::from_cols_array(&turn.to_cols_array().map(|part| part.round() + 0.0)),
+        false => turn,
+    }
+}

@@ -1,0 +1,149 @@
+//! The textures and models that the editor shows, each read when it is first wanted.
+
+use std::sync::Arc;
+
+use formats::search::{self, TextureSearch};
+use formats::{Log, model};
+use glam::{UVec2, Vec2};
+use rustc_hash::FxHashMap;
+use world::mesh::Skin;
+use world::{Game, Palette};
+
+use super::document::Contents;
+use crate::stage::Figure;
+use crate::ui::mix;
+
+/// A picture that repeats, with its mip levels.
+pub(super) struct Swatch {
+    mips: Vec<(UVec2, Vec<u32>)>,
+    /// Its file was not found, and this stands in.
+    pub is_missing: bool,
+}
+
+impl Swatch {
+    fn new(size: UVec2, pixels: Vec<u32>) -> Self {
+        let halved = |(size, pixels): &(UVec2, Vec<u32>)| {
+            let half = (*size + 1) / 2;
+            let at = |x: u32, y: u32| pixels[(y % size.y * size.x + x % size.x) as usize];
+            let pair = |x, y| mix(at(x, y), at(x + 1, y), 128);
+            let places = (0..half.y).flat_map(|y| (0..half.x).map(move |x| (2 * x, 2 * y)));
+            let means = places.map(|(x, y)| mix(pair(x, y), pair(x, y + 1), 128));
+            (pixels.len() > 1).then(|| (half, means.collect()))
+        };
+        let mips = std::iter::successors(Some((size, pixels)), halved).collect();
+        Self { mips, is_missing: false }
+    }
+
+    pub fn plain(color: u32) -> Self {
+        Self::new(UVec2::ONE, vec![color])
+    }
+
+    fn of_skin(skin: &Skin) -> Self {
+        let pixels = skin.pixels.iter().map(|&[red, green, blue, _]| pack([red, green, blue]));
+        Self::new(UVec2::new(skin.width, skin.height), pixels.collect())
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.mips[0].0
+    }
+
+    /// The colour at `place`, from 0 to 1 each way, for a pixel that is so many texels wide.
+    #[inline]
+    pub fn sample(&self, place: Vec2, texels: f32) -> u32 {
+        let level = (texels as u32 | 1).ilog2() as usize;
+        let (size, pixels) = &self.mips[level.min(self.mips.len() - 1)];
+        let at = (place * size.as_vec2()).as_uvec2().min(*size - 1);
+        pixels[(at.y * size.x + at.x) as usize]
+    }
+}
+
+pub(super) fn pack([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
+}
+
+pub(super) struct Model {
+    pub figure: Arc<Figure>,
+    /// One for each of the mesh's skins.
+    pub skins: Vec<Swatch>,
+}
+
+/// What cannot be read is shown as a placeholder. The compiler says why, so no log is kept here.
+pub(super) struct Assets {
+    search: TextureSearch,
+    game: Game,
+    wads: String,
+    palette: Palette,
+    swatches: FxHashMap<String, Arc<Swatch>>,
+    models: FxHashMap<String, Option<Arc<Model>>>,
+    texture_names: Option<Vec<String>>,
+    model_names: Option<Vec<String>>,
+}
+
+impl Assets {
+    pub fn new(search: TextureSearch, contents: &Contents) -> Self {
+        let mut assets = Self {
+            search,
+            game: contents.game(),
+            wads: String::new(),
+            palette: Palette::default(),
+            swatches: FxHashMap::default(),
+            models: FxHashMap::default(),
+            texture_names: None,
+            model_names: None,
+        };
+        assets.open_wads(contents);
+        assets.palette = assets.search.palette(assets.game, &mut Log::default());
+        assets
+    }
+
+    /// Opens the WADs that the map names, if they are not those of last time, and says so.
+    pub fn open_wads(&mut self, contents: &Contents) -> bool {
+        let value = |key| contents.world().and_then(|world| world.keys.get(key)).unwrap_or("");
+        let wads = ["wad", "_wad"].map(value).join(";");
+        let are_new = wads != self.wads;
+        if are_new {
+            self.search.add_wads(&wads, &mut Log::default());
+            self.swatches.clear();
+            (self.wads, self.texture_names) = (wads, None);
+        }
+        are_new
+    }
+
+    pub fn has_read_texture(&self, name: &str) -> bool {
+        self.swatches.contains_key(name)
+    }
+
+    pub fn texture(&mut self, name: &str) -> Arc<Swatch> {
+        if let Some(known) = self.swatches.get(name) {
+            return known.clone();
+        }
+        let found = self.search.find(name, self.game, &mut Log::default());
+        let texture =
+            found.map_or_else(|| search::placeholder(name, &self.palette), |found| found.texture);
+        let pixels = texture.mips[0].iter().map(|&it| pack(self.palette.colors[usize::from(it)]));
+        let swatch = Swatch::new(UVec2::new(texture.width, texture.height), pixels.collect());
+        let swatch = Arc::new(Swatch { is_missing: texture.placeholder, ..swatch });
+        self.swatches.insert(name.to_owned(), swatch.clone());
+        swatch
+    }
+
+    pub fn model(&mut self, name: &str) -> Option<Arc<Model>> {
+        if !self.models.contains_key(name) {
+            let mesh = model::find(name, &mut self.search, &mut Log::default());
+            let model = mesh.and_then(Result::ok).map(|mesh| Model {
+                skins: mesh.skins.iter().map(Swatch::of_skin).collect(),
+                figure: Arc::new(Figure::new(mesh)),
+            });
+            self.models.insert(name.to_owned(), model.map(Arc::new));
+        }
+        self.models[name].clone()
+    }
+
+    pub fn texture_names(&mut self) -> &[String] {
+        self.texture_names.get_or_insert_with(|| self.search.texture_names())
+    }
+
+    pub fn model_names(&mut self) -> &[String] {
+        self.model_names.get_or_insert_with(|| self.search.model_names())
+    }
+}
