@@ -15,7 +15,7 @@ const ENDINGS: [&str; 18] = [
 ];
 
 /// Whether a file is meant for a floor plan rather than a map.
-pub(crate) fn is_plan(path: &Path, bytes: &[u8]) -> bool {
+pub fn is_plan(path: &Path, bytes: &[u8]) -> bool {
     let ending = path.extension().unwrap_or_default();
     ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) || Sheet::recognises(bytes)
 }

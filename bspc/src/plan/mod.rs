@@ -6,6 +6,7 @@
 //! | tell ink from paper, and colour from colour | `ink`, `colours` | masks |
 //! | tell walls from other marks | `walls`, `reading` | a mask of the walls |
 //! | measure the doors | `passages`, `scale`, `widen` | the units in a pixel |
+//! | lay on what the user drew | `stroke` | masks |
 //! | fit lines, find doorways and rooms | `shape`, `openings`, `envelope`, `storey` | outlines |
 //! | furnish | `lamps`, `reach` | lamps, the start, the rooms that are cut off |
 //! | raise | `build` | brushes and entities |
@@ -26,6 +27,7 @@ mod scale;
 mod shape;
 mod sheet;
 mod storey;
+mod stroke;
 mod summary;
 mod walls;
 mod widen;
@@ -34,6 +36,7 @@ use formats::hgts::{Meaning, Rule};
 use formats::{Diagnostic, Log};
 use glam::{DVec2, DVec3};
 
+pub use self::files::is_plan;
 use self::reach::{Place, Start};
 use self::reading::Reading;
 use self::scale::Sizes;
@@ -41,6 +44,7 @@ use self::shape::Ring;
 use self::sheet::Page;
 pub use self::sheet::Sheet;
 use self::storey::{Measures, Storey};
+pub use self::stroke::{Pen, Stroke};
 
 const MAX_STOREYS: usize = 16;
 /// The corners of all outlines. A hospital of 200 rooms has a tenth of this.
@@ -64,7 +68,8 @@ pub struct Settings {
 }
 
 /// How the walls of a plan are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum WallStyle {
     /// Filled in, and heavier than the other marks
@@ -134,7 +139,7 @@ impl Plan {
                     .with_note(format!("this is storey {}, counting the ground as 1", index + 1)),
             })
         };
-        let readings = pages.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        let mut readings = pages.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
         let sizes: Vec<Sizes> =
             readings.iter().map(|reading| Sizes::new(reading, page.grain)).collect();
 
@@ -158,6 +163,10 @@ impl Plan {
         summary::reading(&readings[0], &sheets[0], rules, log);
         summary::scale(scale, settings.scale.is_none().then_some(basis), &sizes[0], measures, log);
 
+        for (reading, sheet) in readings.iter_mut().zip(sheets) {
+            sheet.strokes.iter().for_each(|stroke| reading.correct(stroke, page, rules));
+        }
+
         let top = readings.len() - 1;
         let storey = |(index, (reading, sizes))| {
             Storey::new(
@@ -177,6 +186,17 @@ impl Plan {
         let plan = Self { pages, storeys, measures, frame, start, cut_off };
         summary::rooms(&plan, log);
         Ok(plan)
+    }
+
+    /// The units in a pixel of the picture, or in a unit of a DXF drawing.
+    pub fn scale(&self) -> f64 {
+        self.frame.scale
+    }
+
+    /// The storey that a point of the level is in, and its place there as a [`Stroke`] measures it.
+    pub fn on_sheet(&self, point: DVec3) -> (usize, DVec2) {
+        let storey = ((point.z / self.floor_level(1)) as usize).min(self.storeys.len() - 1);
+        (storey, self.frame.on_page(point.truncate()) / self.pages[0].density)
     }
 
     /// The convex parts of some outlines on the page, in the world.

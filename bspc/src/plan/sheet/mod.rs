@@ -5,9 +5,10 @@ mod dxf;
 mod svg;
 
 use formats::{Diagnostic, Log};
-use glam::IVec2;
-use image::{Rgba, RgbaImage};
+use glam::{DVec2, IVec2};
+use image::{RgbImage, Rgba, RgbaImage};
 
+use super::Stroke;
 use super::raster::{Grid, centre, pixels_between};
 
 pub(super) type Rgb = [u8; 3];
@@ -34,6 +35,7 @@ pub struct Sheet {
     pub(super) density: f64,
     /// The length in metres of a unit of the drawing, if it says.
     pub(super) unit: Option<f64>,
+    pub(super) strokes: Vec<Stroke>,
 }
 
 impl Sheet {
@@ -78,7 +80,18 @@ impl Sheet {
                 reduce(pixels_between(at * step, ((at + 1) * step).min(size)).map(pixel))
             }),
         };
-        Self { pixels, density: 1.0 / f64::from(step), unit: None }
+        Self { pixels, density: 1.0 / f64::from(step), unit: None, strokes: Vec::new() }
+    }
+
+    /// The drawing, as it is read.
+    pub fn picture(&self) -> RgbImage {
+        let size = self.pixels.size.as_uvec2();
+        RgbImage::from_fn(size.x, size.y, |x, y| self.pixels[IVec2::new(x as i32, y as i32)].into())
+    }
+
+    /// Its size, as a [`Stroke`] measures it.
+    pub fn extent(&self) -> DVec2 {
+        self.pixels.size.as_dvec2() / self.density
     }
 }
 
