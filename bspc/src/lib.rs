@@ -6,6 +6,8 @@
 //! source → brush → csg → flood → tree → face → portal → cluster → hull → emit → vis → light
 //! ```
 #![forbid(unsafe_code)]
+// A browser has no use for what only the commands call.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod ambient;
 mod area;
@@ -14,6 +16,7 @@ mod boxes;
 mod brush;
 mod cell;
 mod check;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 mod cluster;
 mod compile;

@@ -20,7 +20,8 @@ pub struct Options {
     pub explorable: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum VisQuality {
     /// No PVS: everything counts as visible
     None,
@@ -31,7 +32,8 @@ pub enum VisQuality {
     Full,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum LightQuality {
     /// No lightmaps: everything is at full brightness
     None,

@@ -4,8 +4,11 @@
 //! 2. [`App`] takes [`Input`] and elapsed time, and gives pixels, [`Event`]s and [`Request`]s.
 //!    It has no clock, file or window, so a test or a browser can drive it.
 //! 3. [`cli`] and `platform` put it in a window.
+// A browser has no use for what only the commands call.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod app;
+mod bench;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 #[allow(dead_code, unused_imports)]
@@ -22,6 +25,7 @@ mod ui;
 mod view;
 
 pub use app::{App, Input, Key, Request, Settings};
+pub use bench::{Timing, bench};
 pub use game::{Effect, Event, Sound};
 pub use loaded::Loaded;
 pub use sound::Mixer;

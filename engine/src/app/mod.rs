@@ -150,6 +150,12 @@ impl App {
         self.play.as_mut().map(|play| &mut play.game)
     }
 
+    /// Where the player's eye is, and its yaw in degrees.
+    pub fn eye(&self) -> Option<(glam::Vec3, f32)> {
+        let player = &self.play.as_ref()?.game.state.player;
+        Some((player.eye(1.0), player.walker.yaw))
+    }
+
     /// The sound, for a host to play.
     pub fn mixer(&self) -> Mixer {
         self.mixer.clone()

@@ -4,16 +4,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use formats::Diagnostic;
-use render::{Camera, Frame};
-use world::Level;
 
 use super::{Context, LEVEL_HELP, print, values};
-use crate::Canvas;
-use crate::game::cast::{self, Spot};
-use crate::view::View;
-
-const YAW_STEPS: u8 = 64;
-const PASSES: usize = 3;
+use crate::{Timing, bench};
 
 /// Time the drawing of frames, with no window
 ///
@@ -34,26 +27,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     let loaded = context.load(args.level)?;
-    let cameras = cameras(&loaded.level);
-    let mut view = View::new(loaded, context.drawing);
-    let [width, height] = args.size;
-    let mut frame = Frame::new(width, height);
-    let mut pass = || -> Vec<f64> {
-        let time = |camera| {
-            let start = Instant::now();
-            view.draw_world(camera, &mut Canvas::new(&mut frame, width));
-            std::hint::black_box(&mut frame);
-            start.elapsed().as_secs_f64() * 1e3
-        };
-        cameras.iter().map(time).collect()
-    };
-    let cold = mean(&pass());
-    let passes = (0..PASSES).map(|_| pass());
-    let mut best = passes.min_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap_or_default();
-    best.sort_by(f64::total_cmp);
-    let (ms, p99) = (mean(&best), best[(best.len() * 99).div_ceil(100) - 1]);
+    let ([width, height], began) = (args.size, Instant::now());
+    let clock = || began.elapsed().as_secs_f64() * 1e3;
+    let Timing { mean: ms, p99, cold, frames } = bench(loaded, context.drawing, args.size, &clock);
 
-    let (frames, threads, simd) = (best.len(), rayon::current_num_threads(), context.drawing.simd);
+    let (threads, simd) = (rayon::current_num_threads(), context.drawing.simd);
     if args.json {
         let report = serde_json::json!({
             "ms_per_frame": ms, "p99_ms": p99, "cold_ms_per_frame": cold, "frames": frames,
@@ -66,23 +44,4 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
          {frames} frames of {width}x{height}; threads: {threads}; simd: {simd}",
         1e3 / ms
     ))
-}
-
-fn cameras(level: &Level) -> Vec<Camera> {
-    let starts = (level.entities.iter()).filter(|entity| {
-        matches!(entity.classname(), "info_player_start" | "info_player_deathmatch")
-    });
-    let mut spots: Vec<Spot> = starts.map(Spot::of).collect();
-    if spots.is_empty() {
-        spots.push(cast::start(level));
-    }
-    let yaws = (0..YAW_STEPS).map(|step| f32::from(step) * 360.0 / f32::from(YAW_STEPS));
-    spots
-        .iter()
-        .flat_map(|spot| yaws.clone().map(|yaw| Camera::new(spot.eye(), 0.0, yaw)))
-        .collect()
-}
-
-fn mean(times: &[f64]) -> f64 {
-    times.iter().sum::<f64>() / times.len() as f64
 }

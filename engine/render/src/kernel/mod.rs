@@ -13,6 +13,8 @@ pub(crate) mod color;
 mod runs;
 mod scalar;
 mod tile;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
@@ -51,6 +53,7 @@ pub(crate) trait Kernel: fearless_simd::Simd {
     }
 
     /// Sets the pixels whose bits are set in `mask`.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
         match mask {
@@ -82,8 +85,6 @@ pub(crate) trait Kernel: fearless_simd::Simd {
 impl Kernel for fearless_simd::Sse2 {}
 #[cfg(target_arch = "aarch64")]
 impl Kernel for fearless_simd::Neon {}
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-impl Kernel for fearless_simd::WasmSimd128 {}
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 impl Kernel for fearless_simd::Fallback {}
 

@@ -9,10 +9,10 @@ use super::{Kernel, Runs, TILE, Texels, bits, ramp, whole};
 /// A tile's runs, and pixels in which each of them has room for all 16 lanes.
 pub(crate) struct Tile<'a, K> {
     k: K,
-    runs: &'a Runs,
-    texels: Texels<'a>,
-    target: &'a mut [u32],
-    stride: usize,
+    pub(super) runs: &'a Runs,
+    pub(super) texels: Texels<'a>,
+    pub(super) target: &'a mut [u32],
+    pub(super) stride: usize,
 }
 
 /// A kernel that can pick texels out of a small window without loading each by itself.

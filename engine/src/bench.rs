@@ -1,0 +1,70 @@
+//! The measure of frame speed, for any host that has a clock.
+
+use render::{Camera, Frame};
+use world::Level;
+
+use crate::game::cast::{self, Spot};
+use crate::view::View;
+use crate::{Canvas, Loaded};
+
+const YAW_STEPS: u8 = 64;
+const PASSES: usize = 3;
+
+/// What a frame costs, in milliseconds.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Timing {
+    pub mean: f64,
+    pub p99: f64,
+    /// The mean of the pass that warms the caches.
+    pub cold: f64,
+    /// How many there are in a pass.
+    pub frames: usize,
+}
+
+/// Turns the eye on the spot at each start, and gives the best of three passes after one to warm up.
+/// `clock` tells the time in milliseconds.
+pub fn bench(
+    loaded: Loaded,
+    drawing: render::Settings,
+    [width, height]: [usize; 2],
+    clock: &dyn Fn() -> f64,
+) -> Timing {
+    let cameras = cameras(&loaded.level);
+    let mut view = View::new(loaded, drawing);
+    let mut frame = Frame::new(width, height);
+    let mut pass = || -> Vec<f64> {
+        let time = |camera| {
+            let start = clock();
+            view.draw_world(camera, &mut Canvas::new(&mut frame, width));
+            std::hint::black_box(&mut frame);
+            clock() - start
+        };
+        cameras.iter().map(time).collect()
+    };
+    let cold = mean(&pass());
+    let passes = (0..PASSES).map(|_| pass());
+    let mut best = passes.min_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap_or_default();
+    best.sort_by(f64::total_cmp);
+    let p99 = best[(best.len() * 99).div_ceil(100) - 1];
+    Timing { mean: mean(&best), p99, cold, frames: best.len() }
+}
+
+fn cameras(level: &Level) -> Vec<Camera> {
+    let starts = (level.entities.iter()).filter(|entity| {
+        matches!(entity.classname(), "info_player_start" | "info_player_deathmatch")
+    });
+    let mut spots: Vec<Spot> = starts.map(Spot::of).collect();
+    if spots.is_empty() {
+        spots.push(cast::start(level));
+    }
+    let yaws = (0..YAW_STEPS).map(|step| f32::from(step) * 360.0 / f32::from(YAW_STEPS));
+    spots
+        .iter()
+        .flat_map(|spot| yaws.clone().map(|yaw| Camera::new(spot.eye(), 0.0, yaw)))
+        .collect()
+}
+
+fn mean(times: &[f64]) -> f64 {
+    times.iter().sum::<f64>() / times.len() as f64
+}

@@ -1,0 +1,192 @@
+// The page: which files it has, which engine is on show, and what that engine's news means.
+
+import { byId, download, find, store } from "./dom.js";
+import { Engine, prepare } from "./engine.js";
+import { MAX_BYTES, onFiles } from "./files.js";
+import { complain, progress, tell } from "./report.js";
+import * as sheet from "./sheet.js";
+import * as stage from "./stage.js";
+import * as studio from "./studio.js";
+
+/** @import { Draft, Format, Kept, News, NewsOf, Order } from "./protocol.d.ts" */
+/** @import { Named } from "./files.js" */
+
+const FORMATS = /** @type {Format[]} */ (["map", "hgts", "bsp"]);
+const levels = find("#levels", HTMLSelectElement);
+
+/** @type {Kept[]} */
+let files = [];
+let batches = 0;
+/** What the user has made of each plan, by its name. @type {Map<string, Draft>} */
+const drafts = new Map();
+let hasUnsavedWork = false;
+
+/** The engine on show, and the one that is loading the next level. @type {Engine | undefined} */
+let live, /** @type {Engine | undefined} */ pending;
+/** The level on show. @type {string | null} */
+let level = null;
+/** The orders that the live engine has yet to finish. @type {Order[]} */
+let chores = [];
+let hasStatus = false;
+
+/** Loads a level in a new engine. The one on show plays on until that is ready, or if it fails.
+ * @type {(wanted: string | null, fresh?: Kept[]) => Promise<void>} */
+async function open(wanted, fresh = []) {
+  progress("Starting the engine");
+  const module = await prepare();
+  pending?.stop();
+  const all = [...files.filter((old) => !fresh.some(({ name }) => name === old.name)), ...fresh];
+  const engine = (pending = new Engine(module, all, (news) => {
+    if (engine === pending && (news.kind === "opened" || news.kind === "plan")) {
+      files = all;
+      promote(engine, news.level);
+    }
+    if (engine === live || ["progress", "finished", "fault"].includes(news.kind)) hear(engine, news);
+  }));
+  engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
+  engine.post({ kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, draft: drafts.get(wanted ?? "") ?? null });
+}
+
+/** @type {(engine: Engine, name: string) => void} */
+function promote(engine, name) {
+  live?.stop();
+  [live, pending, level, hasStatus] = [engine, undefined, name, false];
+  chores = [{ kind: "open", level, fresh: null, draft: null }];
+  document.title = `${name} · Halfspace`;
+  studio.close();
+  offerFormats([]);
+  stage.show(engine);
+  stage.focus();
+}
+
+function abandon() {
+  pending?.stop();
+  pending = undefined;
+  levels.value = level ?? "";
+  progress();
+}
+
+/** One at a time, so that the revisions that pile up behind a slow one are made as one.
+ * @param {Order} order */
+function ask(order) {
+  if (order.kind === "revise" && chores.slice(1).some(({ kind }) => kind === "revise")) return;
+  if (chores.push(order) === 1) live?.post(order);
+}
+
+/** @type {(engine: Engine, news: News) => void} */
+function hear(engine, news) {
+  switch (news.kind) {
+    case "progress":
+      byId("cancel").hidden = engine !== pending || !live;
+      return progress(news.doing, news.done);
+    case "opened":
+      levels.replaceChildren(...news.levels.map((name) => new Option(name, name, false, name === news.level)));
+      return offerFormats(news.formats);
+    case "finished":
+      if (engine === pending) abandon();
+      if (news.messages.length || chores[0]?.kind !== "export") tell(news.messages);
+      if (engine !== live) return;
+      chores.shift();
+      return chores.length ? engine.post(chores[0]) : progress();
+    case "fault":
+      complain(`the engine stopped: ${news.cause}\n  help: choose a level above, to start it again`);
+      if (engine === live) [level, chores] = [null, []];
+      if (engine === live) document.exitPointerLock();
+      return abandon();
+    case "plan":
+      return edit(news);
+    case "sheet":
+      return sheet.take(news);
+    case "built":
+      return studio.noteScale(news.scale);
+    case "status":
+      stage.follow(news, !hasStatus);
+      hasStatus = true;
+      return sheet.follow(news);
+    case "sound":
+      return stage.play(news);
+    case "download":
+      hasUnsavedWork = false;
+      return download(news.name, new Blob([news.bytes]));
+    case "timing":
+      return showTiming(news);
+    case "load":
+      return void open(news.level);
+    case "settings":
+      return void store.set("settings", news.text);
+    case "screenshot":
+      return engine.canvas.toBlob((blob) => download("halfspace.png", blob));
+    case "fullScreen":
+      return stage.toggleFullScreen();
+  }
+}
+
+/** @param {Format[]} formats */
+function offerFormats(formats) {
+  for (const format of FORMATS) byId(`save-${format}`).hidden = !formats.includes(format);
+  byId("saves").hidden = !formats.length;
+}
+
+/** @param {NewsOf<"plan">} plan */
+function edit(plan) {
+  drafts.set(plan.level, plan.draft);
+  studio.open(plan, () => {
+    hasUnsavedWork = true;
+    ask({ kind: "revise", draft: plan.draft });
+  });
+  // Drawing every texture takes a while, so it is left to an engine of its own.
+  prepare().then((module) => {
+    const painter = new Engine(module, files, (news) => (news.kind === "swatches" ? studio.offer(news) : painter.stop()));
+    painter.post({ kind: "swatches" });
+  });
+}
+
+/** @param {NewsOf<"timing">} timing */
+function showTiming({ mean, p99, cold, converting, frames }) {
+  const output = byId("timing");
+  output.textContent = `${mean.toFixed(2)} ms a frame at 1280×720`;
+  output.dataset.timing = JSON.stringify({ mean, p99, cold, converting, frames });
+}
+
+/** Files are copied as they come, since a browser refuses to read one that has since been changed.
+ * @param {Promise<Named[]> | Named[]} lot */
+async function take(lot) {
+  try {
+    const named = (await lot).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    if (!named.length) return complain("there are no files in this folder");
+    const others = files.filter((old) => !named.some(({ name }) => name === old.name));
+    const bytes = [...others.map(({ blob }) => blob), ...named.map(({ file }) => file)].reduce((sum, { size }) => sum + size, 0);
+    if (bytes > MAX_BYTES) return complain(`with ${named[0].name}, the files pass the limit of ${MAX_BYTES >> 20} MiB in all`);
+    progress(`Reading ${named[0].name}`);
+    const batch = ++batches;
+    const copies = named.map(async ({ name, file }) => ({ name, batch, blob: new Blob([await file.arrayBuffer()]) }));
+    await open(level, await Promise.all(copies));
+  } catch (cause) {
+    progress();
+    complain(`cannot read the files: ${cause instanceof Error ? cause.message : cause}`);
+  }
+}
+
+/** @param {string} name */
+const fetched = async (name) => ({ name, file: new File([await (await fetch(name)).blob()], name) });
+
+onFiles(take);
+byId("sample").onclick = () => take(Promise.all(["villa.png", "villa.hgts"].map(fetched)));
+byId("cancel").onclick = abandon;
+byId("full-screen").onclick = stage.toggleFullScreen;
+levels.onchange = () => open(levels.value);
+for (const format of FORMATS) byId(`save-${format}`).onclick = () => ask({ kind: "export", format });
+byId("explore").onclick = () => {
+  stage.focus();
+  live?.post({ kind: "explore" });
+};
+byId("measure").onclick = () => {
+  byId("timing").textContent = "measuring…";
+  live?.post({ kind: "bench", width: 1280, height: 720 });
+};
+addEventListener("beforeunload", (event) => hasUnsavedWork && event.preventDefault());
+
+open(new URLSearchParams(location.search).get("level")).catch((cause) => {
+  progress();
+  complain(`the engine cannot start: ${cause}\n  help: it needs a browser with WebAssembly SIMD`);
+});

@@ -1,0 +1,53 @@
+// What the page and the engine say to each other. `src/protocol.rs` explains each message.
+
+export type Pair = [number, number];
+export type Rgb = [number, number, number];
+export type Format = "map" | "hgts" | "bsp";
+
+export interface Message { severity: "note" | "warning" | "error"; text: string }
+export interface Colour { rgb: Rgb; meaning: string; height: number | null; texture: string; yaw: number | null; solid: boolean }
+export interface Stroke { storey: number; ends: [Pair, Pair]; width: number; erases: boolean; colour: Rgb | null }
+export interface Draft { colours: Colour[]; strokes: Stroke[]; scale: number | null; wallHeight: number | null; walls: string; openSky: boolean }
+
+/** One of the user's files. */
+export interface Kept { name: string; batch: number; blob: Blob }
+
+export type Order =
+  | { kind: "file"; name: string; batch: number }
+  | { kind: "open"; level: string | null; fresh: number | null; draft: Draft | null }
+  | { kind: "revise"; draft: Draft }
+  | { kind: "export"; format: Format }
+  | { kind: "bench"; width: number; height: number }
+  | { kind: "frame"; seconds: number; width: number; height: number }
+  | { kind: "key"; code: string; down: boolean }
+  | { kind: "text"; letter: string }
+  | { kind: "look" | "point"; x: number; y: number }
+  | { kind: "wheel"; notches: number }
+  | { kind: "settings" | "swatches" | "blur" | "explore" };
+
+/** To the worker: an order for the engine, or something for the worker itself. */
+export type Post =
+  | (Order & { blob?: Blob })
+  | { kind: "start"; module: WebAssembly.Module; canvas: OffscreenCanvas }
+  | { kind: "size"; width: number; height: number };
+
+export type News = { bytes: ArrayBuffer } & (
+  | { kind: "progress"; doing: string; done: number }
+  | { kind: "opened"; level: string; levels: string[]; formats: Format[] }
+  | { kind: "finished"; messages: Message[] }
+  | { kind: "plan"; level: string; draft: Draft; extents: Pair[] }
+  | { kind: "sheet"; storey: number; understood: boolean; width: number }
+  | { kind: "built"; scale: number }
+  | { kind: "swatches"; names: string[]; width: number }
+  | { kind: "download"; name: string }
+  | { kind: "timing"; mean: number; p99: number; cold: number; converting: number; frames: number }
+  | { kind: "picture"; width: number }
+  | { kind: "sound"; rate: number }
+  | { kind: "status"; mouse: boolean; eye: Rgb; yaw: number; spot: [number, Pair] | null }
+  | { kind: "load"; level: string }
+  | { kind: "settings"; text: string }
+  | { kind: "screenshot" | "fullScreen" }
+  | { kind: "fault"; cause: string }
+);
+
+export type NewsOf<Kind> = News & { kind: Kind };

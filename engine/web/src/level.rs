@@ -1,0 +1,114 @@
+//! From a source on the shelf to a level, and from the level to files.
+
+use bspc::Options;
+use engine::Loaded;
+use formats::bsp::{self, Size};
+use formats::map::{self, Map};
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
+use glam::DVec3;
+use halfspace::BUILTIN;
+use world::Level;
+
+use crate::progress::Progress;
+use crate::protocol::Format;
+use crate::shelf::{Shelf, Source};
+use crate::studio::Studio;
+use crate::{Page, gallery};
+
+/// A level, with all that it was made from.
+pub struct Made {
+    level: Level,
+    leak: Vec<DVec3>,
+    /// `None` if it came compiled.
+    map: Option<Map>,
+    search: TextureSearch,
+}
+
+impl Made {
+    /// A plan is made by [`Self::of_plan`], once its studio is set up.
+    pub fn of_file(
+        source: &Source,
+        shelf: &Shelf,
+        page: &dyn Page,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
+        let missing = || Diagnostic::error("no-level", "this level cannot be read");
+        let mut search = TextureSearch::in_memory(BUILTIN);
+        let map = match source {
+            Source::Builtin(name) => map::parse((BUILTIN.file)(name).ok_or_else(missing)?, log)?,
+            Source::Gallery(wad) => {
+                search.add_file(&wad.name, wad.bytes.clone())?;
+                gallery::map(&wad.bytes, log)?
+            }
+            Source::Map(file) => {
+                search = shelf.search()?;
+                map::parse(&file.bytes, log)?
+            }
+            Source::Bsp(file) => {
+                let lit = shelf.beside(&file.name, "lit").map(|lit| &lit.bytes[..]);
+                return Self::read(&file.bytes, lit, shelf.search()?, log);
+            }
+            Source::Packed(_, name) => {
+                search = shelf.search()?;
+                let lit = search.file(&name.replace(".bsp", ".lit"), log);
+                let bytes = search.file(name, log).ok_or_else(missing)?;
+                return Self::read(&bytes, lit.as_deref(), search, log);
+            }
+            Source::Plan(_) => return Err(missing()),
+        };
+        Self::compile(map, search, &Progress::new(page, source.name()), log)
+    }
+
+    /// Also says whether the level lies where the studio's last one did.
+    pub fn of_plan(
+        name: &str,
+        studio: &mut Studio,
+        shelf: &Shelf,
+        page: &dyn Page,
+        log: &mut Log,
+    ) -> Result<(Self, bool), Diagnostic> {
+        let (map, is_alike) = studio.build(page, log)?;
+        let search = match studio.needs_other_textures() {
+            true => shelf.search()?,
+            false => TextureSearch::in_memory(BUILTIN),
+        };
+        Ok((Self::compile(map, search, &Progress::new(page, name), log)?, is_alike))
+    }
+
+    fn read(
+        bytes: &[u8],
+        lit: Option<&[u8]>,
+        mut search: TextureSearch,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
+        let level = bsp::read(bytes, log)?.complete(lit, &mut search, log)?.level;
+        Ok(Self { level, leak: Vec::new(), map: None, search })
+    }
+
+    fn compile(
+        map: Map,
+        mut search: TextureSearch,
+        progress: &Progress,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
+        let mut options = Options::default();
+        options.allow_leak = true;
+        let compiled = bspc::compile(&map, &mut search, &options, progress, log)?;
+        let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
+        Ok(Self { level: compiled.level, leak, map: Some(map), search })
+    }
+
+    pub fn load(&mut self, log: &mut Log) -> Loaded {
+        Loaded::new(self.level.clone(), &self.leak, &mut self.search, log)
+    }
+
+    /// The bytes of the level in `format`, if it is one that the level has.
+    pub fn export(&self, format: Format, log: &mut Log) -> Result<Option<Vec<u8>>, Diagnostic> {
+        Ok(match format {
+            Format::Bsp => Some(bsp::write(&self.level, Size::Smallest, log)?.bsp),
+            Format::Map => self.map.as_ref().map(|map| formats::text::encode(&map.to_text())),
+            Format::Hgts => None,
+        })
+    }
+}

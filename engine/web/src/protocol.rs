@@ -1,0 +1,212 @@
+//! What the page and the engine say to each other. `page/protocol.d.ts` says the same in its terms.
+
+use serde::{Deserialize, Serialize};
+
+/// The page, as the engine sees it.
+pub trait Page: Sync {
+    /// The page copies what it keeps of `bytes`.
+    fn tell_with(&self, news: &News, bytes: &[u8]);
+
+    /// The time in milliseconds, from any start.
+    fn now(&self) -> f64;
+
+    fn tell(&self, news: &News) {
+        self.tell_with(news, &[]);
+    }
+}
+
+/// From the page to the engine.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Order {
+    /// With the bytes of a user's file. Those that came together have the same `batch`.
+    File {
+        name: String,
+        batch: u32,
+    },
+    /// With the bytes of the settings file.
+    Settings,
+    /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from `draft`.
+    Open {
+        level: Option<String>,
+        fresh: Option<u32>,
+        draft: Option<Draft>,
+    },
+    /// Builds the plan again.
+    Revise {
+        draft: Draft,
+    },
+    Export {
+        format: Format,
+    },
+    /// Asks for a small picture of each texture.
+    Swatches,
+    Bench {
+        width: u16,
+        height: u16,
+    },
+    Frame {
+        seconds: f32,
+        width: u16,
+        height: u16,
+    },
+    /// `code` is that of a `KeyboardEvent`, or `Mouse` and the number of a button.
+    Key {
+        code: String,
+        down: bool,
+    },
+    Text {
+        letter: char,
+    },
+    Look {
+        x: f32,
+        y: f32,
+    },
+    /// From 0 to 1, across the picture and down it.
+    Point {
+        x: f32,
+        y: f32,
+    },
+    Wheel {
+        notches: f32,
+    },
+    Blur,
+    /// Works the key of the explorer, whichever it is.
+    Explore,
+}
+
+/// From the engine to the page.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum News {
+    Progress {
+        doing: String,
+        done: f32,
+    },
+    /// The level is in play, and can be exported in `formats`.
+    Opened {
+        level: String,
+        levels: Vec<String>,
+        formats: Vec<Format>,
+    },
+    /// The last word on an order that takes time.
+    Finished {
+        messages: Vec<Message>,
+    },
+    /// A plan has been read. Its storeys are as large as `extents`, as strokes measure.
+    Plan {
+        level: String,
+        draft: Draft,
+        extents: Vec<[f64; 2]>,
+    },
+    /// With RGBA pixels: a storey as it was drawn, or as it was `understood`.
+    Sheet {
+        storey: usize,
+        understood: bool,
+        width: u32,
+    },
+    /// The plan has been built, with so many units to a unit of its strokes.
+    Built {
+        scale: f64,
+    },
+    /// With RGBA pixels: one square for each name, from the top down.
+    Swatches {
+        names: Vec<String>,
+        width: u32,
+    },
+    /// With the bytes of a file for the user to keep.
+    Download {
+        name: String,
+    },
+    /// In milliseconds. `converting` is what it takes to put a frame in the order of a canvas.
+    Timing {
+        mean: f64,
+        p99: f64,
+        cold: f64,
+        converting: f64,
+        frames: usize,
+    },
+    /// With the RGBA pixels of a frame.
+    Picture {
+        width: usize,
+    },
+    /// With the samples that go with a frame, as `f32`: left, right, left, right.
+    Sound {
+        rate: u32,
+    },
+    Status(Status),
+    /// The player has asked for another level.
+    Load {
+        level: String,
+    },
+    /// The settings file, to keep for next time.
+    Settings {
+        text: String,
+    },
+    Screenshot,
+    FullScreen,
+    /// The engine has panicked, and takes no more orders.
+    Fault {
+        cause: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Status {
+    /// Whether the pointer is to be locked.
+    pub mouse: bool,
+    pub eye: [i32; 3],
+    pub yaw: i32,
+    /// In a plan: the storey that the player is on, and where.
+    pub spot: Option<(usize, [f64; 2])>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Format {
+    Map,
+    Hgts,
+    Bsp,
+}
+
+/// A diagnostic, as the terminal would show it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Message {
+    pub severity: &'static str,
+    pub text: String,
+}
+
+/// All that the user has made of a plan. The page holds it, so it outlives any worker.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Draft {
+    pub colours: Vec<Colour>,
+    pub strokes: Vec<Stroke>,
+    pub scale: Option<f64>,
+    pub wall_height: Option<f64>,
+    /// As `--walls` takes it, or empty.
+    pub walls: String,
+    pub open_sky: bool,
+}
+
+/// A line of the .hgts. With no `meaning` it is left out, and the colour is read as on any plan.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Colour {
+    pub rgb: [u8; 3],
+    pub meaning: String,
+    pub height: Option<f64>,
+    pub texture: String,
+    pub yaw: Option<f64>,
+    /// Whether it would be a wall, if it had a texture and no height.
+    pub solid: bool,
+}
+
+/// It draws in `colour`, or a wall if there is none, unless it `erases`.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Stroke {
+    pub storey: usize,
+    pub ends: [[f64; 2]; 2],
+    pub width: f64,
+    pub erases: bool,
+    pub colour: Option<[u8; 3]>,
+}

@@ -1,0 +1,209 @@
+//! One worker's life: it is given files, opens one level, and plays it.
+
+use std::time::Duration;
+
+use engine::{App, Input, Key, Request, Settings};
+use formats::{Diagnostic, Log};
+use glam::Vec2;
+
+use crate::level::Made;
+use crate::protocol::{Draft, Format, Status};
+use crate::screen::{self, Screen};
+use crate::shelf::{self, Shelf, Source};
+use crate::studio::Studio;
+use crate::{News, Order, Page, keys, messages, swatches};
+
+pub struct Session<'a> {
+    page: &'a dyn Page,
+    app: App,
+    screen: Screen,
+    shelf: Shelf,
+    /// Why a file was not put on the shelf.
+    refusal: Option<Diagnostic>,
+    name: String,
+    made: Option<Made>,
+    studio: Option<Studio>,
+    /// What the page was last told.
+    status: Status,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(page: &'a dyn Page) -> Self {
+        Self {
+            page,
+            app: App::new(Settings::default(), render::Settings::default()),
+            screen: Screen::default(),
+            shelf: Shelf::default(),
+            refusal: None,
+            name: String::new(),
+            made: None,
+            studio: None,
+            status: Status::default(),
+        }
+    }
+
+    pub fn obey(&mut self, order: Order, bytes: Vec<u8>) {
+        match order {
+            Order::File { name, batch } => {
+                self.refusal = self.refusal.take().or(self.shelf.add(name, batch, bytes).err());
+            }
+            Order::Settings => {
+                let settings = Settings::parse(&bytes, &mut Log::default()).unwrap_or_default();
+                self.app = App::new(settings, render::Settings::default());
+            }
+            Order::Open { level, fresh, draft } => {
+                self.work(|session, log| session.open(level.as_deref(), fresh, draft, log))
+            }
+            Order::Revise { draft } => self.work(|session, log| {
+                session.studio.iter_mut().for_each(|studio| studio.draft = draft.clone());
+                log.in_file(session.name.clone().as_ref(), |log| session.build_plan(log))
+            }),
+            Order::Export { format } => self.work(|session, log| session.export(format, log)),
+            Order::Swatches => self.work(|session, _| swatches::tell(&session.shelf, session.page)),
+            Order::Bench { width, height } => self.bench([width, height].map(usize::from)),
+            Order::Frame { seconds, width, height } => {
+                self.frame(seconds, [width, height].map(usize::from))
+            }
+            Order::Key { code, down } => {
+                let input = if down { Input::Press } else { Input::Release };
+                keys::from_code(&code).into_iter().for_each(|key| self.app.handle(input(key)));
+            }
+            Order::Text { letter } => self.app.handle(Input::Text(letter)),
+            Order::Look { x, y } => self.app.handle(Input::Look(Vec2::new(x, y))),
+            Order::Point { x, y } => {
+                self.app.handle(Input::Point(Vec2::new(x, y) * self.screen.size()))
+            }
+            Order::Wheel { notches } => self.app.handle(Input::Wheel(notches)),
+            Order::Blur => self.app.handle(Input::Blur),
+            Order::Explore => {
+                self.app.handle(Input::Press(Key::F4));
+                self.app.handle(Input::Release(Key::F4));
+            }
+        }
+    }
+
+    /// Does what may take time or fail, and tells the page how it went.
+    fn work(&mut self, job: impl FnOnce(&mut Self, &mut Log) -> Result<(), Diagnostic>) {
+        let mut log = Log::default();
+        job(self, &mut log).unwrap_or_else(|error| log.push(error));
+        self.page.tell(&News::Finished { messages: messages::of(&log) });
+    }
+
+    fn open(
+        &mut self,
+        level: Option<&str>,
+        fresh: Option<u32>,
+        draft: Option<Draft>,
+        log: &mut Log,
+    ) -> Result<(), Diagnostic> {
+        self.refusal.take().map_or(Ok(()), Err)?;
+        let source = self.shelf.choose(level, fresh)?;
+        let name = source.name().to_owned();
+        self.name.clone_from(&name);
+        self.app.set_levels(self.levels());
+        self.page.tell(&News::Progress { doing: format!("Reading {name}"), done: 0.03 });
+        let Source::Plan(storeys) = &source else {
+            let make = |log: &mut Log| Made::of_file(&source, &self.shelf, self.page, log);
+            let made = log.in_file(name.as_ref(), make)?;
+            let formats = match source {
+                Source::Map(_) => vec![Format::Bsp],
+                Source::Builtin(_) | Source::Gallery(_) => vec![Format::Map, Format::Bsp],
+                _ => Vec::new(),
+            };
+            self.play(made, false, formats, log);
+            return Ok(());
+        };
+        let draft = draft.filter(|_| level == Some(&name));
+        let heights = fresh.and_then(|batch| self.shelf.heights_in(batch, &name));
+        let beside = self.shelf.beside(&name, "hgts").filter(|_| draft.is_none());
+        let studio = Studio::new(storeys, heights.or(beside), draft, log)?;
+        // Even a plan that cannot be built is shown, so that the user can mend it.
+        self.studio.insert(studio).introduce(&name, self.page);
+        log.in_file(name.as_ref(), |log| self.build_plan(log))
+    }
+
+    fn build_plan(&mut self, log: &mut Log) -> Result<(), Diagnostic> {
+        let Some(studio) = &mut self.studio else { return Ok(()) };
+        self.page.tell(&News::Progress { doing: "Finding the walls".to_owned(), done: 0.05 });
+        let (made, is_alike) = Made::of_plan(&self.name, studio, &self.shelf, self.page, log)?;
+        self.play(made, is_alike, vec![Format::Map, Format::Hgts, Format::Bsp], log);
+        Ok(())
+    }
+
+    /// The player `stays` where they are, or goes to the start.
+    fn play(&mut self, mut made: Made, stays: bool, formats: Vec<Format>, log: &mut Log) {
+        let loaded = made.load(log);
+        if stays {
+            self.app.reload(loaded)
+        } else {
+            self.app.start(loaded)
+        }
+        let leak = log.iter().find(|message| message.code == "leak");
+        self.app.set_problem(leak.map(|leak| {
+            format!("{}\nThe red line leads from the entity out through the gap.", leak.message)
+        }));
+        self.made = Some(made);
+        self.page.tell(&News::Opened { level: self.name.clone(), levels: self.levels(), formats });
+    }
+
+    fn levels(&self) -> Vec<String> {
+        self.shelf.sources().iter().map(|source| source.name().to_owned()).collect()
+    }
+
+    fn export(&self, format: Format, log: &mut Log) -> Result<(), Diagnostic> {
+        let bytes = match (format, &self.studio, &self.made) {
+            (Format::Hgts, Some(studio), _) => Some(studio.heights().into_bytes()),
+            (_, _, Some(made)) => made.export(format, log)?,
+            _ => None,
+        };
+        let name = format!("{}.{}", shelf::stem(&self.name), format!("{format:?}").to_lowercase());
+        let nothing =
+            || Diagnostic::error("nothing-to-save", format!("there is no {name} to save"));
+        self.page.tell_with(&News::Download { name: name.clone() }, &bytes.ok_or_else(nothing)?);
+        Ok(())
+    }
+
+    fn bench(&mut self, [width, height]: [usize; 2]) {
+        const CONVERSIONS: u8 = 64;
+        let Some(made) = &mut self.made else { return };
+        let (loaded, clock) = (made.load(&mut Log::default()), || self.page.now());
+        let engine::Timing { mean, p99, cold, frames, .. } =
+            engine::bench(loaded, render::Settings::default(), [width, height], &clock);
+        let (mut pixels, began) = (vec![1; width * height], clock());
+        (0..CONVERSIONS).for_each(|_| screen::to_rgba(std::hint::black_box(&mut pixels)));
+        let converting = (clock() - began) / f64::from(CONVERSIONS);
+        self.page.tell(&News::Timing { mean, p99, cold, converting, frames });
+    }
+
+    fn frame(&mut self, seconds: f32, size: [usize; 2]) {
+        self.app.advance(Duration::try_from_secs_f32(seconds).unwrap_or_default());
+        let began = self.page.now();
+        self.screen.show(&mut self.app, size, self.page);
+        let cost = Duration::try_from_secs_f64((self.page.now() - began) / 1e3);
+        self.app.note_frame_cost(cost.unwrap_or_default());
+        self.screen.sound(&self.app.mixer(), seconds, self.page);
+        self.app.take_requests().into_iter().for_each(|request| self.grant(request));
+
+        let (eye, yaw) = self.app.eye().unwrap_or_default();
+        let status = Status {
+            mouse: self.app.wants_mouse(),
+            eye: eye.round().as_ivec3().into(),
+            yaw: (yaw.round() as i32).rem_euclid(360),
+            spot: self.studio.as_ref().and_then(|studio| studio.locate(eye.round())),
+        };
+        if status != self.status {
+            self.status = status.clone();
+            self.page.tell(&News::Status(status));
+        }
+    }
+
+    fn grant(&mut self, request: Request) {
+        self.page.tell(&match request {
+            Request::Load(level) => News::Load { level },
+            Request::SaveSettings => News::Settings { text: self.app.settings().to_text() },
+            Request::Screenshot => News::Screenshot,
+            Request::ToggleFullScreen => News::FullScreen,
+            _ => return self.app.notify("That needs the desktop program, `halfspace`"),
+        });
+    }
+}

@@ -1,0 +1,215 @@
+//! The user's files, and the levels that are among them.
+
+use std::path::Path;
+
+use formats::search::TextureSearch;
+use formats::wad::Wad;
+use formats::{Diagnostic, bsp, pak};
+use halfspace::BUILTIN;
+
+/// What a level may call for, and is no use without one.
+const ASSETS: &str =
+    "lit lmp wal wal_json mdl md2 md5mesh md5anim 3ds obj mtl gltf glb bin wav ogg";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Kind {
+    Map,
+    Bsp,
+    /// A plan; or a texture, if it came with a level.
+    Drawing,
+    Heights,
+    Wad,
+    /// With the names of its levels.
+    Pak(Vec<String>),
+    Asset,
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    batch: u32,
+    kind: Kind,
+}
+
+/// Something to walk in.
+#[derive(Clone, Debug)]
+pub enum Source<'a> {
+    Builtin(&'static str),
+    Map(&'a File),
+    Bsp(&'a File),
+    /// A level in a .pak, by its name there.
+    Packed(&'a File, &'a str),
+    /// Its storeys, from the ground up.
+    Plan(Vec<&'a File>),
+    /// A show of the textures in a WAD.
+    Gallery(&'a File),
+}
+
+impl Source<'_> {
+    /// What the page and the menu call it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Builtin(path) => stem(path),
+            Self::Packed(_, path) => path.rsplit('/').next().unwrap_or(path),
+            _ => self.file().map_or("", |file| &file.name),
+        }
+    }
+
+    fn file(&self) -> Option<&File> {
+        match self {
+            Self::Builtin(_) => None,
+            Self::Map(file) | Self::Bsp(file) | Self::Packed(file, _) | Self::Gallery(file) => {
+                Some(file)
+            }
+            Self::Plan(storeys) => storeys.first().copied(),
+        }
+    }
+}
+
+pub fn stem(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+}
+
+fn ending(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A damaged archive is refused at once, or it would spoil every level after it.
+fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
+    let ending = ending(name);
+    Ok(match ending.as_str() {
+        _ if ending == "wad" || bytes.starts_with(b"WAD2") || bytes.starts_with(b"WAD3") => {
+            Wad::parse(bytes.to_vec())?;
+            Kind::Wad
+        }
+        _ if ending == "pak" || bytes.starts_with(b"PACK") => {
+            let names = pak::list(bytes.to_vec())?.into_iter().map(|(name, _)| name.to_lowercase());
+            // Quake keeps its boxes of ammunition in maps/ too.
+            let is_level = |name: &String| name.ends_with(".bsp") && !name.starts_with("maps/b_");
+            Kind::Pak(names.filter(is_level).collect())
+        }
+        "map" => Kind::Map,
+        "hgts" => Kind::Heights,
+        _ if ASSETS.split(' ').any(|known| known == ending) => Kind::Asset,
+        _ if ending == "bsp" || bsp::Format::detect(bytes).is_some() => Kind::Bsp,
+        _ if bspc::plan::is_plan(Path::new(name), bytes) => Kind::Drawing,
+        _ => Kind::Unknown,
+    })
+}
+
+/// The files, with the newest batch first.
+#[derive(Default)]
+pub struct Shelf(Vec<File>);
+
+impl Shelf {
+    pub fn add(&mut self, name: String, batch: u32, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+        let kind = kind_of(&name, &bytes).map_err(|error| error.in_file(&name))?;
+        let place = self.0.partition_point(|file| file.batch >= batch);
+        self.0.insert(place, File { name, bytes, batch, kind });
+        Ok(())
+    }
+
+    /// All that can be walked in: the user's, from the newest, and then the built-in levels.
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        let mut sources = Vec::new();
+        for batch in self.0.chunk_by(|a, b| a.batch == b.batch) {
+            for file in batch {
+                match &file.kind {
+                    Kind::Map => sources.push(Source::Map(file)),
+                    Kind::Bsp => sources.push(Source::Bsp(file)),
+                    Kind::Pak(levels) => {
+                        sources.extend(levels.iter().map(|name| Source::Packed(file, name)))
+                    }
+                    _ => {}
+                }
+            }
+            let storeys: Vec<&File> = batch.iter().filter(|file| self.is_storey(file)).collect();
+            sources.extend((!storeys.is_empty()).then_some(Source::Plan(storeys)));
+            sources.extend(batch.iter().filter(|file| file.kind == Kind::Wad).map(Source::Gallery));
+        }
+        sources.extend(BUILTIN.levels.iter().map(|name| Source::Builtin(name)));
+        sources
+    }
+
+    fn is_storey(&self, drawing: &File) -> bool {
+        let has_textures = |file: &File| matches!(file.kind, Kind::Map | Kind::Bsp | Kind::Pak(_));
+        drawing.kind == Kind::Drawing
+            && !drawing.name.starts_with("textures/")
+            && !self.batch(drawing.batch).any(has_textures)
+    }
+
+    fn batch(&self, batch: u32) -> impl Iterator<Item = &File> {
+        self.0.iter().filter(move |file| file.batch == batch)
+    }
+
+    /// What to walk in, if `level` is asked for or in play, and batch `fresh` has just come.
+    pub fn choose(
+        &self,
+        level: Option<&str>,
+        fresh: Option<u32>,
+    ) -> Result<Source<'_>, Diagnostic> {
+        let sources = self.sources();
+        let named = sources.iter().find(|source| Some(source.name()) == level);
+        let Some(fresh) = fresh else {
+            return Ok(named.cloned().unwrap_or(Source::Builtin(BUILTIN.levels[0])));
+        };
+        let named = named.filter(|it| !matches!(it, Source::Builtin(_) | Source::Gallery(_)));
+        let is_plan = matches!(named, Some(Source::Plan(_)));
+        let is_of_use = |file: &File| match file.kind {
+            Kind::Heights => is_plan,
+            _ => file.kind != Kind::Unknown,
+        };
+        let named = named.filter(|_| self.batch(fresh).any(is_of_use));
+        let brought = sources.iter().find(|it| it.file().is_some_and(|file| file.batch == fresh));
+        match (brought, named) {
+            (Some(Source::Gallery(_)) | None, Some(source)) | (Some(source), _) => {
+                Ok(source.clone())
+            }
+            (None, None) => Err(self.nothing_in(fresh)),
+        }
+    }
+
+    fn nothing_in(&self, batch: u32) -> Diagnostic {
+        let first = self.batch(batch).next();
+        let (message, help) = match first.map(|file| &file.kind) {
+            Some(Kind::Heights) => ("these heights have no plan", "drop the plan with them"),
+            Some(Kind::Asset | Kind::Pak(_) | Kind::Drawing) => {
+                ("there is no level in this", "drop a .map or a .bsp with it")
+            }
+            _ => (
+                "this is not a level, a WAD or a plan",
+                "drop a .map, a .bsp, a .wad, a .pak, or a picture, SVG or DXF of a floor plan",
+            ),
+        };
+        let error = Diagnostic::error("no-level", message).with_help(help);
+        first.into_iter().fold(error, |error, file| error.in_file(&file.name))
+    }
+
+    /// The file that differs from `name` only in having this ending.
+    pub fn beside(&self, name: &str, wanted: &str) -> Option<&File> {
+        let is_it = |file: &&File| stem(&file.name).eq_ignore_ascii_case(stem(name));
+        self.0.iter().filter(|file| ending(&file.name) == wanted).find(is_it)
+    }
+
+    /// The .hgts in a batch. If there are several, one that is named after `plan` comes first.
+    pub fn heights_in(&self, batch: u32, plan: &str) -> Option<&File> {
+        let named = self.beside(plan, "hgts").filter(|file| file.batch == batch);
+        named.or_else(|| self.batch(batch).find(|file| file.kind == Kind::Heights))
+    }
+
+    /// A search of all that could be a texture, a model or a sound, from the newest.
+    pub fn search(&self) -> Result<TextureSearch, Diagnostic> {
+        let mut search = TextureSearch::in_memory(BUILTIN);
+        let is_level = |file: &File| file.kind == Kind::Heights || self.is_storey(file);
+        for file in self.0.iter().filter(|file| !is_level(file)) {
+            search.add_file(&file.name, file.bytes.clone())?;
+        }
+        Ok(search)
+    }
+
+    pub fn wads(&self) -> impl Iterator<Item = &File> {
+        self.0.iter().filter(|file| file.kind == Kind::Wad)
+    }
+}

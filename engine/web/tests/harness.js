@@ -1,0 +1,72 @@
+// The real server and a real browser, for the checks and the benchmark.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+/** @import { Browser, Page } from "playwright-core" */
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** Starts `$CHROMIUM`, or else the one on PATH. */
+export function launch() {
+  const places = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
+  if (!executablePath) throw new Error("there is no chromium on PATH");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Serves the folder that `cargo web` has built, on a free port. */
+export async function serve() {
+  const server = spawn("cargo", ["web", "--no-build", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(server, "exit").then(() => [""]);
+  const [line] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+  const url = /http:\S+/.exec(line)?.[0];
+  if (!url) throw new Error("`cargo web` did not start");
+  return { url, stop: () => void server.kill() };
+}
+
+/**
+ * Opens `url`. `faults` gathers console errors, and requests for anything that is not beside it.
+ * @type {(browser: Browser, url: string) => Promise<{ page: Page, faults: string[] }>}
+ */
+export async function visit(browser, url) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(120_000);
+  /** @type {string[]} */
+  const faults = [];
+  const home = new URL(".", url).href;
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("requestfailed", (request) => faults.push(`failed: ${request.url()}`));
+  page.on("request", (request) => {
+    if (![home, "blob:", "data:"].some((start) => request.url().startsWith(start))) faults.push(`fetched: ${request.url()}`);
+  });
+  await page.goto(url);
+  return { page, faults };
+}
+
+/**
+ * Drops files on the page. Each is a path, or a name and its contents.
+ * @type {(page: Page, ...files: (string | [string, string | Buffer])[]) => Promise<void>}
+ */
+export async function drop(page, ...files) {
+  const named = files.map((file) => (typeof file === "string" ? /** @type {const} */ ([basename(file), readFileSync(file)]) : file));
+  await page.evaluate((encoded) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of encoded) dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, named.map(([name, contents]) => [name, Buffer.from(contents).toString("base64")]));
+}
+
+/** Waits until the page has nothing in hand, and is showing `level` if that is given.
+ * @type {(page: Page, level?: string) => Promise<void>} */
+export async function settled(page, level) {
+  await page.waitForFunction((name) => {
+    const isIdle = document.querySelector("#busy[hidden]") && document.querySelector("#place:not(:empty)");
+    return isIdle && (!name || document.title.startsWith(`${name} `) || document.querySelector("#messages .error"));
+  }, level);
+}
