@@ -11,7 +11,6 @@ mod app;
 mod bench;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
-#[allow(dead_code, unused_imports)]
 mod editor;
 mod game;
 mod loaded;

@@ -5,7 +5,6 @@
 
 mod company;
 mod controls;
-#[allow(dead_code)]
 mod editing;
 mod gauge;
 mod hud;

@@ -20,12 +20,18 @@ pub(super) struct Args {
     /// The size of a frame
     #[arg(long, value_name = "WxH", value_parser = values::size, default_value = "1920x1080")]
     size: [usize; 2],
+    /// Time the editor instead: how soon a change to the map is shown, and how soon it is compiled
+    #[arg(long)]
+    edit: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
+    if args.edit {
+        return super::editing::bench(args.level, args.size, args.json, context);
+    }
     let loaded = context.load(args.level)?;
     let ([width, height], began) = (args.size, Instant::now());
     let clock = || began.elapsed().as_secs_f64() * 1e3;

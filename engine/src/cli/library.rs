@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bspc::cli::SearchArgs;
 use bspc::{LightQuality, Observer, Options, VisQuality};
-use formats::search::Builtin;
+use formats::search::{Builtin, TextureSearch};
 use formats::{Diagnostic, Log, map};
 
 use super::installed::GameLevel;
@@ -80,14 +80,10 @@ impl Library {
         observer: &dyn Observer,
         log: &mut Log,
     ) -> Result<(Loaded, Vec<PathBuf>), Diagnostic> {
-        let mut options = Options::default();
-        options.allow_leak = true;
-        if draft {
-            (options.vis, options.light) = (VisQuality::Fast, LightQuality::Fast);
-        }
+        let options = options(draft);
         match source {
             Source::File(path) => {
-                let mut search = self.search.search(Some(path), self.builtin)?;
+                let mut search = self.search(path)?;
                 let opened = bspc::open(path, &mut search, &options, observer, log)?;
                 let leak = opened.leak.unwrap_or_default();
                 Ok((Loaded::new(opened.level, &leak, &mut search, log), opened.sources))
@@ -105,7 +101,42 @@ impl Library {
         }
     }
 
+    /// Compiles, in haste, a map that is to be saved at `path`.
+    pub fn draft(
+        &self,
+        file: &[u8],
+        path: &Path,
+        observer: &dyn Observer,
+        log: &mut Log,
+    ) -> Result<Loaded, Diagnostic> {
+        log.in_file(path, |log| {
+            let (map, mut search) = (map::parse(file, log)?, self.search(path)?);
+            let compiled = bspc::compile(&map, &mut search, &options(true), observer, log)?;
+            let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
+            Ok(Loaded::new(compiled.level, &leak, &mut search, log))
+        })
+    }
+
+    /// Where the textures and models of the level at `path` are looked for.
+    pub fn search(&self, path: &Path) -> Result<TextureSearch, Diagnostic> {
+        self.search.search(Some(path), self.builtin)
+    }
+
+    /// The .map of a built-in level.
+    pub fn builtin_map(&self, source: &Source) -> Option<&'static [u8]> {
+        if let Source::Builtin(name) = source { (self.builtin.file)(name) } else { None }
+    }
+
     fn builtins(&self) -> impl Iterator<Item = Source> {
         self.builtin.levels.iter().map(|name| Source::Builtin(name))
     }
+}
+
+fn options(draft: bool) -> Options {
+    let mut options = Options::default();
+    options.allow_leak = true;
+    if draft {
+        (options.vis, options.light) = (VisQuality::Fast, LightQuality::Fast);
+    }
+    options
 }

@@ -1,20 +1,19 @@
 //! Loading levels while the game goes on, and again whenever their files change.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use bspc::{Observer, Stage};
 use formats::{Diagnostic, Log};
+use rayon::ThreadPool;
 
 use super::library::{Library, Source};
+use super::watch::{Stamp, Watch};
 use crate::Loaded;
-
-/// Files are looked at this often. A change counts once it has been seen twice, so that a file
-/// which an editor is still writing is left alone.
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A map that takes longer than this to compile is shown first as a draft when it is saved.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -37,15 +36,42 @@ pub(super) struct Outcome {
 
 /// The stage of a compile, and how much of that is done.
 #[derive(Default)]
-struct Progress(Mutex<Option<(Stage, f32)>>);
+pub(super) struct Progress {
+    now: Mutex<Option<(Stage, f32)>>,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn now(&self) -> Option<(Stage, f32)> {
+        *self.now.lock().ok()?
+    }
+
+    /// Stops the compile, which must be [`guarded`], when it next reports.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// To unwind is the one way out that no stage need know of. This way of it prints nothing.
+    fn stop_if_cancelled(&self) {
+        if self.is_cancelled() {
+            resume_unwind(Box::new(()));
+        }
+    }
+}
 
 impl Observer for Progress {
     fn stage(&self, stage: Stage) {
-        self.0.lock().into_iter().for_each(|mut now| *now = Some((stage, 0.0)));
+        self.stop_if_cancelled();
+        self.now.lock().into_iter().for_each(|mut now| *now = Some((stage, 0.0)));
     }
 
     fn progress(&self, done: usize, total: usize) {
-        if let Ok(Some((_, part))) = self.0.try_lock().as_deref_mut() {
+        self.stop_if_cancelled();
+        if let Ok(Some((_, part))) = self.now.try_lock().as_deref_mut() {
             *part = done as f32 / total.max(1) as f32;
         }
     }
@@ -60,62 +86,44 @@ struct Job {
     done: Receiver<(Outcome, Vec<PathBuf>)>,
 }
 
-#[derive(Clone, PartialEq)]
-struct Stamp {
-    path: PathBuf,
-    /// When the file was changed and how long it is, if it is there.
-    state: Option<(SystemTime, u64)>,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Self {
-        let state = path.metadata().and_then(|file| Ok((file.modified()?, file.len())));
-        Self { path: path.to_owned(), state: state.ok() }
-    }
-}
-
 /// The level in play, and its files.
-struct Watch {
+struct Watched {
     source: Source,
-    /// As they were when they were last read.
-    read: Vec<Stamp>,
-    seen: Vec<Stamp>,
-    seen_at: Instant,
+    files: Watch,
     is_slow: bool,
 }
 
-impl Watch {
-    fn look(&self) -> Vec<Stamp> {
-        self.read.iter().map(|stamp| Stamp::of(&stamp.path)).collect()
-    }
+/// A pool of its own, or a frame would wait behind a compile's long tasks.
+pub(super) fn compile_pool() -> Result<Arc<ThreadPool>, Diagnostic> {
+    // As much stack as a main thread has: the compiler recurses as deep as a tree is.
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
+    let pool = pool.num_threads(rayon::current_num_threads()).build();
+    pool.map(Arc::new).map_err(super::no_threads)
+}
 
-    fn has_changed(&mut self) -> bool {
-        if self.seen_at.elapsed() < WATCH_INTERVAL {
-            return false;
-        }
-        let now = self.look();
-        let changed = now != self.read && now == self.seen;
-        (self.seen, self.seen_at) = (now, Instant::now());
-        changed
-    }
+/// A fault in the compiler must not take the window, and the mapper's place, with it.
+pub(super) fn guarded<T>(job: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    let fault = |_| Err(Diagnostic::error("compiler-fault", "the compiler has a fault"));
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(fault)
 }
 
 pub(super) struct Loader {
     library: Library,
-    /// A pool of its own, or a frame would wait behind a compile's long tasks.
-    pool: rayon::ThreadPool,
+    pub pool: Arc<ThreadPool>,
     job: Option<Job>,
     next: Option<(Source, Purpose)>,
-    watch: Option<Watch>,
+    watch: Option<Watched>,
 }
 
 impl Loader {
     pub fn new(library: Library) -> Result<Self, Diagnostic> {
-        // As much stack as a main thread has: the compiler recurses as deep as a tree is.
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
-        let pool =
-            pool.num_threads(rayon::current_num_threads()).build().map_err(super::no_threads)?;
-        Ok(Self { library, pool, job: None, next: None, watch: None })
+        Ok(Self { library, pool: compile_pool()?, job: None, next: None, watch: None })
+    }
+
+    /// Stops loading, and watching the level in play.
+    pub fn rest(&mut self) {
+        self.job.take().into_iter().for_each(|job| job.progress.cancel());
+        (self.next, self.watch) = (None, None);
     }
 
     /// Asks for a level, which is loaded once what is being loaded now is done.
@@ -130,7 +138,7 @@ impl Loader {
     /// What is being done, and how much of that is done.
     pub fn progress(&self) -> Option<(String, f32)> {
         let job = self.job.as_ref()?;
-        Some(match *job.progress.0.lock().ok()? {
+        Some(match job.progress.now() {
             Some((stage, part)) => (format!("Compiling {}: {}", job.name, stage.name()), part),
             None => (format!("Reading {}", job.name), 0.0),
         })
@@ -152,13 +160,13 @@ impl Loader {
         self.next.take().or_else(|| {
             let watch = self.watch.as_mut()?;
             let purpose = if watch.is_slow { Purpose::Draft } else { Purpose::Reload };
-            watch.has_changed().then(|| (watch.source.clone(), purpose))
+            watch.files.has_changed().then(|| (watch.source.clone(), purpose))
         })
     }
 
     fn begin(&self, source: Source, purpose: Purpose) -> Job {
         let stamps = match (&source, &self.watch) {
-            (_, Some(watch)) if purpose != Purpose::Start => watch.look(),
+            (_, Some(watch)) if purpose != Purpose::Start => watch.files.look(),
             (Source::File(path), _) => vec![Stamp::of(path)],
             _ => Vec::new(),
         };
@@ -174,10 +182,7 @@ impl Loader {
         self.pool.spawn(move || {
             let mut log = Log::default();
             let open = || library.open(&source, purpose == Purpose::Draft, &*progress, &mut log);
-            // A fault in the compiler must not take the window, and the mapper's place, with it.
-            let fault = |_| Err(Diagnostic::error("compiler-fault", "the compiler has a fault"));
-            let (level, sources) = match catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(fault)
-            {
+            let (level, sources) = match guarded(open) {
                 Ok((loaded, sources)) => (Ok(loaded), sources),
                 Err(error) => (Err(error), Vec::new()),
             };
@@ -189,7 +194,7 @@ impl Loader {
     fn watch_after(&mut self, job: Job, outcome: &Outcome, sources: &[PathBuf]) {
         if outcome.level.is_err() {
             if let Some(watch) = self.watch.as_mut().filter(|_| outcome.purpose != Purpose::Start) {
-                watch.read = job.stamps;
+                watch.files.read = job.stamps;
             }
             return;
         }
@@ -201,11 +206,9 @@ impl Loader {
         if is_draft {
             self.next.get_or_insert((outcome.source.clone(), Purpose::Reload));
         }
-        self.watch = Some(Watch {
+        self.watch = Some(Watched {
             source: outcome.source.clone(),
-            read: sources.iter().map(as_read).collect(),
-            seen: Vec::new(),
-            seen_at: Instant::now(),
+            files: Watch::new(sources.iter().map(as_read).collect()),
             is_slow: is_draft || job.began.elapsed() > PATIENCE,
         });
     }

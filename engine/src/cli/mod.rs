@@ -1,6 +1,7 @@
 //! The `halfspace` program: one module for each command.
 
 mod bench;
+mod editing;
 mod host;
 mod installed;
 mod library;
@@ -11,6 +12,7 @@ mod replay;
 mod shot;
 mod together;
 mod values;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -32,6 +34,7 @@ Examples:
   halfspace                                play the built-in level
   halfspace castle.map                     compile it, play it, and reload it at each save
   halfspace ~/quake/e1m2                   play a level from the .pak files in ~/quake
+  halfspace edit castle.map                change it from inside, or start it as a room
   halfspace --connect 192.0.2.7 --name Ada  join a halfspace-server
   halfspace shot e1m1.bsp -o frame.png     draw one frame, with no window
 
@@ -66,6 +69,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Edit(editing::Args),
     Shot(shot::Args),
     Bench(bench::Args),
     Replay(replay::Args),
@@ -122,6 +126,7 @@ fn run(cli: Cli, builtin: Builtin) -> Result<(), Diagnostic> {
     };
     match cli.command {
         None => play::run(cli.play, context),
+        Some(Command::Edit(args)) => play::edit(args, context),
         Some(Command::Shot(args)) => shot::run(args, &context),
         Some(Command::Bench(args)) => bench::run(args, &context),
         Some(Command::Replay(args)) => replay::run(args, &context),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use bspc::cli::print_log;
 use formats::{Diagnostic, Log, file};
 
+use super::editing::{self, Editing, Start};
 use super::library::Source;
 use super::loader::{Loader, Outcome, Purpose};
 use super::together::Together;
@@ -27,14 +28,17 @@ pub(super) struct Args {
     online: online::Args,
 }
 
-struct Session {
-    context: Context,
-    app: App,
-    window: Window,
-    loader: Loader,
-    together: Together,
+pub(super) struct Session {
+    pub context: Context,
+    pub app: App,
+    pub window: Window,
+    pub loader: Loader,
+    pub together: Together,
+    pub editing: Option<Editing>,
+    /// The level in play, with its messages unless its file has since changed and failed to load.
+    pub playing: Option<(Source, Option<Log>)>,
     /// What the menu offers. It is empty until the first level has been loaded.
-    levels: Vec<Source>,
+    pub levels: Vec<Source>,
     /// `None` if the settings are not to be written.
     settings_file: Option<PathBuf>,
 }
@@ -42,22 +46,33 @@ struct Session {
 pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
     let mut loader = Loader::new(context.library.clone())?;
     if args.level.is_some() || args.online.connect.is_none() {
-        loader.load(context.library.find(args.level));
+        loader.load(context.library.find(args.level.clone()));
     }
     let early = loader.poll(FIRST_LOOK);
     if let Some(Outcome { level: Err(error), log, .. }) = early {
         print_log(&log, context.verbose);
         return Err(error);
     }
-    let window = Window::open(args.size)?;
-    let together = Together::new(args.online)?;
-    let (settings, settings_file) = read_settings();
-    let app = App::new(settings, context.drawing);
-    let _audio = platform::Audio::open(app.mixer());
-    let mut session =
-        Session { context, app, window, loader, together, levels: Vec::new(), settings_file };
+    let mut session = Session::new(args, context, loader)?;
     early.into_iter().try_for_each(|outcome| session.take_in(outcome))?;
     session.run()
+}
+
+/// `halfspace edit`.
+pub(super) fn edit(args: editing::Args, context: Context) -> Result<(), Diagnostic> {
+    let start = Start::named(args.file, &context.library)?;
+    let loader = Loader::new(context.library.clone())?;
+    let mut session = Session::new(Args { size: args.size, ..Args::default() }, context, loader)?;
+    session.begin_editing(start, None);
+    session.run()
+}
+
+/// What the player is told of a leak, if the log has one.
+pub(super) fn leak_words(log: &Log) -> Option<String> {
+    let leak = log.iter().find(|message| message.code == "leak")?;
+    let details = [&leak.message].into_iter().chain(&leak.notes);
+    let lines: Vec<&str> = details.map(String::as_str).collect();
+    Some(lines.join("\n") + "\nThe red line leads from the entity out through the gap.")
 }
 
 /// The settings, and where to keep them. A file that cannot be understood is left as it is.
@@ -75,13 +90,30 @@ fn read_settings() -> (Settings, Option<PathBuf>) {
 }
 
 impl Session {
+    fn new(args: Args, context: Context, loader: Loader) -> Result<Self, Diagnostic> {
+        let window = Window::open(args.size)?;
+        let together = Together::new(args.online)?;
+        let (settings, settings_file) = read_settings();
+        let app = App::new(settings, context.drawing);
+        let (editing, playing, levels) = (None, None, Vec::new());
+        Ok(Self { context, app, window, loader, together, editing, playing, levels, settings_file })
+    }
+
     fn run(&mut self) -> Result<(), Diagnostic> {
+        let _audio = platform::Audio::open(self.app.mixer());
+        let result = self.play();
+        self.end_editing();
+        result
+    }
+
+    fn play(&mut self) -> Result<(), Diagnostic> {
         let mut last_frame = Instant::now();
         let mut due = last_frame;
         while self.window.poll(|input| self.app.handle(input)) {
             if let Some(outcome) = self.loader.poll(Duration::ZERO) {
                 self.take_in(outcome)?;
             }
+            self.tend_editor();
             if let Some(file) = self.together.exchange(&mut self.app, self.loader.is_busy())? {
                 self.loader.load(Source::File(file));
             }
@@ -97,7 +129,7 @@ impl Session {
                     Request::Host { open } => {
                         self.together.host(open).unwrap_or_else(|error| self.complain(error))
                     }
-                    Request::Edit => {}
+                    Request::Edit => self.edit_level(),
                     Request::Leave => self.together.leave(),
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),
@@ -130,20 +162,17 @@ impl Session {
             Err(error) if self.levels.is_empty() => return Err(error),
             Err(error) => {
                 self.app.set_problem(Some(error.to_string()));
+                self.playing.iter_mut().for_each(|(_, log)| *log = None);
                 print_log(&[error], false);
                 return Ok(());
             }
         };
-        let leak = log.iter().find(|message| message.code == "leak");
-        self.app.set_problem(leak.map(|leak| {
-            let details = [&leak.message].into_iter().chain(&leak.notes);
-            let lines: Vec<&str> = details.map(String::as_str).collect();
-            lines.join("\n") + "\nThe red line leads from the entity out through the gap."
-        }));
+        self.app.set_problem(leak_words(&log));
+        self.playing = Some((source.clone(), Some(log.clone())));
         let name = self.together.note_level(&source, &loaded);
         if purpose == Purpose::Start {
-            self.levels = self.context.library.neighbours(&source);
-            self.app.set_levels(self.levels.iter().map(Source::name).collect());
+            self.end_editing();
+            self.offer_levels(&source);
             self.window.set_title(&format!("Halfspace: {name}"));
             self.app.start(loaded);
         } else {
@@ -152,6 +181,11 @@ impl Session {
             self.app.notify(&format!("Reloaded {}{warnings}", source.name()));
         }
         Ok(())
+    }
+
+    pub fn offer_levels(&mut self, source: &Source) {
+        self.levels = self.context.library.neighbours(source);
+        self.app.set_levels(self.levels.iter().map(Source::name).collect());
     }
 
     fn load(&mut self, name: &str) {
@@ -178,7 +212,7 @@ impl Session {
         }
     }
 
-    fn complain(&mut self, error: Diagnostic) {
+    pub fn complain(&mut self, error: Diagnostic) {
         self.app.notify(&error.to_string());
         print_log(&[error], false);
     }

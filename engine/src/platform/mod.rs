@@ -52,6 +52,11 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     user_folder("LOCALAPPDATA", "Library/Caches", ("XDG_CACHE_HOME", ".cache"))
 }
 
+/// Where this system keeps what a program needs from one run to the next, and no user looks at.
+pub(crate) fn state_folder() -> Option<PathBuf> {
+    user_folder("LOCALAPPDATA", "Library/Application Support", ("XDG_STATE_HOME", ".local/state"))
+}
+
 /// By a variable on Windows, under the home folder on macOS, and by either elsewhere.
 fn user_folder(windows: &str, macos: &str, other: (&str, &str)) -> Option<PathBuf> {
     let folder =

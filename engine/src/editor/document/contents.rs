@@ -5,7 +5,7 @@ use std::sync::Arc;
 use formats::Log;
 use formats::map::{self, Map};
 use rustc_hash::FxHashSet;
-use world::{DBounds, Game};
+use world::Game;
 
 use super::brush::{Brush, BrushId};
 use super::edit::Refusal;
@@ -77,10 +77,6 @@ impl Contents {
         self.entities().flat_map(|thing| thing.brushes.iter().map(|brush| (&**thing, brush)))
     }
 
-    pub fn brush(&self, id: BrushId) -> Option<&Arc<Brush>> {
-        self.brushes().map(|(_, brush)| brush).find(|brush| brush.id == id)
-    }
-
     pub fn owner(&self, id: BrushId) -> Option<&Thing> {
         self.brushes().find(|(_, brush)| brush.id == id).map(|(thing, _)| thing)
     }
@@ -91,22 +87,6 @@ impl Contents {
             Item::Entity(id) => self.entity(id).map(|thing| &**thing),
             Item::Brush(id) | Item::Face(id, _) => self.owner(id),
         }
-    }
-
-    pub fn contains(&self, item: Item) -> bool {
-        match item {
-            Item::Face(id, face) => self.brush(id).is_some_and(|brush| face < brush.faces.len()),
-            _ => self.entity_of(item).is_some(),
-        }
-    }
-
-    /// The box around the brushes of `items`, and the origins of those that are points.
-    pub fn bounds(&self, items: &[Item]) -> DBounds {
-        let choice = self.choose(items);
-        let points = self.entities().filter(|it| it.is_point() && choice.entities.contains(&it.id));
-        let points = DBounds::around(points.map(|thing| thing.keys.origin().unwrap_or_default()));
-        let brushes = self.entities().flat_map(|thing| choice.brushes_of(thing));
-        brushes.fold(points, |all, brush| all.union(brush.bounds))
     }
 
     /// What a message about `line` of the file is about.

@@ -20,12 +20,12 @@ mod room;
 mod style;
 mod terrain;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 mod thing;
 mod transform;
 
-pub use self::brush::{Brush, BrushId, Side};
+pub use self::brush::{Brush, BrushId};
 pub use self::contents::{Contents, Item};
 pub use self::edit::{Edit, Refusal, Shape, Stroke};
 pub use self::history::Document;

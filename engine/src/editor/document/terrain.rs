@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, I64Vec3};
 use rustc_hash::FxHashMap;
 use world::{DBounds, Entity};
 
-use super::brush::{Brush, BrushId};
+use super::brush::Brush;
 use super::contents::{Contents, Item};
 use super::edit::{Refusal, Stroke};
 use super::thing::Thing;
@@ -201,11 +201,6 @@ fn column(top: MapFace, side: &MapFace, bottom: f64) -> Vec<MapFace> {
 }
 
 impl Contents {
-    pub fn is_terrain(&self, id: BrushId) -> bool {
-        let found = self.brushes().find(|(_, brush)| brush.id == id);
-        found.is_some_and(|(thing, brush)| Prism::of(brush).is_some_and(|it| it.is_land(thing)))
-    }
-
     pub(super) fn add_terrain(&mut self, bounds: DBounds, cell: f64) -> Result<Vec<Item>, Refusal> {
         let (start, size) = (bounds.min.truncate(), bounds.size().truncate());
         let cells = (size / cell).round().max(DVec2::ONE);

@@ -211,7 +211,10 @@ impl Reader<'_> {
             glow: None,
             bounds: model.map_or(Bounds::around([Vec3::ZERO]), |(_, bounds)| bounds),
             solid: true,
-            alpha: entity.positive("alpha").unwrap_or(1.0).min(1.0),
+            alpha: match entity.float("visible") {
+                Some(0.0) => 0.0,
+                _ => entity.positive("alpha").unwrap_or(1.0).min(1.0),
+            },
             guise: Guise::of(entity),
             hinge: None,
             pause: 0,

@@ -1,0 +1,125 @@
+//! `halfspace edit`, and the editor's host: its file, its recovery file and its compiles.
+
+mod bench;
+mod keeper;
+mod rebuild;
+mod recovery;
+mod session;
+mod start;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bspc::cli::print_log;
+use formats::{Diagnostic, Log};
+use rayon::ThreadPool;
+
+pub(super) use self::bench::run as bench;
+use self::keeper::Keeper;
+use self::rebuild::Rebuilder;
+pub(super) use self::start::Start;
+use super::library::Library;
+use super::values;
+use crate::{App, Loaded};
+
+/// Edit a map from inside it
+///
+/// A file that does not exist starts as a small room. Ctrl+S saves, and F5 plays from where you are.
+/// What you do not touch stays byte for byte, so TrenchBroom can have the same file open.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  halfspace edit castle.map")]
+pub(super) struct Args {
+    /// A .map; or a plan or a built-in level, of which a .map is made [default: untitled.map]
+    #[arg(value_name = "FILE.map")]
+    pub file: Option<PathBuf>,
+    /// The size of the window [default: to suit the screen]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<[usize; 2]>,
+}
+
+pub(super) struct Editing {
+    keeper: Keeper,
+    rebuilder: Rebuilder,
+}
+
+/// What a compile gave.
+struct Rebuilt {
+    level: Result<Loaded, Diagnostic>,
+    log: Log,
+    /// No compile of this map has ended before.
+    is_first: bool,
+}
+
+impl Editing {
+    /// Opens the editor. `played` has the messages of the level in play, if that is this very map.
+    fn begin(
+        start: Start,
+        played: Option<Log>,
+        library: &Library,
+        pool: Arc<ThreadPool>,
+        app: &mut App,
+    ) -> Self {
+        let Start { path, file, document, search, news, state_folder, .. } = start;
+        let mut rebuilder = Rebuilder::new(library.clone(), path.clone(), pool);
+        let mut keeper = Keeper::new(path, file.as_deref(), state_folder);
+        app.open_editor(document, search, true);
+        if let Some(editor) = app.editor_mut() {
+            if let Some(log) = played {
+                rebuilder.take_as_done(&editor.document, &log, &mut editor.desk);
+            }
+            keeper.greet(&editor.document, &mut editor.desk);
+        }
+        keeper.news.extend(news);
+        Self { keeper, rebuilder }
+    }
+
+    fn path(&self) -> &Path {
+        self.keeper.path()
+    }
+
+    /// One frame's work. It gives what a compile has given, if one has just ended.
+    fn tend(&mut self, app: &mut App) -> Option<Rebuilt> {
+        let editor = app.editor_mut()?;
+        self.keeper.tend(&mut editor.document, &mut editor.desk);
+        let rebuilt = self.rebuilder.tend(&editor.document, &mut editor.desk);
+        if editor.desk.question.is_some() {
+            app.show_editor();
+        }
+        if !self.keeper.news.is_empty() {
+            app.notify(&std::mem::take(&mut self.keeper.news).join(". "));
+        }
+        rebuilt
+    }
+
+    /// Closes the editor. Unsaved work is left in the recovery file, and the words that it gives say so.
+    fn end(mut self, app: &mut App) -> Option<String> {
+        let editor = app.editor_mut()?;
+        editor.document.commit();
+        let note = self.keeper.leave(&mut editor.document, &mut editor.desk);
+        app.close_editor();
+        print_log(note.as_slice(), false);
+        note.map(|note| note.message.clone())
+    }
+}
+
+/// The name of a file, fit to be shown.
+fn name_of(path: &Path) -> String {
+    super::library::Source::File(path.to_owned()).name()
+}
+
+/// `STEM.map` in `folder`, or `STEM-2.map` and so on if that is taken.
+fn unused_path(folder: &Path, stem: &str) -> PathBuf {
+    let numbered = (2u32..).map(|number| format!("{stem}-{number}.map"));
+    let mut paths = [format!("{stem}.map")].into_iter().chain(numbered).map(|it| folder.join(it));
+    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

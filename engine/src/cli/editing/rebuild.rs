@@ -1,0 +1,113 @@
+//! Compiling the document while the user goes on. A compile that an edit has outdated is stopped.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
+
+use formats::{Diagnostic, Log};
+use rayon::ThreadPool;
+
+use super::Rebuilt;
+use crate::Loaded;
+use crate::cli::library::Library;
+use crate::cli::loader::{Progress, guarded};
+use crate::editor::desk::{Compile, Desk};
+use crate::editor::document::{Contents, Document};
+
+struct Job {
+    contents: Contents,
+    began: Instant,
+    progress: Arc<Progress>,
+    done: Receiver<(Result<Loaded, Diagnostic>, Log)>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+pub(super) struct Rebuilder {
+    library: Library,
+    path: PathBuf,
+    pool: Arc<ThreadPool>,
+    /// One at a time, so that a run of quick edits does not pile up work.
+    job: Option<Job>,
+    /// What was last compiled to the end, and how that went.
+    last: Option<(Contents, Compile)>,
+}
+
+impl Rebuilder {
+    pub fn new(library: Library, path: PathBuf, pool: Arc<ThreadPool>) -> Self {
+        Self { library, path, pool, job: None, last: None }
+    }
+
+    /// Takes the level in play, which came with the messages of `log`, for that of `contents`.
+    pub fn take_as_done(&mut self, contents: &Contents, log: &Log, desk: &mut Desk) {
+        self.finish(contents, Ok(0.0), log, desk);
+    }
+
+    pub fn tend(&mut self, document: &Document, desk: &mut Desk) -> Option<Rebuilt> {
+        // A step that is still open may yet be taken back.
+        let is_settled = !document.is_mid_step();
+        let outdated = self.job.iter().filter(|job| is_settled && !job.contents.same(document));
+        outdated.for_each(|job| job.progress.cancel());
+        let rebuilt = self.collect(desk);
+        let last = self.last.as_ref().filter(|(contents, _)| contents.same(document));
+        if is_settled && self.job.is_none() && last.is_none() {
+            self.job = Some(self.begin(document.contents().clone()));
+        }
+        let busy = self.job.as_ref().map(|job| match job.progress.now() {
+            Some((stage, part)) => Compile::Busy { stage: stage.name(), part },
+            None => Compile::default(),
+        });
+        desk.compile = last.map(|(_, compile)| *compile).or(busy).unwrap_or(desk.compile);
+        rebuilt
+    }
+
+    fn begin(&self, contents: Contents) -> Job {
+        let (sender, done) = mpsc::channel();
+        let progress = Arc::<Progress>::default();
+        let (library, path) = (self.library.clone(), self.path.clone());
+        let job = Job {
+            contents: contents.clone(),
+            began: Instant::now(),
+            progress: progress.clone(),
+            done,
+        };
+        self.pool.spawn(move || {
+            let mut log = Log::default();
+            let level =
+                guarded(|| library.draft(&contents.to_bytes(), &path, &*progress, &mut log));
+            _ = sender.send((level, log));
+        });
+        job
+    }
+
+    fn collect(&mut self, desk: &mut Desk) -> Option<Rebuilt> {
+        let (level, log) = self.job.as_ref()?.done.try_recv().ok()?;
+        let job = self.job.take().filter(|job| !job.progress.is_cancelled())?;
+        let is_first = self.last.is_none();
+        let seconds = level.as_ref().map(|_| job.began.elapsed().as_secs_f32());
+        self.finish(&job.contents, seconds, &log, desk);
+        Some(Rebuilt { level, log, is_first })
+    }
+
+    fn finish(
+        &mut self,
+        contents: &Contents,
+        seconds: Result<f32, &Diagnostic>,
+        log: &Log,
+        desk: &mut Desk,
+    ) {
+        desk.messages = log.iter().chain(seconds.err()).cloned().collect();
+        desk.messages.sort_by_key(|message| Reverse((message.severity, message.code == "leak")));
+        desk.compile = seconds.map_or(Compile::Failed, |seconds| Compile::Done { seconds });
+        if seconds.is_ok() {
+            desk.compiled = Some(contents.clone());
+        }
+        self.last = Some((contents.clone(), desk.compile));
+    }
+}
