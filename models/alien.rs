@@ -3,9 +3,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::ruins::Bough;
 use super::shape::Workshop;
 use super::stuff::{Stuff, speck};
+use super::trees::Bough;
 
 const FLESH: Stuff = Stuff::Veined([150, 70, 150]);
 const BONE: Stuff = Stuff::Hide([196, 196, 170]);

@@ -176,3 +176,59 @@ pub(super) fn brazier(shop: &mut Workshop) {
     );
     shop.turned(Stuff::Glow([240, 110, 30]), [0.0; 2], 10, &[[8.8, 28.1], [4.0, 30.2]]);
 }
+
+pub(super) fn armchair(shop: &mut Workshop) {
+    let cover = Stuff::Dyed([168, 92, 52]);
+    shop.block(cover, [-13.0, -12.0, 4.0], [12.0, 12.0, 11.0], 0.8);
+    shop.block(cover, [-14.5, -13.0, 4.0], [-7.0, 13.0, 34.0], 2.6);
+    shop.block(cover, [-8.0, -10.0, 10.6], [14.0, 10.0, 16.0], 1.8);
+    shop.mirrored(|shop| shop.block(cover, [-13.5, 10.0, 4.0], [13.0, 16.0, 22.0], 2.2));
+    shop.block(LINEN, [-7.5, -7.0, 15.6], [-3.0, 7.0, 26.0], 1.9);
+    for at in corners(10.5, 12.5) {
+        shop.turned(WALNUT, at, 6, &[[1.0, 0.0], [1.7, 4.2]]);
+    }
+}
+
+/// An upright, with its stool.
+pub(super) fn piano(shop: &mut Workshop) {
+    let ebony = Stuff::Wood([58, 38, 32]);
+    shop.block(ebony, [-17.0, -24.0, 0.0], [-6.0, 24.0, 41.0], 0.5);
+    shop.block(ebony, [-17.5, -25.0, 41.0], [-5.0, 25.0, 42.4], 0.4);
+    shop.block(ebony, [-6.0, -24.0, 20.0], [2.6, 24.0, 23.0], 0.4);
+    shop.block(Stuff::Plain([244, 240, 228]), [-4.0, -22.0, 23.0], [2.2, 22.0, 23.8], 0.0);
+    for key in (0..27).filter(|key| ![2, 6].contains(&(key % 7))) {
+        let y = -21.0 + key as f32 * 1.57;
+        shop.block(Stuff::Plain([20; 3]), [-4.0, y, 23.8], [0.0, y + 0.9, 24.5], 0.0);
+    }
+    shop.block(LINEN, [-6.0, -6.0, 28.0], [-5.4, 6.0, 36.5], 0.0);
+    shop.mirrored(|shop| shop.turned(ebony, [0.6, 22.0], 6, &[[1.0, 0.0], [1.7, 20.0]]));
+    shop.block(Stuff::Dyed([150, 40, 44]), [8.0, -11.0, 12.0], [18.0, 11.0, 15.5], 1.2);
+    for [x, y] in corners(3.6, 9.4) {
+        shop.turned(ebony, [13.0 + x, y], 4, &[[0.8, 0.0], [1.3, 12.4]]);
+    }
+}
+
+/// A tub on four feet.
+pub(super) fn bath(shop: &mut Workshop) {
+    let tub = [[3.0, 8.0], [8.0, 11.5], [19.0, 13.0], [20.5, 14.4], [21.0, 13.0], [14.0, 11.4]];
+    let slice = |[z, radius]: [f32; 2]| ([0.0, 0.0, z, radius, radius + 15.0], [0; 2]);
+    shop.loft(Stuff::Plain([240, 240, 234]), 16, &tub.map(slice));
+    shop.loft(Stuff::Metal([130, 190, 204]), 16, &[[15.0, 11.5], [16.0, 11.9]].map(slice));
+    for at in corners(6.4, 15.0) {
+        shop.turned(BRASS, at, 6, &[[1.8, 0.0], [1.0, 2.0], [2.4, 6.0]]);
+    }
+    let tap = [[27.0, 19.0], [27.0, 27.0], [24.5, 29.0], [22.0, 26.5]];
+    shop.tube(BRASS, 5, &tap.map(|[y, z]| [0.0, y, z, 0.8]));
+}
+
+/// It hangs from a hook 40 above its origin.
+pub(super) fn chandelier(shop: &mut Workshop) {
+    let stem =
+        [[0.0, 0.0], [2.6, 3.0], [0.8, 7.0], [1.8, 12.0], [0.4, 15.0], [0.4, 38.0], [3.0, 40.0]];
+    shop.turned(BRASS, [0.0; 2], 6, &stem);
+    shop.around(6, |shop, _| {
+        let arm = [[1.0, 7.0], [7.0, 2.5], [13.0, 3.5], [15.0, 9.0]];
+        shop.tube(BRASS, 4, &arm.map(|[x, z]| [x, 0.0, z, 0.6]));
+        shop.turned(Stuff::Glow([255, 232, 184]), [15.0, 0.0], 6, &[[3.4, 9.0], [2.0, 15.0]]);
+    });
+}

@@ -11,6 +11,7 @@ mod rig;
 mod ruins;
 mod shape;
 mod stuff;
+mod trees;
 mod weapon;
 
 use world::mesh::MeshData;
@@ -30,16 +31,22 @@ const FIGURES: &[(&str, Figure)] = &[
 
 const PROPS: &[(&str, Prop)] = &[
     ("ammo", items::ammo),
+    ("armchair", furniture::armchair),
     ("barrel", furniture::barrel),
+    ("bath", furniture::bath),
     ("bed", furniture::bed),
     ("bench", furniture::bench),
     ("brazier", furniture::brazier),
+    ("bush", trees::bush),
     ("candles", ruins::candles),
     ("chair", furniture::chair),
+    ("chandelier", furniture::chandelier),
+    ("cypress", trees::cypress),
     ("grave", ruins::grave),
     ("health", items::health),
     ("lamp", furniture::lamp),
-    ("oak", ruins::oak),
+    ("oak", trees::oak),
+    ("piano", furniture::piano),
     ("plant", furniture::plant),
     ("shelf", furniture::shelf),
     ("shrine", items::shrine),
@@ -47,7 +54,7 @@ const PROPS: &[(&str, Prop)] = &[
     ("sofa", furniture::sofa),
     ("statue", ruins::statue),
     ("table", furniture::table),
-    ("tree", ruins::tree),
+    ("tree", trees::tree),
     ("urn", ruins::urn),
 ];
 

@@ -20,7 +20,7 @@ pub fn twin_of(name: &str) -> ([u32; 2], Painter) {
         "beam" | "crate" | "door" | "gate" | "planks" | "brass" | "grate" | "iron" | "metal" => {
             ([64, 64], chitin)
         }
-        "window" | "lamp" | "mosaic" | "plate" => ([64, 64], eye),
+        "window" | "lamp" | "mosaic" | "plate" | "painting" => ([64, 64], eye),
         "sky_day" => ([128, 128], |p| sky(p.moved(vec2(128.0, 0.0)))),
         _ if name.ends_with("rune") => ([64, 64], eye),
         _ if name.starts_with("ground") => ([128, 128], scales),

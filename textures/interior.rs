@@ -105,3 +105,50 @@ pub fn window(p: Spot) -> Paint {
         .stained(rgb(0x101014), lead)
         .under(frame, ease(0.0, 1.0, outside))
 }
+
+/// A wool rug: a medallion on a field of small stars, inside three borders.
+pub fn rug(p: Spot) -> Paint {
+    let from_middle = p.at - p.size / 2.0;
+    let edge = (p.size / 2.0 - from_middle.abs()).min_element();
+    let lozenge = from_middle.abs().dot(vec2(0.55, 1.0));
+    let motif = |radius: f32| ease(0.4, -0.4, star(p.in_grid(8.0), radius));
+    let field = Paint::flat(rgb(0x8c2c28)).stained(rgb(0xc08c58), motif(1.1) * 0.8);
+    let blue = Paint::flat(rgb(0x203058)).stained(rgb(0xd4c2a0), motif(1.7));
+    let cords = [edge - 8.5, edge - 0.5, lozenge - 17.0, lozenge - 6.0].map(|off| line(off, 0.6));
+    field
+        .under(blue, f32::from(edge < 8.0 || (6.0..17.0).contains(&lozenge)))
+        .stained(rgb(0xd8b878), cords.into_iter().fold(0.0, f32::max))
+        .shaded(p.noise(37, 1.0) * 0.12)
+}
+
+/// Hills beside a lake at sunset, in a gilt frame.
+pub fn painting(p: Spot) -> Paint {
+    const SHORE: f32 = 40.0;
+    let daub = p.warped(38, 2.0, 0.7);
+    // Below the shore is the same picture upside down.
+    let (up, is_water) = ((SHORE - daub.at.y).abs(), daub.at.y > SHORE);
+    let along = Spot { at: vec2(daub.at.x, 0.0), ..p };
+    let glow =
+        ramp(&[0xf0c070, 0xd8906a, 0x7898c8], up / 16.0 - 1.0 + p.streaks(39, 16.0, 2.0) * 0.3);
+    let sun = line(vec2(daub.at.x - 40.0, up - 16.0).length(), 4.0);
+    let hills = [(40, 12.0, 0x666c8c), (41, 7.0, 0x44645c), (42, 2.5, 0x24401c)];
+    let scene = hills.into_iter().fold(
+        Paint::flat(glow).stained(rgb(0xfce888), sun),
+        |behind, (seed, height, color)| {
+            behind.stained(rgb(color), f32::from(up < height + 7.0 * along.clouds(seed, 16.0, 3)))
+        },
+    );
+    let edge = (p.size / 2.0 - (p.at - p.size / 2.0).abs()).min_element();
+    let frame = Paint::new(rgb(0xb48e24), 1.0 + (edge * 2.2).sin() * 0.6);
+    scene.stained(rgb(0x207082), f32::from(is_water) * 0.25).under(frame, f32::from(edge < 4.0))
+}
+
+/// A painted kitchen unit: a drawer over a door.
+pub fn cupboard(p: Spot) -> Paint {
+    let (x, y) = (p.in_grid(32.0).x.abs(), p.in_grid(32.0).y + 16.0);
+    let drawer = (15.0 - x).min(3.2 - (y - 4.2).abs());
+    let door = (15.0 - x).min(10.4 - (y - 18.8).abs());
+    let knob = vec2(x, y - 4.2).length().min(vec2(x, y - 10.0).length());
+    let relief = ease(-0.5, 0.5, drawer.max(door)) - 0.5 * ease(2.6, 3.6, door);
+    trowelled(p, 0x8aa090).raised(relief).under(Paint::new(rgb(0xd0ac44), 1.6), line(knob, 0.9))
+}

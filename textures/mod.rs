@@ -46,9 +46,12 @@ const MATERIALS: &[(&str, [u32; 2], Painter)] = &[
     ("trim", [128, 32], masonry::trim),
     ("carpet", [64, 64], interior::carpet),
     ("ceiling", [128, 128], interior::ceiling),
+    ("cupboard", [32, 32], interior::cupboard),
     ("glass", [64, 64], interior::glass),
+    ("painting", [64, 64], interior::painting),
     ("plaster", [128, 128], interior::plaster),
     ("room_wall", [128, 128], interior::room_wall),
+    ("rug", [128, 64], interior::rug),
     ("stucco", [128, 128], interior::stucco),
     ("wallpaper", [128, 128], interior::wallpaper),
     ("window", [64, 128], interior::window),
@@ -187,7 +190,8 @@ mod tests {
 
     #[test]
     fn materials_go_on_unchanged_past_their_edges() {
-        let whole_things = ["window", "{banner", "crate", "door", "gate", "lamp", "plate"];
+        let whole_things =
+            ["window", "{banner", "crate", "door", "gate", "lamp", "plate", "painting", "rug"];
         let only_sideways = ["trim", "room_wall", "{leaves"];
         let mut random = fastrand::Rng::with_seed(1);
         let twins = ["stone", "paving", "marble", "iron", "*water", "{fence"].map(|name| {

@@ -23,7 +23,9 @@ fn pose(mesh: &Mesh, cues: &[Cue]) -> Posed {
 
 #[test]
 fn furniture_stands_on_its_origin() {
-    for name in "barrel bed bench brazier chair lamp plant shelf sofa table".split(' ') {
+    let names = "ammo armchair barrel bath bed bench brazier bush candles chair grave health lamp \
+                 piano plant shelf shrine sofa table urn";
+    for name in names.split(' ') {
         let bounds = builtin(name).bounds();
         assert!(bounds.min.z == 0.0 && (20.0..=64.0).contains(&bounds.max.z), "{name}");
         assert!(bounds.center().truncate().length() < 3.0, "{name}");
@@ -39,6 +41,48 @@ fn the_avatar_fits_a_player_and_keeps_a_foot_near_the_ground() {
         let cue = Cue::looping(avatar.clip(clip).unwrap(), f64::from(step) * 0.11);
         let sole = Bounds::around(pose(&avatar, &[cue]).positions).min.z;
         assert!(sole.abs() < 2.5, "{clip} {step}: {sole}");
+    }
+}
+
+/// The box around a model at this share of a clip.
+fn at(mesh: &Mesh, clip: &str, share: f32) -> Bounds {
+    let clip = mesh.clip(clip).unwrap();
+    let seconds = f64::from(share * mesh.clips[clip].seconds);
+    Bounds::around(pose(mesh, &[Cue { looping: false, ..Cue::looping(clip, seconds) }]).positions)
+}
+
+#[test]
+fn an_enemy_stands_on_the_floor_strikes_forward_and_dies_lying_down() {
+    for name in ["ghoul", "monk", "knight"] {
+        let enemy = builtin(name);
+        let standing = at(&enemy, "idle", 0.0);
+        assert!(standing.min.z.abs() < 1.0 && (44.0..74.0).contains(&standing.max.z), "{name}");
+        assert!(at(&enemy, "melee", 0.5).max.x > standing.max.x + 12.0, "{name}");
+        assert!(at(&enemy, "die", 1.0).max.z < 24.0, "{name}");
+        for clip in ["melee", "shoot", "flinch"] {
+            assert!(at(&enemy, clip, 0.3).min.distance(standing.min) > 1.0, "{name} {clip}");
+            assert!(at(&enemy, clip, 1.0).min.distance(standing.min) < 0.01, "{name} {clip}");
+        }
+    }
+}
+
+#[test]
+fn the_weapon_stays_inside_the_players_box() {
+    let weapon = builtin("weapon");
+    for (clip, step) in ["shoot", "melee"].into_iter().flat_map(|it| (0..20).map(move |n| (it, n))) {
+        assert!(at(&weapon, clip, step as f32 / 20.0).max.x < 16.0, "{clip} {step}");
+    }
+}
+
+#[test]
+fn each_prop_has_a_second_look_in_the_same_place() {
+    for name in (halfspace::BUILTIN.model_names)() {
+        let first = builtin(&name);
+        if first.skeleton.is_none() {
+            let second = builtin(&format!("{name}~"));
+            let drift = (second.bounds().center() - first.bounds().center()).length();
+            assert!(first != second && drift < first.bounds().size().length() / 4.0, "{name}");
+        }
     }
 }
 
