@@ -29,6 +29,8 @@ macro_rules! levels {
 // In the order of the menu.
 levels! {
     "courtyard",
+    "house",
+    "crucible",
 }
 
 fn file(name: &str) -> Option<&'static [u8]> {

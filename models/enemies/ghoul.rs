@@ -9,7 +9,7 @@ use crate::models::rig::{
 use crate::models::shape::Workshop;
 use crate::models::stuff::Stuff;
 
-const SKIN: Stuff = Stuff::Hide([150, 166, 140]);
+const SKIN: Stuff = Stuff::Hide([112, 134, 122]);
 const BONE: Stuff = Stuff::Plain([226, 214, 180]);
 const RAW: Stuff = Stuff::Drape([104, 30, 34]);
 const EYE: Stuff = Stuff::Glow([220, 255, 90]);

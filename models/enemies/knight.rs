@@ -9,9 +9,9 @@ use crate::models::rig::{
 use crate::models::shape::Workshop;
 use crate::models::stuff::Stuff;
 
-const STEEL: Stuff = Stuff::Metal([138, 148, 166]);
+const STEEL: Stuff = Stuff::Metal([100, 112, 134]);
 const MAIL: Stuff = Stuff::Stone([58, 58, 66]);
-const BRONZE: Stuff = Stuff::Metal([196, 140, 64]);
+const BRONZE: Stuff = Stuff::Metal([164, 122, 62]);
 const CLOTH: Stuff = Stuff::Drape([36, 62, 116]);
 const HORN: Stuff = Stuff::Plain([214, 200, 166]);
 const EMBER: Stuff = Stuff::Glow([255, 140, 40]);

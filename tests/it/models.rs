@@ -69,7 +69,8 @@ fn an_enemy_stands_on_the_floor_strikes_forward_and_dies_lying_down() {
 #[test]
 fn the_weapon_stays_inside_the_players_box() {
     let weapon = builtin("weapon");
-    for (clip, step) in ["shoot", "melee"].into_iter().flat_map(|it| (0..20).map(move |n| (it, n))) {
+    for (clip, step) in ["shoot", "melee"].into_iter().flat_map(|it| (0..20).map(move |n| (it, n)))
+    {
         assert!(at(&weapon, clip, step as f32 / 20.0).max.x < 16.0, "{clip} {step}");
     }
 }

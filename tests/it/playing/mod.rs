@@ -34,7 +34,11 @@ impl Arcade {
     }
 
     fn courtyard(target: Game) -> Self {
-        let text = (halfspace::BUILTIN.file)(Builtin::LEVEL).unwrap();
+        Self::builtin(Builtin::LEVEL, target)
+    }
+
+    fn builtin(file: &str, target: Game) -> Self {
+        let text = (halfspace::BUILTIN.file)(file).unwrap();
         Self::new(&formats::map::parse(text, &mut Log::default()).unwrap(), target)
     }
 
@@ -123,6 +127,25 @@ fn mistakes_get_a_cause_and_the_right_status() {
     }
     if cfg!(target_os = "linux") {
         assert!(arcade.run("level.bsp", 1).contains("halfspace shot"));
+    }
+}
+
+#[test]
+fn the_house_and_the_crucible_can_be_walked_round() {
+    // The study, the terrace, the jetty and the hall.
+    let house = [[-280, -140, 24], [0, 400, 24], [0, 900, -36], [0, 220, 24]];
+    // The bridge, the library, the cistern and the chapel.
+    let crucible = [[0, 0, 216], [212, -680, 216], [800, 0, 24], [0, 864, 120]];
+    for (file, keys, places) in [
+        ("maps/house.map", include_str!("../../replays/house.txt"), house),
+        ("maps/crucible.map", include_str!("../../replays/crucible.txt"), crucible),
+    ] {
+        let (path, story) = Arcade::builtin(file, Game::Quake2).replay(keys, 20);
+        assert!(!story.contains("warning"), "{file}: {story}");
+        let mut path = path.into_iter();
+        for place in places.map(|place| glam::IVec3::from(place).as_dvec3()) {
+            assert!(path.any(|at| at.distance(place) < 48.0), "{file}: never at {place}");
+        }
     }
 }
 
