@@ -65,6 +65,6 @@ fn cameras(level: &Level) -> Vec<Camera> {
         .collect()
 }
 
-fn mean(times: &[f64]) -> f64 {
+pub(crate) fn mean(times: &[f64]) -> f64 {
     times.iter().sum::<f64>() / times.len() as f64
 }

@@ -9,7 +9,7 @@ use crate::game::{Clock, Command, Game, TICKS_PER_SECOND};
 
 const MAX_SECONDS: f64 = 24.0 * 3600.0;
 const SYNTAX: &str = "a line is `SECONDS [forward] [back] [left] [right] [jump] [down] [use] \
-                      [focus] \
+                      [focus] [shoot] [melee] \
                       [yaw=DEG] [pitch=DEG]`";
 
 /// Keys, and for how long each set of them is held.
@@ -70,6 +70,8 @@ impl Script {
                 ("jump", "") => line.keys.jump = true,
                 ("down", "") => line.keys.down = true,
                 ("use", "") => line.keys.use_key = true,
+                ("shoot", "") => line.keys.shoot = true,
+                ("melee", "") => line.keys.melee = true,
                 ("focus", "") => line.keys.focus = true,
                 ("yaw", number) => line.yaw = Some(degrees(number)?.rem_euclid(360.0)),
                 ("pitch", number) => line.pitch = Some(degrees(number)?.clamp(-90.0, 90.0)),

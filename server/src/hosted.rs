@@ -8,6 +8,8 @@ use glam::Vec3;
 use sha2::{Digest, Sha256};
 use world::Level;
 
+use crate::{PlayerId, Pose};
+
 /// The largest level that is offered, or downloaded.
 pub const MAX_LEVEL_BYTES: usize = 256 << 20;
 
@@ -32,8 +34,11 @@ pub trait Rules: Send {
     /// The state of one of them, in at most 255 bytes.
     fn state(&self, thing: usize) -> Vec<u8>;
 
+    /// Notes who is in the level and where, at the start of each tick.
+    fn see(&mut self, _players: &[(PlayerId, Pose)]) {}
+
     /// Does what a player asks. The bytes may be anything.
-    fn act(&mut self, action: &[u8]);
+    fn act(&mut self, player: PlayerId, action: &[u8]);
 
     /// Lets time pass, and lists the things that have done what a client cannot foresee.
     fn advance(&mut self, elapsed: Duration) -> Vec<usize>;

@@ -7,6 +7,7 @@ use super::fgd::{
 
 const PLAYER: Shape = Shape::Point([-16, -16, -24], [16, 16, 32], [80, 220, 80]);
 const ITEM: Shape = Shape::Point([-16, -16, -24], [16, 16, 32], [80, 160, 240]);
+const ENEMY: Shape = Shape::Point([-16, -16, -24], [16, 16, 32], [230, 70, 60]);
 const LAMP: Shape = Shape::Point([-8; 3], [8; 3], [255, 240, 120]);
 const MARK: Shape = Shape::Point([-8; 3], [8; 3], [220, 130, 60]);
 
@@ -22,6 +23,16 @@ pub const CLASSES: &[Class] = &[
         target("killtarget", "What it removes"),
         number("delay", "", "Seconds before it does either"),
         text("message", "Words for the player"),
+    ]),
+    base("Enemy", &["Signal"], &[
+        number("angle", "0", "Yaw"),
+        number("health", "", "Health"),
+        number("dmg", "", "The damage of its blow and of its bolt"),
+        number("speed", "", "Units a second, in a chase"),
+        number("sight", "1024", "How far it sees"),
+        target("patrol", "The first path_corner of its round"),
+        text("model", "Another model, with the clips idle, walk, run, melee, shoot, flinch and die"),
+        flags(&[(1, "Deaf"), (2, "Appears when set off"), (4, "Holds its place")]),
     ]),
     base("Camera", &[], &[
         choice("camera", "first", "Camera", &[("first", "First person"), ("third", "Third person"), ("side", "Side view")]),
@@ -85,6 +96,8 @@ pub const CLASSES: &[Class] = &[
         text("message", "The level's title"),
         text("wad", "Texture WADs, with ; between them"),
         text("sky", "The name of a sky box"),
+        choice("combat", "0", "Combat", &[("-1", "Never"), ("0", "If there is an enemy_ or a pickup_"), ("1", "Always, with Quake's monsters and items")]),
+        number("ammo", "24", "The shots that the player starts with, up to 99"),
         number("gravity", "800", "Gravity"),
         number("_sunlight", "", "The sun's brightness; it shines through sky faces"),
         color("_sunlight_color", "The sun's colour"),
@@ -162,11 +175,19 @@ pub const CLASSES: &[Class] = &[
     point("info_player_deathmatch", "Where one of several players starts", PLAYER, &[], &[number("angle", "0", "Yaw")]),
     point("info_teleport_destination", "Where a teleporter leads", MARK, &["Named"], &[number("angle", "0", "Yaw")]),
     point("item_key", "A key", ITEM, &["Signal"], &[text("key", "Its name, such as gold")]),
-    point("path_corner", "A stop on the way of a train or a light", MARK, &["Named"], &[
+    point("path_corner", "A stop on the way of a train, a light or an enemy", MARK, &["Named"], &[
         target("target", "The next stop"),
         target("pathtarget", "What it sets off on arrival"),
         number("wait", "0", "Seconds to stay; -1 until it is set off again"),
     ]),
+
+    point("enemy_ghoul", "An enemy that runs up and claws; it fires when it dies", ENEMY, &["Enemy"], &[]),
+    point("enemy_monk", "An enemy that throws bolts from afar; it fires when it dies", ENEMY, &["Enemy"], &[]),
+    point("enemy_knight", "A slow, strong enemy with a mace; it fires when it dies", ENEMY, &["Enemy"], &[]),
+    point("pickup_health", "Health; it fires when it is taken", ITEM, &["Signal"], &[number("count", "25", "How much")]),
+    point("pickup_ammo", "Shots; it fires when it is taken", ITEM, &["Signal"], &[number("count", "12", "How many")]),
+    point("info_checkpoint", "A shrine that the player comes back to after death", ITEM, &["Signal"], &[number("angle", "0", "The way that they then face")]),
+    brush("trigger_checkpoint", "A checkpoint that is not seen; the player comes back in its middle", &["Signal"], &[number("angle", "0", "The way that they then face")]),
 
     point("misc_model", "A model", MARK, &[], &[
         text("model", "A .glb, .gltf, .obj, .3ds, .mdl, .md2 or .md5mesh, or a built-in name such as chair"),

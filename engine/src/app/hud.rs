@@ -65,7 +65,7 @@ impl Hud {
         let (frame, pen) = (painter.size(), painter.pen());
         let (middle, em) = (frame / 2, pen.size);
         let usable = game.usable().is_some();
-        if aims {
+        if aims && !game.fights() {
             let dot = (em / 8).max(2);
             let square = |side: i32| Rect::new(middle - side / 2, IVec2::splat(side));
             painter.canvas.fill(square(dot + 2), INK, 110);
@@ -84,10 +84,13 @@ impl Hud {
 
         let player = &game.state.player;
         let mut corner = IVec2::new(em / 2, frame.y - em * 2);
+        if game.fights() {
+            corner.x += em * 10;
+        }
         let mut badge = |color: u32, text: &str| {
             corner.x = painter.note(corner, frame.x, pen.colored(color), text).max.x + em / 3;
         };
-        if player.health < FULL_HEALTH {
+        if player.health < FULL_HEALTH && !game.fights() {
             badge(if player.health > 25 { WHITE } else { RED }, &format!("♥ {}", player.health));
         }
         for key in game.cast.keys_in(player.keys) {

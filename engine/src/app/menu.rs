@@ -28,8 +28,15 @@ pub(super) enum Choice {
     Restart,
     Load(String),
     Quit,
-    /// For the network, or for this machine alone.
-    Host(bool),
+    /// Start again, with combat or without.
+    Arm(bool),
+    SaveGame,
+    LoadGame,
+    /// `open` to the network, or for this machine alone.
+    Host {
+        open: bool,
+        combat: bool,
+    },
     Leave,
     Open(Page),
     Back,
@@ -52,6 +59,8 @@ pub(super) struct Menu {
     page: Page,
     /// Where the game is, if it is shared.
     pub status: Option<String>,
+    /// Whether there is combat, in a level that leaves that to the player.
+    pub fights: Option<bool>,
     selected: usize,
     /// The pages that led here, each with the row that was picked.
     trail: Vec<(Page, usize)>,
@@ -70,6 +79,7 @@ impl Menu {
         Self {
             page,
             status: None,
+            fights: None,
             selected: 0,
             trail: Vec::new(),
             binding: None,
@@ -80,21 +90,40 @@ impl Menu {
         }
     }
 
+    /// What only one who plays alone can do.
+    fn rows_for_one(&self) -> impl Iterator<Item = Row> {
+        let arm = self.fights.map(|fights| match fights {
+            true => row("Start again in peace", Choice::Arm(false)),
+            false => row("Start again with monsters", Choice::Arm(true)),
+        });
+        let saves =
+            [row("Save the game", Choice::SaveGame), row("Load the game", Choice::LoadGame)];
+        saves.into_iter().chain(arm).filter(|_| self.status.is_none())
+    }
+
     fn rows(&self, settings: &Settings, levels: &[String]) -> Vec<Row> {
         let level_row = |label: &str, name: &str| row(label, Choice::Load(name.to_owned()));
         let mut rows: Vec<Row> = match &self.page {
-            Page::Main => vec![
+            Page::Main => [
                 row("Resume", Choice::Resume),
                 row("Start again", Choice::Restart),
                 row("Levels", Choice::Open(Page::Levels)),
                 row("Play together", Choice::Open(Page::Together)),
                 row("Controls", Choice::Open(Page::Controls)),
                 row("Settings", Choice::Open(Page::Settings)),
-            ],
+            ]
+            .into_iter()
+            .chain(self.rows_for_one())
+            .collect(),
             Page::Together if self.status.is_some() => vec![row("Play alone again", Choice::Leave)],
             Page::Together => vec![
-                row("Host for this machine only", Choice::Host(false)),
-                row("Host for the network", Choice::Host(true)),
+                row("Host for this machine only", Choice::Host { open: false, combat: false }),
+                row("Host for the network", Choice::Host { open: true, combat: false }),
+                row(
+                    "Host a fight, for this machine only",
+                    Choice::Host { open: false, combat: true },
+                ),
+                row("Host a fight, for the network", Choice::Host { open: true, combat: true }),
             ],
             Page::Levels => levels.iter().map(|name| level_row(name, name)).collect(),
             Page::Settings => (DIALS.iter())

@@ -12,9 +12,11 @@ mod input;
 mod menu;
 mod pace;
 mod play;
+mod saves;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod vitals;
 
 use std::time::Duration;
 
@@ -52,6 +54,16 @@ pub enum Request {
     /// Serve the level to other machines, or only to this one.
     Host {
         open: bool,
+        combat: bool,
+    },
+    /// Keep `text` under this name, which is made of letters and digits and differs for each level.
+    SaveGame {
+        slot: String,
+        text: String,
+    },
+    /// Give what was kept under this name to [`App::load_game`].
+    LoadGame {
+        slot: String,
     },
     /// Stop hosting, or leave another's game.
     Leave,
@@ -259,6 +271,7 @@ impl App {
                     company::draw_name_tags(&mut painter, &play.game, &camera);
                     let aims = viewer == Viewer::Player;
                     self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
+                    vitals::draw(&mut painter, &play.game, &camera, viewer);
                     gauge::draw(&mut painter, &play.game, &self.settings);
                 }
                 if self.hud.shows_stats {
@@ -271,6 +284,11 @@ impl App {
         }
         self.hud.draw_news(&mut painter, self.play.is_some());
         if let Some(menu) = &mut self.menu {
+            menu.fights = self
+                .play
+                .as_ref()
+                .filter(|it| !it.game.cast.enemies.is_empty() && !it.game.cast.fights)
+                .map(|it| it.game.armed);
             menu.status.clone_from(&self.company.status);
             menu.draw(&mut painter, &self.settings, &self.levels);
         }
@@ -287,6 +305,8 @@ impl App {
                 self.company.start_typing(key)
             }
             (Some(Control::Edit), _) => self.show_editor(),
+            (Some(Control::Save), _) => self.ask_to_save(),
+            (Some(Control::Load), _) => self.ask_to_load(),
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
             (Some(Control::Camera), Some(play)) => {
@@ -327,7 +347,15 @@ impl App {
             None => return,
             Some(Choice::Restart) => self.play.iter_mut().for_each(Play::restart),
             Some(Choice::Load(name)) => self.requests.push(Request::Load(name)),
-            Some(Choice::Host(open)) => self.requests.push(Request::Host { open }),
+            Some(Choice::Host { open, combat }) => {
+                self.requests.push(Request::Host { open, combat })
+            }
+            Some(Choice::Arm(armed)) => self.play.iter_mut().for_each(|play| {
+                play.game.armed = armed;
+                play.restart();
+            }),
+            Some(Choice::SaveGame) => self.ask_to_save(),
+            Some(Choice::LoadGame) => self.ask_to_load(),
             Some(Choice::Leave) => self.requests.push(Request::Leave),
             Some(Choice::Quit) => self.requests.push(Request::Quit),
             Some(_) => {}
@@ -342,6 +370,9 @@ fn finished(game: &Game, to: &str, levels: &[String]) -> Menu {
     let mut summary = format!("Time {}:{:02}", seconds / 60, seconds % 60);
     if game.cast.secrets() > 0 {
         summary += &format!("   Secrets {} of {}", game.state.secrets_found, game.cast.secrets());
+    }
+    if game.fights() && !game.cast.enemies.is_empty() {
+        summary += &format!("   Enemies {} of {}", game.felled(), game.cast.enemies.len());
     }
     let is_next = |name: &&String| {
         name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).eq_ignore_ascii_case(to)

@@ -41,8 +41,9 @@ impl Play {
     }
 
     pub fn restart(&mut self) {
-        (self.game, self.rig) =
-            (Game::new(self.game.level.clone(), self.game.obstacles.clone()), Rig::new());
+        self.game.start_over();
+        // The server's word is taken afresh.
+        (self.game.shared, self.rig) = (None, Rig::new());
     }
 
     pub fn advance(&mut self, elapsed: Duration, hands: &mut Hands, settings: &Settings) {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use formats::Diagnostic;
 
-use super::{Context, LEVEL_HELP, print, values};
+use super::{Context, LEVEL_HELP, print, siege, values};
 use crate::{Timing, bench};
 
 /// Time the drawing of frames, with no window
@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// Time the editor instead: how soon a change to the map is shown, and how soon it is compiled
     #[arg(long)]
     edit: bool,
+    /// Time ticks of the game instead, with this many enemies chasing the player
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=2000))]
+    enemies: Option<u16>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -33,6 +36,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
         return super::editing::bench(args.level, args.size, args.json, context);
     }
     let loaded = context.load(args.level)?;
+    if let Some(enemies) = args.enemies {
+        return siege::run(&loaded, enemies.into(), args.json);
+    }
     let ([width, height], began) = (args.size, Instant::now());
     let clock = || began.elapsed().as_secs_f64() * 1e3;
     let Timing { mean: ms, p99, cold, frames } = bench(loaded, context.drawing, args.size, &clock);

@@ -11,11 +11,11 @@ use bspc::cli::{SearchArgs, print_log};
 use formats::bsp::{self, Size};
 use formats::search::Builtin;
 use formats::{Diagnostic, Log};
-use server::{Hosted, Relay, Rules};
+use server::{Hosted, PlayerId, Pose, Relay, Rules};
 use world::Level;
 
 use super::library::Library;
-use crate::game::Referee;
+use crate::game::{Obstacles, Referee};
 
 impl Rules for Referee {
     fn things(&self) -> usize {
@@ -26,8 +26,13 @@ impl Rules for Referee {
         self.state(thing)
     }
 
-    fn act(&mut self, action: &[u8]) {
-        self.act(action);
+    fn see(&mut self, players: &[(PlayerId, Pose)]) {
+        let places = players.iter().map(|(id, pose)| (*id, pose.origin, pose.velocity));
+        self.see(&places.collect::<Vec<_>>());
+    }
+
+    fn act(&mut self, player: PlayerId, action: &[u8]) {
+        self.hear(player, action);
     }
 
     fn advance(&mut self, elapsed: Duration) -> Vec<usize> {
@@ -40,11 +45,14 @@ pub fn load_for_server(
     builtin: Builtin,
     level: Option<&Path>,
     textures: &[PathBuf],
+    combat: bool,
 ) -> Option<Hosted> {
     let library = Library::new(builtin, SearchArgs::with_textures(textures));
     let (source, mut log) = (library.find(level.map(Path::to_owned)), Log::default());
     let opened = library.open(&source, false, &(), &mut log);
-    let hosted = opened.and_then(|(loaded, _)| hosted(source.name(), loaded.level));
+    let hosted = opened.and_then(|(loaded, _)| {
+        hosted(source.name(), loaded.level, combat.then_some(loaded.stage.obstacles))
+    });
     let hosted = hosted.map_err(|error| log.push(error)).ok();
     print_log(&log, false);
     hosted
@@ -55,8 +63,17 @@ pub(super) fn file_of(level: &Level) -> Result<Vec<u8>, Diagnostic> {
     Ok(bsp::write(level, Size::Smallest, &mut Log::default())?.bsp)
 }
 
-pub(super) fn hosted(name: String, level: Arc<Level>) -> Result<Hosted, Diagnostic> {
-    Ok(Hosted { name, file: file_of(&level)?, rules: Box::new(Referee::new(level.clone())), level })
+/// `combat` has the props that shots and enemies meet, if there is to be any.
+pub(super) fn hosted(
+    name: String,
+    level: Arc<Level>,
+    combat: Option<Arc<Obstacles>>,
+) -> Result<Hosted, Diagnostic> {
+    let referee = match combat {
+        Some(obstacles) => Referee::with_combat(level.clone(), obstacles),
+        None => Referee::new(level.clone()),
+    };
+    Ok(Hosted { name, file: file_of(&level)?, rules: Box::new(referee), level })
 }
 
 /// A relay that runs until this is dropped.

@@ -8,7 +8,7 @@ use bspc::cli::print_log;
 use formats::{Diagnostic, file};
 use server::{Client, Event, LevelHash, Offer, Pose};
 
-use crate::game::{Peer, Shared};
+use crate::game::{Game, Peer, Shared};
 use crate::{App, platform};
 
 /// A server that has never answered is given up after this long. One that has, never.
@@ -130,26 +130,27 @@ impl Online {
         if !client.names().eq(&app.company.names) {
             app.company.names = client.names().map(str::to_owned).collect();
         }
-        share(client, app, is_together, &states, now);
+        share(client, app.game_mut(), is_together, &states, now);
         Ok(fetched)
     }
 }
 
 /// Trades poses, deeds and states, if both ends play the same level. If not, we play alone.
-fn share(
+pub(super) fn share(
     client: &mut Client,
-    app: &mut App,
+    game: Option<&mut Game>,
     is_together: bool,
     states: &[(usize, Vec<u8>)],
     now: Instant,
 ) {
     client.set_pose(None);
-    let Some(game) = app.game_mut() else { return };
+    let Some(game) = game else { return };
     if !is_together {
         game.shared = None;
         return;
     }
     let shared = game.shared.get_or_insert_with(Shared::default);
+    shared.id = client.id().unwrap_or(0);
     shared.deeds.drain(..).for_each(|deed| client.act(&deed.encode()));
     shared.peers.clear();
     shared.peers.extend(client.others(now).map(

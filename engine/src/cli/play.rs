@@ -10,7 +10,7 @@ use super::editing::{self, Editing, Start};
 use super::library::Source;
 use super::loader::{Loader, Outcome, Purpose};
 use super::together::Together;
-use super::{Context, LEVEL_HELP, online, shot, values};
+use super::{Context, LEVEL_HELP, online, saves, shot, values};
 use crate::platform::{self, Window};
 use crate::{App, Request, Settings};
 
@@ -25,6 +25,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[usize; 2]>,
     #[command(flatten)]
+    start: saves::Args,
+    #[command(flatten)]
     online: online::Args,
 }
 
@@ -34,6 +36,7 @@ pub(super) struct Session {
     pub window: Window,
     pub loader: Loader,
     pub together: Together,
+    start: saves::Args,
     pub editing: Option<Editing>,
     /// The level in play, with its messages unless its file has since changed and failed to load.
     pub playing: Option<(Source, Option<Log>)>,
@@ -96,7 +99,18 @@ impl Session {
         let (settings, settings_file) = read_settings();
         let app = App::new(settings, context.drawing);
         let (editing, playing, levels) = (None, None, Vec::new());
-        Ok(Self { context, app, window, loader, together, editing, playing, levels, settings_file })
+        Ok(Self {
+            context,
+            start: args.start,
+            app,
+            window,
+            loader,
+            together,
+            editing,
+            playing,
+            levels,
+            settings_file,
+        })
     }
 
     fn run(&mut self) -> Result<(), Diagnostic> {
@@ -126,10 +140,15 @@ impl Session {
                 match request {
                     Request::Quit => return Ok(()),
                     Request::Load(name) => self.load(&name),
-                    Request::Host { open } => {
-                        self.together.host(open).unwrap_or_else(|error| self.complain(error))
-                    }
                     Request::Edit => self.edit_level(),
+                    Request::Host { open, combat } => self
+                        .together
+                        .host(open, combat)
+                        .unwrap_or_else(|error| self.complain(error)),
+                    Request::SaveGame { slot, text } => saves::write(&mut self.app, &slot, &text)
+                        .unwrap_or_else(|error| self.complain(error)),
+                    Request::LoadGame { slot } => saves::read(&mut self.app, &slot)
+                        .unwrap_or_else(|error| self.complain(error)),
                     Request::Leave => self.together.leave(),
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),
@@ -175,6 +194,9 @@ impl Session {
             self.offer_levels(&source);
             self.window.set_title(&format!("Halfspace: {name}"));
             self.app.start(loaded);
+            if let Some(game) = self.app.game_mut() {
+                self.start.apply(game)?;
+            }
         } else {
             self.app.reload(loaded);
             let warnings = if log.is_empty() { "" } else { "; the terminal has its messages" };

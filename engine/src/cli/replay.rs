@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use formats::{Diagnostic, file};
 use glam::Vec3;
 
-use super::{Context, LEVEL_HELP, print};
+use super::{Context, LEVEL_HELP, print, saves};
 use crate::replay::Script;
 use crate::{Event, Sound};
 
@@ -15,9 +15,9 @@ const MAX_FRAMES: f64 = 1e7;
 
 /// Play a file of keys with no window, and write where the player went
 ///
-/// A line of input is `SECONDS [forward] [back] [left] [right] [jump] [down] [use] [yaw=DEG]
-/// [pitch=DEG]`: turn to those angles, and hold those keys for that long. `#` starts a comment.
-/// Messages, deaths and exits are printed with their times.
+/// A line of input is `SECONDS [forward] [back] [left] [right] [jump] [down] [use] [focus]
+/// [shoot] [melee] [yaw=DEG] [pitch=DEG]`: turn to those angles, and hold those keys for that long.
+/// `#` starts a comment. Messages, kills, deaths and exits are printed with their times.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  halfspace replay castle.map --input keys.txt --trace path.csv")]
 pub(super) struct Args {
@@ -32,9 +32,14 @@ pub(super) struct Args {
     /// The table to write: t,x,y,z, with the player's origin once a frame
     #[arg(long, value_name = "OUT.csv")]
     trace: PathBuf,
+    #[command(flatten)]
+    start: saves::Args,
+    /// Save the game as it is at the end
+    #[arg(long, value_name = "OUT.save")]
+    save: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
+pub(super) fn run(mut args: Args, context: &Context) -> Result<(), Diagnostic> {
     let script =
         Script::parse(&file::read(&args.input)?).map_err(|error| error.in_file(&args.input))?;
     if script.seconds() * f64::from(args.fps) > MAX_FRAMES {
@@ -44,6 +49,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
             .with_help("lower --fps"));
     }
     let mut game = context.load(args.level)?.new_game();
+    args.start.apply(&mut game)?;
     let (mut table, mut story) = (String::from("t,x,y,z\n"), Vec::new());
     script.play(&mut game, args.fps, |time, game| {
         let Vec3 { x, y, z } = game.state.player.walker.origin + 0.0;
@@ -52,10 +58,14 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
             Event::Message(words) => Some(format!("message {words:?}")),
             Event::Exit(level) => Some(format!("exit to {level:?}")),
             Event::Sound(Sound::Death, _) => Some("death".to_owned()),
+            Event::Sound(Sound::Fall, _) => Some("kill".to_owned()),
             _ => None,
         });
         story.extend(told.map(|what| format!("{time:.2} {what}")));
     });
     file::write(&args.trace, table.as_bytes())?;
+    if let Some(path) = &args.save {
+        file::write(path, game.save().map_err(|error| error.in_file(path))?.as_bytes())?;
+    }
     story.iter().try_for_each(|line| print(line))
 }

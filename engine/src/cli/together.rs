@@ -12,6 +12,7 @@ use world::Level;
 use super::host::{self, Host};
 use super::library::Source;
 use super::online::{Args, Online};
+use crate::game::Obstacles;
 use crate::{App, Loaded};
 
 pub(super) struct Together {
@@ -19,8 +20,10 @@ pub(super) struct Together {
     /// It comes before the host, so that it says goodbye before the relay stops.
     online: Option<Online>,
     host: Option<Host>,
-    /// The level in play, and its name.
-    level: Option<(String, Arc<Level>)>,
+    /// The level in play, with its name and its solid props.
+    level: Option<(String, Arc<Level>, Arc<Obstacles>)>,
+    /// The host has turned combat on.
+    combat: bool,
 }
 
 impl Together {
@@ -29,7 +32,7 @@ impl Together {
             server::cli::resolve(address).map_err(|why| Diagnostic::error("network", why))
         };
         let online = args.connect.as_deref().map(|address| Online::connect(find(address)?, &args));
-        Ok(Self { online: online.transpose()?, args, host: None, level: None })
+        Ok(Self { online: online.transpose()?, args, host: None, level: None, combat: false })
     }
 
     /// Notes the level that is about to be played, and gives its name. A host serves it from now on.
@@ -42,7 +45,7 @@ impl Together {
             online.playing =
                 downloaded.or_else(|| Some(LevelHash::of(&host::file_of(&loaded.level).ok()?)));
         }
-        self.level = Some((name.clone(), loaded.level.clone()));
+        self.level = Some((name.clone(), loaded.level.clone(), loaded.stage.obstacles.clone()));
         // The guests lose the old relay, find the new one in its place, and fetch its level.
         if let Some(address) = self.host.as_ref().map(|host| host.address) {
             self.host_at(address).unwrap_or_else(|error| print_log(&[error], false));
@@ -51,15 +54,16 @@ impl Together {
     }
 
     /// Serves the level in play: to other machines only if it is to be `open`.
-    pub fn host(&mut self, open: bool) -> Result<(), Diagnostic> {
+    pub fn host(&mut self, open: bool, combat: bool) -> Result<(), Diagnostic> {
+        self.combat = combat;
         let ip = if open { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
         self.host_at((ip, DEFAULT_PORT).into()).or_else(|_| self.host_at((ip, 0).into()))
     }
 
     fn host_at(&mut self, address: SocketAddr) -> Result<(), Diagnostic> {
         self.leave();
-        let Some((name, level)) = self.level.clone() else { return Ok(()) };
-        let hosted = host::hosted(name, level)?;
+        let Some((name, level, obstacles)) = self.level.clone() else { return Ok(()) };
+        let hosted = host::hosted(name, level, self.combat.then_some(obstacles))?;
         let playing = Some(LevelHash::of(&hosted.file));
         let host = Host::start(address, hosted, self.args.password.get())?;
         print_log(&[Diagnostic::note("network", status(&host))], false);

@@ -43,6 +43,19 @@ pub enum Sound {
     Focus,
     Heartbeat,
     Lost,
+    Shot,
+    Empty,
+    Swing,
+    Hit,
+    Ricochet,
+    Bolt,
+    Alert,
+    Growl,
+    Pain,
+    Fall,
+    Heal,
+    Ammo,
+    Checkpoint,
 }
 
 /// The bursts of particles and light that the rules make.
@@ -52,6 +65,9 @@ pub enum Effect {
     Teleport,
     Splash,
     Pickup,
+    Sparks,
+    Blood,
+    Bolt,
 }
 
 impl Game {

@@ -1,5 +1,7 @@
 //! The deterioration meter, and the focus that holds it back.
 
+use serde::{Deserialize, Serialize};
+
 use super::cast::Action;
 use super::{Command, Game, Sound, TICK};
 
@@ -16,7 +18,7 @@ const CLOUDING: f32 = 1.2;
 const ALARM: f32 = 0.7;
 
 /// Each number is from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Meter {
     pub level: f32,
     /// What is left to focus with.
@@ -123,5 +125,5 @@ impl Game {
 /// One who focuses walks slowly, and does not fight.
 fn focused(command: &Command) -> Command {
     let way = glam::Vec2::new(command.forward, command.right).clamp_length_max(FOCUSED_PACE);
-    Command { forward: way.x, right: way.y, ..*command }
+    Command { forward: way.x, right: way.y, shoot: false, melee: false, ..*command }
 }

@@ -3,8 +3,11 @@
 //! The [`Cast`] is what the level's entities are, and never changes. The [`State`] is all that
 //! does change, so a copy of it is a saved game. A tick takes a [`Command`] and leaves [`Event`]s.
 
+mod angle;
 pub(crate) mod cast;
+mod checkpoint;
 mod clock;
+pub(crate) mod combat;
 mod crates;
 mod event;
 mod meter;
@@ -13,6 +16,7 @@ mod obstacles;
 mod pendulum;
 mod player;
 mod push;
+mod save;
 mod shared;
 mod signal;
 mod slide;
@@ -23,14 +27,18 @@ pub(crate) mod tests;
 mod trigger;
 mod using;
 mod walk;
+mod ways;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use world::{Id, Level};
 
-use self::cast::{Cast, Mover, Pose, Trigger};
+use self::cast::{Cast, Mover, Pose, Spot, Trigger};
 pub(crate) use self::clock::{Clock, TICK, TICKS_PER_SECOND, ticks};
+use self::combat::{Arena, Arms, Bullet, EnemyState, Tactics};
 pub use self::event::{Effect, Event, Sound};
 pub(crate) use self::meter::Meter;
 pub(crate) use self::mover::MoverState;
@@ -55,13 +63,17 @@ pub(crate) struct Command {
     pub jump: bool,
     pub down: bool,
     pub use_key: bool,
+    pub shoot: bool,
+    pub melee: bool,
+    /// They cannot aim up or down, so their shots are aimed for them.
+    pub aided: bool,
     pub focus: bool,
     /// Degrees to add to the pitch and the yaw.
     pub turn: Vec2,
 }
 
 /// All that changes in play.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct State {
     pub tick: u32,
     pub player: Player,
@@ -74,6 +86,16 @@ pub(crate) struct State {
     pub pending: Vec<Pending>,
     pub secrets_found: u32,
     pub meter: Meter,
+    /// The entities that have been set off an odd number of times.
+    pub switched: BTreeSet<usize>,
+    pub arms: Arms,
+    pub bullets: Vec<Bullet>,
+    /// One for each of the cast's enemies.
+    pub enemies: Vec<EnemyState>,
+    /// For each of the cast's pickups, the tick from which it lies there.
+    pub pickups: Vec<u32>,
+    /// Where the player comes back, once they have reached a checkpoint.
+    pub checkpoint: Option<Spot>,
 }
 
 pub(crate) struct Game {
@@ -86,6 +108,13 @@ pub(crate) struct Game {
     pub events: Vec<Event>,
     /// Only while others play too.
     pub shared: Option<Shared>,
+    /// There is combat, unless others play too. It starts as the level asks.
+    pub armed: bool,
+    /// The players of a shared fight. Only the server's game has this.
+    arena: Option<Arena>,
+    /// The state at the last checkpoint.
+    kept: Option<State>,
+    tactics: Tactics,
     /// Where each mover was a tick ago, for frames that fall between ticks.
     previous_poses: Vec<Pose>,
     /// Each mover, with room for its move in this tick, and each trigger that has a volume.
@@ -95,32 +124,51 @@ pub(crate) struct Game {
 impl Game {
     pub fn new(level: Arc<Level>, obstacles: Arc<Obstacles>) -> Self {
         let cast = Arc::new(Cast::new(&level));
-        let state = State {
-            tick: 0,
+        let mut game = Self {
+            level,
+            armed: cast.fights,
+            cast,
+            obstacles,
+            state: State::default(),
+            events: Vec::new(),
+            shared: None,
+            arena: None,
+            kept: None,
+            tactics: Tactics::default(),
+            previous_poses: Vec::new(),
+            nearby: Octree::default(),
+        };
+        game.start_over();
+        game
+    }
+
+    /// Puts everything as it is when the level begins.
+    pub fn start_over(&mut self) {
+        let cast = self.cast.clone();
+        self.kept = None;
+        self.resume(State {
             player: Player::new(cast.start),
             movers: cast.movers.iter().map(MoverState::new).collect(),
             triggers: cast.triggers.iter().map(TriggerState::new).collect(),
             dark_styles: cast.styles.iter().map(|style| style.starts_dark).collect(),
-            pending: Vec::new(),
-            secrets_found: 0,
-            meter: Meter::default(),
-        };
-        let (events, previous_poses, nearby) = Default::default();
-        let mut game =
-            Self { level, cast, obstacles, state, events, shared: None, previous_poses, nearby };
-        game.calm_meter();
-        game.begin_tick();
-        game.place_player(game.cast.start);
-        game
+            pickups: vec![0; cast.pickups.len()],
+            ..State::default()
+        });
+        let enemies = cast.enemies.iter().map(|enemy| EnemyState::new(enemy, &self.solids()));
+        self.state.enemies = enemies.collect();
+        self.revive(cast.start);
     }
 
     /// Goes on from a game in an earlier version of this level: with all of its state if the
     /// entities are the same, and otherwise with just its player.
     pub fn carry_on_from(&mut self, earlier: &Self) {
         if self.cast == earlier.cast {
-            self.state = earlier.state.clone();
+            (self.state, self.kept) = (earlier.state.clone(), earlier.kept.clone());
         } else {
             self.state.player.walker = earlier.state.player.walker;
+        }
+        if self.cast.fights == earlier.cast.fights {
+            self.armed = earlier.armed;
         }
         // It names a surface and a mover of the earlier level.
         self.state.player.walker.ground = None;
@@ -134,8 +182,10 @@ impl Game {
         self.move_movers();
         self.lean_on_crate(command);
         self.move_player(command);
+        self.run_combat(command);
         self.run_triggers();
         self.deliver_signals();
+        self.keep_checkpoint();
     }
 
     /// Where a mover is, `blend` of the way from the last tick to this one.

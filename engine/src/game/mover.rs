@@ -1,5 +1,6 @@
 //! Doors, buttons, lifts and trains at work. Each goes from stop to stop along its own track.
 
+use serde::{Deserialize, Serialize};
 use world::Id;
 
 use super::cast::{Mover, MoverKind, Pose, WhenBlocked};
@@ -10,7 +11,7 @@ pub(super) const REST: usize = 0;
 /// The stop at which a door is open, a button is in and a lift is up.
 pub(super) const WORKED: usize = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Motion {
     /// It stays until something sets it off.
     Still,
@@ -20,7 +21,7 @@ pub(crate) enum Motion {
 }
 
 /// All that changes about a mover. Games that agree on this agree on what it will do next.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MoverState {
     pub pose: Pose,
     /// The stop that it is at, or is heading for.

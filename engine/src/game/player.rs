@@ -1,9 +1,11 @@
 //! The player: a walker with health, keys and an eye.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use world::{Bounds, Contents, HULL_BOXES};
 
 use super::cast::{Action, Spot};
+use super::combat::Act;
 use super::slide::STEP_HEIGHT;
 use super::walk::{Depth, Locomotion, Stride, Surroundings, Walker};
 use super::{Command, Effect, Game, Sound, TICK, ticks};
@@ -17,7 +19,7 @@ const RESCUE_REACH: f32 = 128.0;
 /// Units from one footstep to the next.
 const PACE: f32 = 112.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Player {
     pub walker: Walker,
     pub health: i32,
@@ -32,6 +34,7 @@ pub(crate) struct Player {
     /// How far the eye is behind the body, after a step up or down.
     step_lag: f32,
     since_footstep: f32,
+    #[serde(with = "crate::game::save::triple")]
     previous_eye: Vec3,
 }
 
@@ -47,7 +50,7 @@ impl Player {
     }
 
     /// Whether doors, triggers and liquids have anything to do with them.
-    pub(super) fn is_tangible(&self) -> bool {
+    pub fn is_tangible(&self) -> bool {
         self.is_alive() && self.walker.locomotion != Locomotion::Ghost
     }
 
@@ -98,7 +101,17 @@ impl Game {
         *now = if *now == locomotion { Locomotion::Walk } else { locomotion };
     }
 
+    /// Harms the player. In a shared fight that is for the server to do, and it is only asked to.
     pub(super) fn hurt_player(&mut self, damage: i32) {
+        if self.roster().is_none() {
+            self.wound_player(damage);
+        } else if damage > 0 && self.state.player.is_alive() {
+            self.state.player.hurt_at = Some(self.state.tick);
+            self.report(Act::Suffer(damage.min(FULL_HEALTH) as u16));
+        }
+    }
+
+    pub(super) fn wound_player(&mut self, damage: i32) {
         let player = &mut self.state.player;
         if damage > 0 && player.is_alive() {
             player.health = (player.health - damage).max(0);
@@ -139,12 +152,9 @@ impl Game {
     fn rescue_player(&mut self) {
         let player = self.state.player;
         let (origin, locomotion) = (player.walker.origin, player.walker.locomotion);
-        let rested = player.hurt_at.is_some_and(|at| self.state.tick >= at + ticks(1.5));
         let fallen = origin.z < self.level.world().bounds.min.z - 1024.0;
-        if (!player.is_alive() && rested) || (fallen && locomotion == Locomotion::Walk) {
-            (self.state.player.health, self.state.player.hurt_at) = (FULL_HEALTH, None);
-            self.calm_meter();
-            self.place_player(self.cast.start);
+        if self.may_rise() || (fallen && locomotion == Locomotion::Walk) {
+            self.return_to_checkpoint();
         } else if locomotion != Locomotion::Ghost {
             match self.solids().room_near(origin, RESCUE_REACH) {
                 Some(room) => self.state.player.walker.origin = room,

@@ -10,9 +10,10 @@ use std::time::Duration;
 use glam::Vec3;
 use world::{Id, Level};
 
-use super::cast::{Action, Mover, Opener, Pose, Trigger, WhenBlocked};
+use super::cast::{Action, Mover, Opener, Pose, Trigger, WhenBlocked, starts_fight};
+use super::combat::{Act, Arena};
 use super::mover::Motion;
-use super::{Clock, Command, Game, Locomotion, MoverState, Player, Sound, ticks};
+use super::{Clock, Command, Game, Locomotion, MoverState, Obstacles, Player, Sound, ticks};
 
 /// A mover that is no more than this many seconds from where the server has it is left there.
 /// The server's word is always a little old, and a lift must not jerk under its rider.
@@ -40,21 +41,23 @@ pub(crate) enum Deed {
     Touch(Id<Trigger>),
     /// A crate, and which of its ways.
     Shove(Id<Mover>, u8),
+    Fight(Act),
 }
 
 impl Deed {
     /// The kinds from this one on are shoves.
     const SHOVES: u8 = 0x80;
 
-    pub fn encode(self) -> [u8; 5] {
+    pub fn encode(self) -> Vec<u8> {
         let (kind, index) = match self {
+            Self::Fight(act) => return act.encode(),
             Self::Work(id) => (0, id.index()),
             Self::Block(id) => (1, id.index()),
             Self::Touch(id) => (2, id.index()),
             Self::Shove(id, way) => (Self::SHOVES + way, id.index()),
         };
         let [a, b, c, d] = (index as u32).to_le_bytes();
-        [kind, a, b, c, d]
+        vec![kind, a, b, c, d]
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
@@ -70,7 +73,11 @@ impl Deed {
 /// What a player's game has in addition while it is shared.
 #[derive(Default)]
 pub(crate) struct Shared {
+    /// The server's number for the one who plays here.
+    pub id: u16,
     pub peers: Vec<Peer>,
+    /// Only if the host has turned combat on.
+    pub(super) arena: Option<Arena>,
     /// For the server.
     pub deeds: Vec<Deed>,
     /// What has been told lately, each with its tick.
@@ -107,6 +114,9 @@ impl Game {
 
     /// Takes the server's word for one of its things. The bytes may be anything.
     pub fn put_right(&mut self, thing: usize, bytes: &[u8]) {
+        if let Some(at) = thing.checked_sub(self.cast.movers.len() + 1 + self.cast.triggers.len()) {
+            return self.put_fight_right(at, bytes);
+        }
         if let Some(at) = thing.checked_sub(self.cast.movers.len() + 1) {
             let found = self.cast.triggers.get(at).zip(bytes.first());
             return found
@@ -196,7 +206,8 @@ fn decode_mover(bytes: &[u8]) -> Option<MoverState> {
     (origin.length() < FARTHEST && angles.length() < FARTHEST).then_some(state)
 }
 
-/// The server's game. Its things are the movers, all the switched lights as one, and the triggers.
+/// The server's game. Its things are the movers, all the switched lights as one, the triggers, and
+/// those of the fight if there is one.
 pub(crate) struct Referee {
     game: Game,
     clock: Clock,
@@ -204,14 +215,32 @@ pub(crate) struct Referee {
     movers: Vec<MoverState>,
     dark_styles: Vec<bool>,
     triggers: Vec<u8>,
+    fight: Vec<Vec<u8>>,
 }
 
 impl Referee {
+    /// For a level in peace. What its enemies' deaths would open is open from the start.
     pub fn new(level: Arc<Level>) -> Self {
-        let game = Game::new(level, Default::default());
+        let mut game = Game::new(level.clone(), Default::default());
+        game.armed = false;
+        let guards = game.cast.enemies.iter().map(|enemy| enemy.entity);
+        let guards = guards.filter(|it| starts_fight(level.entities[it.index()].classname()));
+        guards.collect::<Vec<_>>().into_iter().for_each(|guard| game.fire(guard));
+        Self::of(game)
+    }
+
+    pub fn with_combat(level: Arc<Level>, obstacles: Arc<Obstacles>) -> Self {
+        let mut game = Game::new(level, obstacles);
+        (game.armed, game.arena) = (true, Some(Arena::default()));
+        Self::of(game)
+    }
+
+    fn of(game: Game) -> Self {
+        let fight = game.fight_states();
         let (movers, dark_styles) = (game.state.movers.clone(), game.state.dark_styles.clone());
         let triggers = game.shared_triggers().collect();
-        let mut referee = Self { game, clock: Clock::default(), movers, dark_styles, triggers };
+        let mut referee =
+            Self { game, clock: Clock::default(), movers, dark_styles, triggers, fight };
         referee.stand_aside();
         referee
     }
@@ -224,7 +253,24 @@ impl Referee {
     }
 
     pub fn things(&self) -> usize {
+        self.first_of_fight() + self.fight.len()
+    }
+
+    fn first_of_fight(&self) -> usize {
         self.movers.len() + 1 + self.triggers.len()
+    }
+
+    /// Notes who is in the level: each player's number, origin and velocity.
+    pub fn see(&mut self, players: &[(u16, Vec3, Vec3)]) {
+        self.game.arena.iter_mut().for_each(|arena| arena.seat(players));
+    }
+
+    /// Does what a player asks, in a fight or to the level.
+    pub fn hear(&mut self, player: u16, bytes: &[u8]) {
+        match Act::decode(bytes) {
+            Some(act) => self.game.judge(player, act),
+            None => self.act(bytes),
+        }
     }
 
     pub fn state(&self, thing: usize) -> Vec<u8> {
@@ -232,6 +278,9 @@ impl Referee {
             |styles: &[bool]| styles.iter().rev().fold(0, |byte, &dark| byte << 1 | u8::from(dark));
         match self.game.state.movers.get(thing) {
             Some(mover) => encode_mover(mover),
+            None if thing >= self.first_of_fight() => {
+                self.fight[thing - self.first_of_fight()].clone()
+            }
             None if thing > self.movers.len() => vec![self.triggers[thing - self.movers.len() - 1]],
             None => self.game.state.dark_styles.chunks(8).map(byte).collect(),
         }
@@ -286,6 +335,9 @@ impl Referee {
                 (std::mem::replace(before, now) != now).then_some(self.movers.len() + 1 + at),
             );
         }
+        let before = std::mem::replace(&mut self.fight, self.game.fight_states());
+        let differing = (0..before.len()).filter(|&at| before[at] != self.fight[at]);
+        changed.extend(differing.map(|at| self.first_of_fight() + at));
         self.movers.clone_from(&state.movers);
         self.dark_styles.clone_from(&state.dark_styles);
         changed

@@ -1,5 +1,6 @@
 //! How one entity sets off others: `target`, `killtarget`, `delay` and `message`.
 
+use serde::{Deserialize, Serialize};
 use world::{Entity, Id};
 
 use super::cast::Role;
@@ -10,9 +11,10 @@ use super::{Event, Game, Sound};
 const MAX_PENDING: usize = 4096;
 
 /// A signal that has been fired, and has yet to arrive.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pending {
-    source: Id<Entity>,
+    #[serde(with = "super::save::index")]
+    pub(super) source: Id<Entity>,
     due: u32,
 }
 
@@ -46,6 +48,8 @@ impl Game {
             match cast.roles[victim.index()] {
                 Role::Mover(id) => self.state.movers[id.index()].present = false,
                 Role::Trigger(id) => self.state.triggers[id.index()].spent = true,
+                Role::Enemy(number) => self.remove_enemy(number),
+                Role::Pickup(number) => self.state.pickups[number] = u32::MAX,
                 Role::Lamp(_) | Role::None => {}
             }
         }
@@ -53,6 +57,9 @@ impl Game {
         let mut answered = smallvec::SmallVec::<[Role; 8]>::new();
         for &target in cast.named(signal.target) {
             self.events.push(Event::Triggered(target.index()));
+            if !self.state.switched.remove(&target.index()) {
+                self.state.switched.insert(target.index());
+            }
             let role = match cast.roles[target.index()] {
                 Role::Mover(id) => Role::Mover(cast.movers[id].leader),
                 role => role,
@@ -64,7 +71,8 @@ impl Game {
                 Role::Mover(id) => self.activate_mover(id),
                 Role::Trigger(id) => self.activate_trigger(id),
                 Role::Lamp(style) => self.state.dark_styles[usize::from(style)] ^= true,
-                Role::None => {}
+                Role::Enemy(number) => self.summon_enemy(number),
+                Role::Pickup(_) | Role::None => {}
             }
             answered.push(role);
         }

@@ -1,6 +1,7 @@
 //! Triggers at work: volumes that the player touches, and relays that others fire.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use world::Id;
 
@@ -8,7 +9,7 @@ use super::cast::{Action, CameraWish, Switch, Trigger};
 use super::{Body, Deed, Effect, Event, Game, Sound, ticks};
 
 /// All that changes about a trigger.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TriggerState {
     /// It will do nothing more.
     pub spent: bool,
@@ -146,6 +147,7 @@ impl Game {
             Action::Push(velocity) => self.launch_player(velocity),
             Action::Hurt(damage) => self.hurt_player(damage),
             Action::Exit(ref level) => self.events.push(Event::Exit(level.clone())),
+            Action::Checkpoint(spot) => self.reach_checkpoint(spot),
             Action::Secret => {
                 self.state.secrets_found += 1;
                 self.say(Sound::Secret, "You found a secret area!");

@@ -1,9 +1,10 @@
 //! Working things by hand: walking into them, and the use key.
 
 use glam::Vec3;
-use world::{Bounds, Contents, Id, Sweep};
+use world::{Contents, Id, Sweep};
 
 use super::cast::{Key, Mover, MoverKind, Opener};
+use super::combat::entry;
 use super::mover::{Motion, REST};
 use super::{Body, Deed, EYE_HEIGHT, Game};
 
@@ -26,7 +27,8 @@ impl Game {
             matches!(*body, Body::Trigger(id) if self.cast.triggers[id].shootable
                 && self.state.triggers[id.index()].is_ready(self.state.tick))
         };
-        let mut in_line = self.nearby.matching(|bounds| pierces(bounds, eye, gaze, distance + 1.0));
+        let mut in_line =
+            self.nearby.matching(|bounds| entry(bounds, eye, gaze, distance + 1.0).is_some());
         in_line.find(is_target).or(match seen {
             Body::Mover(id) if distance <= self.reach_of(id) => Some(seen),
             _ => None,
@@ -34,7 +36,7 @@ impl Game {
     }
 
     /// From how far the use key works a mover; less than nothing if it does not.
-    fn reach_of(&self, id: Id<Mover>) -> f32 {
+    pub(super) fn reach_of(&self, id: Id<Mover>) -> f32 {
         let (mover, state) = (&self.cast.movers[id], &self.state.movers[id.index()]);
         let idle = state.motion == Motion::Still && (state.stop == REST || mover.toggles);
         match mover.opener {
@@ -72,7 +74,7 @@ impl Game {
         }
     }
 
-    fn work_by_hand(&mut self, id: Id<Mover>) {
+    pub(super) fn work_by_hand(&mut self, id: Id<Mover>) {
         let lock = self.cast.movers[id].key.filter(|_| self.state.movers[id.index()].locked);
         if lock.is_none_or(|key| self.spend_key(key)) {
             self.tell(Deed::Work(id));
@@ -89,10 +91,4 @@ impl Game {
         }
         has_it
     }
-}
-
-/// Whether a ray meets a box within `length`.
-fn pierces(bounds: Bounds, start: Vec3, way: Vec3, length: f32) -> bool {
-    let (a, b) = ((bounds.min - start) / way, (bounds.max - start) / way);
-    a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(length)
 }

@@ -1,8 +1,10 @@
 //! Running, jumping, swimming, climbing and flying, with Quake's numbers.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use world::{Contents, Id, Placement, Surface, SurfaceFlags, Sweep};
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+use world::{Contents, Id, Surface, SurfaceFlags, Sweep};
 
+use super::angle::heading;
 use super::slide::{FLOOR_NORMAL, STEP_HEIGHT, Slide, slide, step_slide};
 use super::solids::{Body, Solids};
 use super::{Command, EYE_HEIGHT, TICK};
@@ -29,7 +31,7 @@ const STOP_SPEED: f32 = 100.0;
 /// Rising faster than this is flight, even along a ramp.
 const TAKE_OFF_SPEED: f32 = 180.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Locomotion {
     #[default]
     Walk,
@@ -57,16 +59,21 @@ pub(crate) struct Ground {
 }
 
 /// A box of the player's size that moves by its own will.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Walker {
+    #[serde(with = "crate::game::save::triple")]
     pub origin: Vec3,
+    #[serde(with = "crate::game::save::triple")]
     pub velocity: Vec3,
     pub pitch: f32,
     pub yaw: f32,
     pub locomotion: Locomotion,
+    #[serde(skip)]
     pub ground: Option<Ground>,
+    #[serde(skip)]
     pub depth: Depth,
     /// What its feet are in.
+    #[serde(skip)]
     pub liquid: Contents,
     /// The jump key has been held since the last jump.
     jump_spent: bool,
@@ -94,12 +101,13 @@ pub(super) struct Stride {
 impl Walker {
     /// The way that it looks.
     pub fn gaze(&self) -> Vec3 {
-        Placement::new(Vec3::ZERO, Vec3::new(self.pitch, self.yaw, 0.0)).rotation * Vec3::X
+        let slope = heading(self.pitch);
+        (self.facing() * slope.x).with_z(-slope.y)
     }
 
     /// The way that it faces, on the level.
     pub fn facing(&self) -> Vec3 {
-        Vec2::from_angle(self.yaw.to_radians()).extend(0.0)
+        heading(self.yaw).extend(0.0)
     }
 
     pub(super) fn advance(&mut self, command: &Command, around: &Surroundings) -> Stride {
@@ -128,6 +136,16 @@ impl Walker {
         }
         self.feel_liquid(solids);
         Stride { slide, jumped }
+    }
+
+    /// Feels the floor and the water again, as a save does not hold them.
+    pub(super) fn find_footing(&mut self, solids: &Solids) {
+        let origin = self.origin;
+        if self.locomotion == Locomotion::Walk && self.velocity.z == 0.0 {
+            self.find_ground(solids, 0.25);
+        }
+        self.origin = origin;
+        self.feel_liquid(solids);
     }
 
     fn jump(&mut self, command: &Command, speed: f32) -> bool {

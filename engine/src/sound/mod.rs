@@ -29,7 +29,7 @@ const LOOPED_ON: u32 = 1;
 const LOOPED_OFF: u32 = 2;
 
 /// The name of each event's sound. A file of that name in `sound/` takes the place of our own.
-const EVENTS: [(Sound, &str); 21] = [
+const EVENTS: [(Sound, &str); 34] = [
     (Sound::Footstep, "step"),
     (Sound::Jump, "jump"),
     (Sound::Land, "land"),
@@ -51,6 +51,19 @@ const EVENTS: [(Sound, &str); 21] = [
     (Sound::Focus, "focus"),
     (Sound::Heartbeat, "heartbeat"),
     (Sound::Lost, "lost"),
+    (Sound::Shot, "shot"),
+    (Sound::Empty, "empty"),
+    (Sound::Swing, "swing"),
+    (Sound::Hit, "hit"),
+    (Sound::Ricochet, "ricochet"),
+    (Sound::Bolt, "bolt"),
+    (Sound::Alert, "alert"),
+    (Sound::Growl, "growl"),
+    (Sound::Pain, "pain"),
+    (Sound::Fall, "fall"),
+    (Sound::Heal, "heal"),
+    (Sound::Ammo, "ammo"),
+    (Sound::Checkpoint, "checkpoint"),
 ];
 
 /// These come so often that no two should be quite alike.
@@ -62,7 +75,6 @@ struct Speaker {
     /// If not, it plays once each time that it is set off.
     loops: bool,
     starts_on: bool,
-    is_on: bool,
 }
 
 #[derive(Default)]
@@ -70,7 +82,6 @@ pub(crate) struct Soundscape {
     /// Those from files; and ours, each made when it is first heard.
     events: HashMap<Sound, Arc<Recording>>,
     speakers: Vec<Speaker>,
-    last_tick: u32,
 }
 
 impl Soundscape {
@@ -82,30 +93,26 @@ impl Soundscape {
         let events = events.collect();
         let entities = level.entities.iter().enumerate().filter(|it| takes_part(it.1));
         let speakers = entities.filter_map(|(number, entity)| library.speaker(number, entity));
-        Self { events, speakers: speakers.collect(), last_tick: 0 }
+        Self { events, speakers: speakers.collect() }
     }
 
     /// Plays the game's events, as the player hears them when the picture looks along `yaw`.
     pub fn advance(&mut self, game: &Game, yaw: f32, mixer: &Mixer) {
         let tick = game.state.tick;
-        if tick < std::mem::replace(&mut self.last_tick, tick) {
-            self.speakers.iter_mut().for_each(|speaker| speaker.is_on = speaker.starts_on);
-        }
         for event in &game.events {
             match *event {
                 Event::Sound(sound, place) => self.play(sound, place, tick, mixer),
                 Event::Triggered(entity) => {
-                    for speaker in self.speakers.iter_mut().filter(|it| it.entity == entity) {
-                        match speaker.loops {
-                            true => speaker.is_on ^= true,
-                            false => mixer.play(speaker.source.clone()),
-                        }
-                    }
+                    let once = self.speakers.iter().filter(|it| it.entity == entity && !it.loops);
+                    once.for_each(|speaker| mixer.play(speaker.source.clone()));
                 }
                 _ => {}
             }
         }
-        let loops = self.speakers.iter().filter(|speaker| speaker.is_on);
+        let loops = self
+            .speakers
+            .iter()
+            .filter(|it| it.loops && it.starts_on != game.state.switched.contains(&it.entity));
         let listener = Listener { place: game.state.player.eye(1.0), yaw };
         mixer.listen(listener, loops.map(|speaker| (speaker.entity, &speaker.source)));
     }
@@ -180,7 +187,7 @@ impl Library<'_> {
         let source = Source { recording, place: entity.place(), reach, volume, pitch: 1.0 };
         let starts_on = !is_speaker || entity.flag(LOOPED_ON);
         let loops = starts_on || entity.flag(LOOPED_OFF);
-        Some(Speaker { entity: number, source, loops, starts_on, is_on: starts_on })
+        Some(Speaker { entity: number, source, loops, starts_on })
     }
 }
 

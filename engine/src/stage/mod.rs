@@ -2,9 +2,9 @@
 
 mod emitter;
 mod figure;
+mod kit;
 mod props;
 mod quake;
-#[allow(dead_code)]
 pub(crate) mod sprites;
 #[cfg(test)]
 mod tests;
@@ -21,6 +21,7 @@ use world::{Entity, Level, Texture};
 
 pub(crate) use self::emitter::{Emitter, Spray};
 pub(crate) use self::figure::{Figure, Outfit};
+pub(crate) use self::kit::Kit;
 pub(crate) use self::props::{Prop, placement};
 pub(crate) use self::quake::stock_model;
 use crate::game::Obstacles;
@@ -36,6 +37,7 @@ pub(crate) struct Stage {
     pub emitters: Vec<Emitter>,
     /// `None` in a program that has none built in.
     pub avatar: Option<Outfit>,
+    pub kit: Kit,
     pub obstacles: Arc<Obstacles>,
     /// For the level's textures, if it has a meter.
     pub second_looks: Vec<Option<Texture>>,
@@ -70,6 +72,7 @@ impl Stage {
         if shifts {
             reader.stage.second_looks = reader.second_looks();
         }
+        reader.stage.kit = reader.kit();
         let avatar = reader.figure("avatar", None).map(|figure| Outfit::new(figure, 0, None));
         Self { avatar, obstacles: Arc::new(Obstacles::new(reader.solids)), ..reader.stage }
     }

@@ -4,6 +4,7 @@ mod avatar;
 mod distortion;
 #[allow(dead_code)]
 mod flight;
+mod fray;
 mod frustum;
 #[allow(dead_code)]
 mod lens;

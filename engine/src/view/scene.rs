@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use render::{Billboard, Blend, BrushModel, Light, Line, Mesh, Picture, Renderer, Scene};
 use world::{Bounds, Contents, Id};
 
+use super::fray::{Fray, Piece};
 use super::troupe::{Act, Troupe, recycled};
 use super::{Census, Frustum, Moment, Viewer};
 use crate::Canvas;
@@ -23,6 +24,7 @@ enum Thing {
     Mover(Id<Mover>),
     Key(Id<Trigger>),
     Act(Act),
+    Fray(Piece),
 }
 
 /// The lists of a scene, kept from frame to frame so that none is allocated again.
@@ -41,6 +43,7 @@ pub(super) struct Scenery {
     /// The share that is the next to change.
     turn: Option<usize>,
     pub troupe: Troupe,
+    fray: Fray,
     /// Empty between frames.
     meshes: Vec<Mesh<'static>>,
 }
@@ -56,6 +59,7 @@ impl Scenery {
             lights: Vec::new(),
             keys: Vec::new(),
             key_picture: key_picture(),
+            fray: Fray::default(),
             troupe: Troupe::new(stage),
             meshes: Vec::new(),
             shift: [0; 8],
@@ -83,9 +87,11 @@ impl Scenery {
                 blend: Blend::Alpha,
             })
             .chain(self.troupe.billboards())
+            .chain(self.fray.billboards())
             .collect();
         let mut meshes = recycled(std::mem::take(&mut self.meshes));
         meshes.extend(self.troupe.meshes());
+        meshes.extend(self.fray.meshes(&self.troupe.stage.kit));
         let scene = Scene {
             time: moment.seconds(),
             styles: &self.styles,
@@ -129,7 +135,9 @@ impl Scenery {
             there.then_some((volume?.grown(KEY_GLOW_RADIUS), Thing::Key(id)))
         });
         let acts = self.troupe.acts(moment).map(|(bounds, act)| (bounds, Thing::Act(act)));
-        self.things.fill(movers.chain(keys).chain(acts));
+        let pieces = Fray::pieces(moment, &self.troupe.stage.kit)
+            .map(|(bounds, it)| (bounds, Thing::Fray(it)));
+        self.things.fill(movers.chain(keys).chain(acts).chain(pieces));
     }
 
     fn cull(&mut self, moment: &Moment, renderer: &mut Renderer, aspect: f32) {
@@ -149,10 +157,14 @@ impl Scenery {
         self.lights.clear();
         self.keys.clear();
         self.troupe.begin_frame();
+        self.fray.begin_frame();
         let usable = moment.game.usable().filter(|_| moment.seen_by != Viewer::Onlooker);
         for index in 0..self.in_view.len() {
             match self.in_view[index] {
                 Thing::Mover(id) => self.dress_mover(moment, id, usable),
+                Thing::Fray(piece) => {
+                    self.fray.dress(moment, &self.troupe.stage.kit, piece, &mut self.lights)
+                }
                 Thing::Act(act) => self.troupe.dress(moment, act),
                 Thing::Key(id) => self.dress_key(moment, &moment.game.cast.triggers[id]),
             }

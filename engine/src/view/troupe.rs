@@ -1,7 +1,5 @@
 //! The stage as it is now: what is switched on, how each model is posed, where each particle is.
 
-use std::collections::HashSet;
-
 use glam::{Affine3A, Vec3};
 use render::{Billboard, Mesh, Particle};
 use world::mesh::{Cue, Posed};
@@ -14,7 +12,7 @@ use crate::game::cast::Role;
 use crate::game::{EYE_HEIGHT, Game, Peer, TICK};
 use crate::stage::{Emitter, Outfit, Spray, Stage};
 
-const MAX_BURSTS: usize = 16;
+const MAX_BURSTS: usize = 48;
 
 /// One of the things on the stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,9 +26,7 @@ pub(super) enum Act {
 
 #[derive(Default)]
 pub(super) struct Troupe {
-    stage: Stage,
-    /// The entities that have been set off an odd number of times.
-    switched: HashSet<usize>,
+    pub stage: Stage,
     /// Each with the tick at which it began.
     bursts: Vec<(Emitter, u32)>,
     avatars: Vec<Avatar>,
@@ -53,7 +49,7 @@ impl Troupe {
     pub fn advance(&mut self, game: &Game, seconds: f32) {
         let (tick, walker) = (game.state.tick, &game.state.player.walker);
         if tick < std::mem::replace(&mut self.last_tick, tick) {
-            (self.switched, self.bursts, self.avatars) = Default::default();
+            (self.bursts, self.avatars) = Default::default();
         }
         self.avatars.retain_mut(|avatar| std::mem::take(&mut avatar.is_current));
         let (origin, yaw, velocity) = (walker.origin, walker.yaw, walker.velocity);
@@ -65,15 +61,11 @@ impl Troupe {
         }
         self.bursts.retain(|(burst, began)| (tick - began) as f32 * TICK < burst.spray.seconds);
         for event in &game.events {
-            match *event {
-                Event::Triggered(entity) if !self.switched.remove(&entity) => {
-                    self.switched.insert(entity);
-                }
-                Event::Effect(effect, place) if self.bursts.len() < MAX_BURSTS => {
-                    let burst = Emitter::new(tick as usize, place, Spray::of(effect), 1.0);
-                    self.bursts.push((burst, tick));
-                }
-                _ => {}
+            if let Event::Effect(effect, place) = *event
+                && self.bursts.len() < MAX_BURSTS
+            {
+                let burst = Emitter::new(tick as usize, place, Spray::of(effect), 1.0);
+                self.bursts.push((burst, tick));
             }
         }
     }
@@ -91,10 +83,11 @@ impl Troupe {
     /// All that is there to be seen.
     pub fn acts(&self, moment: &Moment) -> impl Iterator<Item = (Bounds, Act)> {
         let (stage, game) = (&self.stage, moment.game);
-        let is_on = |entity, starts_on| self.switched.contains(&entity) != starts_on;
+        let is_on = |entity, starts_on| game.state.switched.contains(&entity) != starts_on;
         let is_taken = |entity: usize| matches!(game.cast.roles[entity], Role::Trigger(id) if game.state.triggers[id.index()].spent);
         let props = stage.props.iter().zip(0..).filter(move |it| !is_taken(it.0.entity));
         let props = props.filter(|it| it.0.showing.size(game.state.meter.shift()) > 0.0);
+        let props = props.filter(|it| !(game.fights() && stage.kit.replaces(it.0.entity)));
         let sprites =
             stage.sprites.iter().zip(0..).filter(move |it| is_on(it.0.entity, it.0.starts_on));
         let emitters =
@@ -179,11 +172,11 @@ impl Troupe {
 fn place(avatar: &Avatar, moment: &Moment) -> Affine3A {
     let player = &moment.game.state.player;
     match avatar.walking.key {
-        Some(_) => avatar.transform(avatar.walking.origin),
+        Some(id) if !moment.game.is_down(id) => avatar.transform(avatar.walking.origin),
         None if player.is_alive() => {
             avatar.transform(player.eye(moment.blend) - Vec3::Z * EYE_HEIGHT)
         }
-        None => {
+        _ => {
             avatar.transform(avatar.walking.origin + Vec3::Z * 6.0)
                 * Affine3A::from_rotation_y(-90f32.to_radians())
         }

@@ -74,7 +74,7 @@ impl Password {
 
 /// Makes what a relay serves from a `--level` and its `--textures`, or else from the built-in level.
 /// It prints its own messages, and gives `None` if it fails.
-pub type Loader<'a> = &'a dyn Fn(Option<&Path>, &[PathBuf]) -> Option<Hosted>;
+pub type Loader<'a> = &'a dyn Fn(Option<&Path>, &[PathBuf], bool) -> Option<Hosted>;
 
 /// Runs `halfspace-server` with the arguments of the process.
 pub fn main(load: Loader) -> ExitCode {

@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// How fast each player's lines are passed on; faster ones wait
     #[arg(long, value_name = "LINES_A_SECOND", default_value_t = Settings::default().chat_rate, value_parser = positive)]
     chat_rate: f64,
+    /// Arm the players, who can then hurt each other, and wake the level's enemies
+    #[arg(long)]
+    combat: bool,
     #[command(flatten)]
     password: Password,
 }
@@ -38,7 +41,8 @@ pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
 
 pub(super) fn run(args: &Args, load: Loader) -> Result<(), String> {
     let address = resolve(&args.bind)?;
-    let hosted = load(args.level.as_deref(), &args.textures).ok_or("there is no level to serve")?;
+    let hosted = load(args.level.as_deref(), &args.textures, args.combat)
+        .ok_or("there is no level to serve")?;
     let name = crate::text::plain(&hosted.name);
     let settings = Settings {
         max_players: args.max_players.into(),

@@ -262,13 +262,17 @@ impl Relay {
 
     fn run_tick(&mut self, elapsed: Duration, now: Instant) {
         self.tick = self.tick.wrapping_add(1);
+        let poses = self.seated().filter_map(|seat| Some((seat.id, seat.pose?.pose())));
+        let poses: Vec<_> = poses.collect();
+        self.hosted.rules.see(&poses);
         let mut said = Vec::new();
         for seat in self.seats.iter_mut().flatten() {
             while let Some(line) = seat.take_line(now) {
                 said.push(self.memory.say(seat, line));
             }
-            std::iter::from_fn(|| seat.take_action(now))
-                .for_each(|action| self.hosted.rules.act(&action));
+            while let Some(action) = seat.take_action(now) {
+                self.hosted.rules.act(seat.id, &action);
+            }
         }
         said.iter().for_each(|line| self.broadcast(line));
         let behind = self.seated().filter(|seat| seat.channels.chat.backlog() > MAX_BACKLOG);

@@ -34,6 +34,8 @@ pub struct Seat {
     pub interest: Interest,
     /// The things whose state it has yet to be sent.
     pub stale: BTreeSet<u16>,
+    /// They are sent in turn from this one, so that those which change all the time starve no other.
+    next_thing: u16,
     /// The number of the next line that it has not said, counted over all its connections.
     pub next_line: u32,
     pub chunks: Bucket,
@@ -59,6 +61,7 @@ impl Seat {
             pose: None,
             interest: Interest::default(),
             stale: BTreeSet::new(),
+            next_thing: 0,
             next_line: 0,
             chunks: Bucket::new(CHUNKS_PER_SECOND, CHUNKS_PER_SECOND / 16.0, now),
             last_sent: now,
@@ -97,8 +100,10 @@ impl Seat {
 
     pub fn queue_states(&mut self, rules: &dyn Rules) {
         while self.channels.world.backlog() < MAX_STATES_QUEUED
-            && let Some(thing) = self.stale.pop_first()
+            && let Some(&thing) = self.stale.range(self.next_thing..).next().or(self.stale.first())
         {
+            self.stale.remove(&thing);
+            self.next_thing = thing.wrapping_add(1);
             let mut state = rules.state(thing.into());
             state.truncate(u8::MAX.into());
             self.channels.world.send([&thing.to_le_bytes()[..], &state].concat());

@@ -27,7 +27,7 @@ impl Rules for Switches {
         vec![self.0[thing]]
     }
 
-    fn act(&mut self, action: &[u8]) {
+    fn act(&mut self, _: server::PlayerId, action: &[u8]) {
         self.0[usize::from(action[0])] ^= 1;
         self.1.push(action[0].into());
     }

@@ -1,5 +1,6 @@
 //! What a level's entities are, read once from their keys. Nothing here changes in play.
 
+mod foes;
 mod keys;
 mod lamps;
 mod meter;
@@ -11,22 +12,26 @@ mod triggers;
 use std::collections::HashMap;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use world::{Contents, Entity, Game as Dialect, Id, Level, Table};
 
+pub(crate) use self::foes::{Enemy, Goods, Pickup, breed_of, floor_under, is_pickup, starts_fight};
 pub(crate) use self::keys::Keys;
 pub(crate) use self::lamps::Style;
 pub(crate) use self::meter::{Guise, MeterRules};
 pub(crate) use self::movers::{Mover, MoverKind, Opener, Pose, WhenBlocked};
 pub(crate) use self::puzzles::{CRATE_WAYS, Pendulum};
 pub(crate) use self::triggers::{Action, CameraWish, Switch, Trigger};
+use super::combat::MAX_AMMO;
 use super::{EYE_HEIGHT, MAX_PITCH, ticks};
 
 /// The spawn flag, in both games, of what is left out at normal skill.
 const NOT_AT_NORMAL_SKILL: u32 = 512;
 
 /// A place to put the player's origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Spot {
+    #[serde(with = "crate::game::save::triple")]
     pub origin: Vec3,
     pub pitch: f32,
     pub yaw: f32,
@@ -55,6 +60,8 @@ pub(crate) enum Role {
     Trigger(Id<Trigger>),
     /// It switches this light style.
     Lamp(u8),
+    Enemy(usize),
+    Pickup(usize),
 }
 
 /// The entities that share a `targetname`.
@@ -84,6 +91,14 @@ impl Key {
 pub(crate) struct Cast {
     pub title: Option<String>,
     pub start: Spot,
+    /// Where the players of a deathmatch start.
+    pub rival_starts: Vec<Spot>,
+    /// The level asks for combat.
+    pub fights: bool,
+    /// What the player starts with.
+    pub ammo: u16,
+    pub enemies: Vec<Enemy>,
+    pub pickups: Vec<Pickup>,
     pub gravity: f32,
     pub camera: Option<CameraWish>,
     pub meter: Option<MeterRules>,
@@ -202,7 +217,15 @@ impl<'a> Reader<'a> {
     fn new(level: &'a Level) -> Self {
         let blank = Entity::default();
         let world = level.entities.first().unwrap_or(&blank);
+        let of_class = |is_wanted: fn(&str) -> bool| {
+            level.entities.iter().filter(move |it| is_wanted(it.classname()) && takes_part(it))
+        };
         let mut cast = Cast {
+            rival_starts: of_class(|it| it == "info_player_deathmatch").map(Spot::of).collect(),
+            fights: world
+                .nonzero("combat")
+                .map_or(of_class(starts_fight).next().is_some(), |it| it > 0.0),
+            ammo: (world.float("ammo").unwrap_or(24.0) as u16).min(MAX_AMMO),
             title: world.words("message"),
             start: start(level),
             gravity: world.positive("gravity").unwrap_or(800.0),
@@ -222,6 +245,14 @@ impl<'a> Reader<'a> {
     }
 
     fn role(&mut self, id: Id<Entity>, entity: &Entity) -> Option<Role> {
+        if let Some(enemy) = self.enemy(id, entity) {
+            self.cast.enemies.push(enemy);
+            return Some(Role::Enemy(self.cast.enemies.len() - 1));
+        }
+        let pickup = self.pickup(id, entity).map(|pickup| {
+            self.cast.pickups.push(pickup);
+            Role::Pickup(self.cast.pickups.len() - 1)
+        });
         if let Some(trigger) = self.trigger(id, entity) {
             let is_timer =
                 matches!(trigger.action, Action::Timer | Action::RunMeter | Action::Weigh(_));
@@ -231,7 +262,7 @@ impl<'a> Reader<'a> {
         }
         match self.mover(id, entity) {
             Some(mover) => Some(Role::Mover(self.cast.movers.push(mover))),
-            None => self.lamp(entity).map(Role::Lamp),
+            None => self.lamp(entity).map(Role::Lamp).or(pickup),
         }
     }
 

@@ -3,16 +3,19 @@
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use world::{Bounds, Entity, Id, Model, Placement};
 
 use super::puzzles::{Hinge, Pendulum, pushable};
 use super::{Guise, Key, Keys, Reader};
 use crate::game::ticks;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
+    #[serde(with = "crate::game::save::triple")]
     pub origin: Vec3,
     /// Pitch, yaw and roll, in degrees.
+    #[serde(with = "crate::game::save::triple")]
     pub angles: Vec3,
 }
 

@@ -3,11 +3,14 @@
 use glam::Vec3;
 use world::{Bounds, Entity, Id};
 
-use super::{Key, Keys, Mover, Reader, Spot, meter};
+use super::{Key, Keys, Mover, Reader, Spot, floor_under, meter};
+use crate::game::angle::heading;
 use crate::game::ticks;
 
 /// The volume of a thing to pick up, about its origin.
 const ITEM_BOX: Bounds = Bounds::new(Vec3::new(-24.0, -24.0, -24.0), Vec3::new(24.0, 24.0, 32.0));
+/// Where a shrine notices the player, about its foot.
+const SHRINE_BOX: Bounds = Bounds::new(Vec3::new(-56.0, -56.0, 0.0), Vec3::new(56.0, 56.0, 96.0));
 /// The volume of a Quake 2 teleporter's pad.
 const PAD_BOX: Bounds = Bounds::new(Vec3::new(-8.0, -8.0, 8.0), Vec3::new(8.0, 8.0, 24.0));
 
@@ -57,6 +60,8 @@ pub(crate) enum Action {
     Hurt(i32),
     Exit(String),
     Secret,
+    /// The player comes back at this spot.
+    Checkpoint(Spot),
     GiveKey(Key),
     NeedKey(Key),
     Ladder,
@@ -172,6 +177,16 @@ impl Reader<'_> {
                 Trigger { rest: Some(rest), ..hurt }.toggled(!self.quake1 && entity.flag(START_OFF))
             }
             "trigger_changelevel" | "target_changelevel" => volume(exit()).once(),
+            "trigger_checkpoint" => {
+                volume(Action::Checkpoint(Spot { origin: brushes?.center(), ..Spot::of(entity) }))
+                    .once()
+            }
+            "info_checkpoint" => {
+                let foot = floor_under(self.level, place);
+                let origin = foot + (heading(entity.yaw()) * 40.0).extend(25.0);
+                let checkpoint = point(Action::Checkpoint(Spot { origin, ..Spot::of(entity) }));
+                checkpoint.within(Some(SHRINE_BOX.moved(foot))).once()
+            }
             "trigger_ladder" | "func_ladder" => volume(Action::Ladder).toggled(false),
             "trigger_camera" => volume(Action::Camera(CameraWish::of(entity)?)).toggled(false),
             "trigger_crate" => {

@@ -1,5 +1,7 @@
 //! The rules, tried in small maps that go through the real compiler, to both of its targets.
 
+mod combat;
+mod enemies;
 mod entities;
 mod movement;
 mod sharing;

@@ -12,7 +12,7 @@ struct Party {
     level: Arc<Level>,
     referee: Referee,
     games: Vec<Game>,
-    deeds: VecDeque<(u32, [u8; 5])>,
+    deeds: VecDeque<(u32, Vec<u8>)>,
     states: VecDeque<(u32, usize, Vec<u8>)>,
     tick: u32,
 }
