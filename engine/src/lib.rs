@@ -12,6 +12,7 @@ mod bench;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 mod editor;
+mod explorer;
 mod game;
 mod loaded;
 mod octree;

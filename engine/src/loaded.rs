@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bspc::record::Subject;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log};
 use glam::{DVec3, Vec3};
@@ -21,6 +22,7 @@ pub struct Loaded {
     pub(crate) sky_box: Option<[Picture; 6]>,
     pub(crate) stage: Stage,
     pub(crate) sounds: Soundscape,
+    pub(crate) subject: Option<Subject>,
 }
 
 impl Loaded {
@@ -30,7 +32,12 @@ impl Loaded {
         let leak = leak.iter().map(|point| point.as_vec3()).collect();
         let stage = Stage::new(&level, search, log);
         let sounds = Soundscape::new(&level, search, log);
-        Self { level: Arc::new(level), leak, sky_box, stage, sounds }
+        Self { level: Arc::new(level), leak, sky_box, stage, sounds, subject: None }
+    }
+
+    /// Adds what the level was compiled from, so that the explorer can show its brushes and flood.
+    pub fn with_subject(self, subject: Option<Subject>) -> Self {
+        Self { subject, ..self }
     }
 
     pub(crate) fn new_game(&self) -> Game {

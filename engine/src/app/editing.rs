@@ -23,7 +23,7 @@ pub(super) const FRAME_CAP: f32 = 60.0;
 
 pub(super) struct Editing {
     editor: Editor,
-    is_shown: bool,
+    pub is_shown: bool,
     /// The document's revision when play was last left.
     played: Option<u64>,
 }

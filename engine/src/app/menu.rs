@@ -26,6 +26,7 @@ pub(super) enum Page {
 pub(super) enum Choice {
     Resume,
     Restart,
+    Explore,
     Load(String),
     Quit,
     /// Start again, with combat or without.
@@ -108,6 +109,10 @@ impl Menu {
                 row("Resume", Choice::Resume),
                 row("Start again", Choice::Restart),
                 row("Levels", Choice::Open(Page::Levels)),
+                Row {
+                    value: settings.key_names(Control::Explore),
+                    ..row("Explore the BSP tree", Choice::Explore)
+                },
                 row("Play together", Choice::Open(Page::Together)),
                 row("Controls", Choice::Open(Page::Controls)),
                 row("Settings", Choice::Open(Page::Settings)),

@@ -6,6 +6,7 @@
 mod company;
 mod controls;
 mod editing;
+mod exploring;
 mod gauge;
 mod hud;
 mod input;
@@ -30,6 +31,7 @@ use self::menu::{Choice, Menu, Page};
 use self::play::Play;
 use self::settings::Dial;
 pub use self::settings::Settings;
+use crate::explorer::{Background, Explorer};
 use crate::game::{Game, Locomotion, TICKS_PER_SECOND};
 use crate::ui::{Font, INK, Painter};
 use crate::view::Viewer;
@@ -78,6 +80,8 @@ pub struct App {
     play: Option<Play>,
     editing: Option<Box<Editing>>,
     menu: Option<Menu>,
+    explorer: Option<Explorer>,
+    background: Option<Background>,
     hud: Hud,
     pub(crate) company: Company,
     hands: Hands,
@@ -100,6 +104,8 @@ impl App {
             play: None,
             editing: None,
             menu: None,
+            explorer: None,
+            background: None,
             hud: Hud::default(),
             company: Company::default(),
             hands: Hands::default(),
@@ -120,6 +126,7 @@ impl App {
         }
         play.game.cast.title.iter().for_each(|title| self.hud.message.show(title));
         (self.play, self.menu) = (Some(play), None);
+        self.renew_explorer(false);
     }
 
     /// Changes to a new version of the level, with the player where they are.
@@ -127,6 +134,7 @@ impl App {
         let mut play = Play::new(loaded, self.drawing);
         self.play.take().into_iter().for_each(|earlier| play.carry_on_from(earlier));
         self.play = Some(play);
+        self.renew_explorer(true);
     }
 
     /// Names the levels that the menu offers, and that exits may lead to.
@@ -152,7 +160,7 @@ impl App {
     /// Says how long the last frame took to make, for the statistics and to hold the frame rate.
     pub fn note_frame_cost(&mut self, cost: Duration) {
         self.hud.note_frame_cost(cost);
-        let played = !self.is_editing();
+        let played = !self.is_editing() && !self.is_exploring();
         let plays = self.play.iter_mut().filter(|_| played);
         plays.for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
     }
@@ -178,7 +186,11 @@ impl App {
 
     /// Whether the mouse should be captured, and its movement given as [`Input::Look`].
     pub fn wants_mouse(&self) -> bool {
-        self.play.is_some() && self.menu.is_none() && !self.away && !self.is_editing()
+        self.play.is_some()
+            && self.menu.is_none()
+            && !self.away
+            && !self.is_editing()
+            && !self.is_exploring()
     }
 
     /// The least time that should pass from one frame to the next.
@@ -209,6 +221,7 @@ impl App {
         }
         let alt = held.contains(Key::LeftAlt) || held.contains(Key::RightAlt);
         let is_for_game = self.menu.is_some()
+            || self.is_exploring()
             || alt && input == Input::Press(Key::Enter)
             || self.company.is_typing();
         if !is_for_game && self.handle_in_editor(input, is_repeat) {
@@ -217,6 +230,7 @@ impl App {
         match input {
             Input::Press(Key::Enter | Key::Escape | Key::Space) if is_repeat => {}
             Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
+            _ if self.is_exploring() => self.handle_in_explorer(input, is_repeat),
             _ if self.menu.is_some() => self.handle_in_menu(input),
             _ if self.company.is_typing() => self.company.handle(input),
             Input::Press(key) if !is_repeat => self.press(key),
@@ -238,7 +252,8 @@ impl App {
         self.mixer.set_volume(self.settings.volume());
         self.company.advance(elapsed.as_secs_f32());
         self.advance_editor(elapsed);
-        let is_elsewhere = self.menu.is_some() || self.is_editing();
+        self.advance_explorer(elapsed.as_secs_f32());
+        let is_elsewhere = self.menu.is_some() || self.is_editing() || self.is_exploring();
         let runs = !is_elsewhere || self.company.status.is_some();
         let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
         let (is_busy, idle) = (is_elsewhere || self.company.is_typing(), &mut Hands::default());
@@ -260,6 +275,9 @@ impl App {
         }
         if self.is_editing() {
             return self.draw_editor(canvas);
+        }
+        if self.is_exploring() {
+            return self.draw_explorer(canvas);
         }
         let mut painter = Painter { canvas, font: &mut self.font };
         match &mut self.play {
@@ -307,6 +325,7 @@ impl App {
             (Some(Control::Edit), _) => self.show_editor(),
             (Some(Control::Save), _) => self.ask_to_save(),
             (Some(Control::Load), _) => self.ask_to_load(),
+            (Some(Control::Explore), _) => self.explore(),
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
             (Some(Control::Camera), Some(play)) => {
@@ -357,6 +376,7 @@ impl App {
             Some(Choice::SaveGame) => self.ask_to_save(),
             Some(Choice::LoadGame) => self.ask_to_load(),
             Some(Choice::Leave) => self.requests.push(Request::Leave),
+            Some(Choice::Explore) => self.explore(),
             Some(Choice::Quit) => self.requests.push(Request::Quit),
             Some(_) => {}
         }

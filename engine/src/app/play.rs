@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bspc::record::Subject;
 use render::Camera;
 
 use super::controls::Hands;
@@ -17,6 +18,8 @@ pub(super) struct Play {
     pub rig: Rig,
     pub view: View,
     pub pace: Pace,
+    pub subject: Option<Subject>,
+    pub leaks: bool,
     sounds: Soundscape,
     clock: Clock,
 }
@@ -27,6 +30,8 @@ impl Play {
         Self {
             game,
             rig: Rig::new(),
+            subject: loaded.subject.take(),
+            leaks: !loaded.leak.is_empty(),
             view: View::new(loaded, drawing),
             pace: Pace::new(),
             sounds,

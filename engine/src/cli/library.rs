@@ -86,7 +86,8 @@ impl Library {
                 let mut search = self.search(path)?;
                 let opened = bspc::open(path, &mut search, &options, observer, log)?;
                 let leak = opened.leak.unwrap_or_default();
-                Ok((Loaded::new(opened.level, &leak, &mut search, log), opened.sources))
+                let loaded = Loaded::new(opened.level, &leak, &mut search, log);
+                Ok((loaded.with_subject(opened.subject), opened.sources))
             }
             Source::Installed(level) => {
                 Ok((level.open(&self.search, self.builtin, log)?, Vec::new()))
@@ -95,8 +96,9 @@ impl Library {
                 let mut search = self.search.search(None, self.builtin)?;
                 let missing = || Diagnostic::error("no-level", "this level is not built in");
                 let map = map::parse((self.builtin.file)(name).ok_or_else(missing)?, log)?;
-                let level = bspc::compile(&map, &mut search, &options, observer, log)?.level;
-                Ok((Loaded::new(level, &[], &mut search, log), Vec::new()))
+                let compiled = bspc::compile(&map, &mut search, &options, observer, log)?;
+                let loaded = Loaded::new(compiled.level, &[], &mut search, log);
+                Ok((loaded.with_subject(compiled.subject), Vec::new()))
             }),
         }
     }
@@ -113,7 +115,7 @@ impl Library {
             let (map, mut search) = (map::parse(file, log)?, self.search(path)?);
             let compiled = bspc::compile(&map, &mut search, &options(true), observer, log)?;
             let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
-            Ok(Loaded::new(compiled.level, &leak, &mut search, log))
+            Ok(Loaded::new(compiled.level, &leak, &mut search, log).with_subject(compiled.subject))
         })
     }
 
@@ -134,7 +136,7 @@ impl Library {
 
 fn options(draft: bool) -> Options {
     let mut options = Options::default();
-    options.allow_leak = true;
+    (options.allow_leak, options.explorable) = (true, true);
     if draft {
         (options.vis, options.light) = (VisQuality::Fast, LightQuality::Fast);
     }

@@ -120,6 +120,12 @@ impl Loader {
         Ok(Self { library, pool: compile_pool()?, job: None, next: None, watch: None })
     }
 
+    /// A way to do other long jobs on its threads. One that fails just never answers.
+    pub fn background(&self) -> impl Fn(Box<dyn FnOnce() + Send>) + use<> {
+        let pool = self.pool.clone();
+        move |job| pool.spawn(|| _ = catch_unwind(AssertUnwindSafe(job)))
+    }
+
     /// Stops loading, and watching the level in play.
     pub fn rest(&mut self) {
         self.job.take().into_iter().for_each(|job| job.progress.cancel());

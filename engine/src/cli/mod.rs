@@ -2,6 +2,7 @@
 
 mod bench;
 mod editing;
+mod explore;
 mod host;
 mod installed;
 mod library;

@@ -97,7 +97,8 @@ impl Session {
         let window = Window::open(args.size)?;
         let together = Together::new(args.online)?;
         let (settings, settings_file) = read_settings();
-        let app = App::new(settings, context.drawing);
+        let mut app = App::new(settings, context.drawing);
+        app.set_background(loader.background());
         let (editing, playing, levels) = (None, None, Vec::new());
         Ok(Self {
             context,

@@ -10,7 +10,7 @@ use image::{ImageFormat, RgbImage};
 use render::{Camera, Frame};
 use world::Contents;
 
-use super::{Context, LEVEL_HELP, values};
+use super::{Context, LEVEL_HELP, explore, values};
 use crate::Canvas;
 use crate::view::{Moment, View, Viewer};
 
@@ -43,6 +43,8 @@ pub(super) struct Args {
     /// Show the level as it looks with its deterioration meter at this percentage
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     meter: Option<u8>,
+    #[command(flatten)]
+    explorer: explore::Args,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
@@ -58,10 +60,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
             Diagnostic::warning("eye-in-solid", "the eye is inside a wall, or outside the level");
         print_log(&[warning.near(camera.position.as_dvec3())], false);
     }
-    let mut view = View::new(loaded, render::Settings { pvs: !args.no_pvs, ..context.drawing });
     let [width, height] = args.size;
     let mut frame = Frame::new(width, height);
     let mut canvas = Canvas::new(&mut frame, width);
+    if args.explorer.explore.is_some() {
+        let caption = explore::draw(&args.explorer, loaded, (camera, context.drawing), &mut canvas);
+        save(&canvas, &args.output)?;
+        return super::print(&caption);
+    }
+    let mut view = View::new(loaded, render::Settings { pvs: !args.no_pvs, ..context.drawing });
     if args.world_only {
         view.draw_world(&camera, &mut canvas);
     } else {

@@ -22,6 +22,10 @@ pub(super) fn angles(text: &str) -> Result<Vec2, &'static str> {
     numbers(text).map(Vec2::from).ok_or("it must be two numbers of degrees, PITCH,YAW")
 }
 
+pub(super) fn pixel(text: &str) -> Result<Vec2, &'static str> {
+    numbers(text).map(Vec2::from).ok_or("it must be two numbers of pixels, X,Y")
+}
+
 /// Spaces may stand for the commas, as they do in a map's `origin`.
 fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
     let words = text.split([',', ' ']).filter(|word| !word.is_empty());

@@ -151,20 +151,6 @@ impl<A: Clone> Buttons<A> {
         self.spot(place, button.is_enabled.then_some(button.action), button.hint);
     }
 
-    /// Draws `buttons` in the next places of `flow`.
-    pub fn row(
-        &mut self,
-        painter: &mut Painter,
-        flow: &mut Flow,
-        pen: Pen,
-        buttons: impl IntoIterator<Item = Button<A>>,
-    ) {
-        for button in buttons {
-            let place = flow.take(button.width(painter, pen));
-            self.button(painter, place, pen, button);
-        }
-    }
-
     /// A track with a knob `part` of the way along. See [`along`](Self::along).
     pub fn slider(&mut self, painter: &mut Painter, place: Rect, part: f32, action: A) {
         let (radius, middle) = (place.size().y as f32 * 0.3, place.center().y);

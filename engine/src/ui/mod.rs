@@ -1,5 +1,4 @@
 //! Flat drawing over a frame: panels, shapes, buttons and text, at a size that suits the frame.
-#![allow(dead_code, unused_imports)]
 
 mod buttons;
 mod canvas;

@@ -2,11 +2,9 @@
 
 mod avatar;
 mod distortion;
-#[allow(dead_code)]
 mod flight;
 mod fray;
 mod frustum;
-#[allow(dead_code)]
 mod lens;
 mod rig;
 mod scene;
@@ -16,10 +14,8 @@ mod upscale;
 use render::{Camera, Frame, Renderer, Scene, Stats};
 
 use self::distortion::Distortion;
-#[allow(unused_imports)]
 pub(crate) use self::flight::Flight;
 use self::frustum::Frustum;
-#[allow(unused_imports)]
 pub(crate) use self::lens::Lens;
 pub(crate) use self::rig::Rig;
 use self::scene::Scenery;

@@ -23,7 +23,7 @@ pub(crate) const TARGETS: [world::Game; 2] = [world::Game::Quake1, world::Game::
 /// A sealed hall, from -512 to 512 across and 0 to 512 up. The player starts in the middle of its
 /// floor, facing +x.
 #[derive(Clone)]
-pub(crate) struct Hall(Map);
+pub(crate) struct Hall(pub Map);
 
 pub(crate) fn block(min: [i32; 3], max: [i32; 3], texture: &str) -> MapBrush {
     MapBrush::cuboid(min.map(f64::from).into(), max.map(f64::from).into(), texture)
