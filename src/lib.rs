@@ -29,6 +29,7 @@ macro_rules! levels {
 // In the order of the menu.
 levels! {
     "courtyard",
+    "vespers",
     "house",
     "crucible",
 }

@@ -16,6 +16,8 @@ pub(super) enum Page {
     Together,
     /// The player has reached an exit.
     Finished {
+        title: String,
+        ending: String,
         summary: String,
         next: Option<String>,
     },
@@ -245,7 +247,7 @@ impl Menu {
             Page::Levels => ("Levels", "Built in, and beside this one"),
             Page::Controls => ("Controls", "Pick a control, then press its new key"),
             Page::Settings => ("Settings", "Left and right change a setting"),
-            Page::Finished { summary, .. } => ("Level complete", summary),
+            Page::Finished { title, summary, .. } => (title, summary),
         }
     }
 
@@ -253,7 +255,14 @@ impl Menu {
         let rows = self.rows(settings, levels);
         let (frame, pen) = (painter.size(), painter.pen());
         let (em, pitch) = (pen.size, pen.size * 7 / 5);
-        let (head, foot) = (em * 9 / 2, em);
+        let mut ending = match &self.page {
+            Page::Finished { ending, .. } if !ending.is_empty() => {
+                painter.font.fold(ending, em, em * 19)
+            }
+            _ => Vec::new(),
+        };
+        ending.truncate(12);
+        let (head, foot) = (em * 9 / 2 + ending.len() as i32 * em * 5 / 4, em);
         let shown = (((frame.y - head - foot) / pitch).max(1) as usize).min(rows.len());
         let selected = self.selected.min(rows.len() - 1);
         self.first_shown = self.first_shown.clamp(selected.saturating_sub(shown - 1), selected);
@@ -270,6 +279,10 @@ impl Menu {
             pen.scaled(0.8).centered().colored(GREY),
             subtitle,
         );
+
+        for (number, line) in (0..).zip(ending) {
+            painter.text(top + IVec2::Y * (em * 7 / 2 + number * em), pen.centered(), line);
+        }
 
         self.dial_middle = panel.max.x - em * 4;
         self.places.clear();

@@ -32,6 +32,7 @@ use self::play::Play;
 use self::settings::Dial;
 pub use self::settings::Settings;
 use crate::explorer::{Background, Explorer};
+use crate::game::cast::Keys;
 use crate::game::{Game, Locomotion, TICKS_PER_SECOND};
 use crate::ui::{Font, INK, Painter};
 use crate::view::Viewer;
@@ -397,5 +398,8 @@ fn finished(game: &Game, to: &str, levels: &[String]) -> Menu {
     let is_next = |name: &&String| {
         name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).eq_ignore_ascii_case(to)
     };
-    Menu::new(Page::Finished { summary, next: levels.iter().find(is_next).cloned() })
+    let words = |key| game.exit_taken().and_then(|exit| exit.words(key));
+    let title = words("title").unwrap_or_else(|| "Level complete".into());
+    let ending = words("ending").unwrap_or_default();
+    Menu::new(Page::Finished { title, ending, summary, next: levels.iter().find(is_next).cloned() })
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use world::Id;
+use world::{Entity, Id};
 
 use super::cast::{Action, CameraWish, Switch, Trigger};
 use super::{Body, Deed, Effect, Event, Game, Sound, ticks};
@@ -53,6 +53,14 @@ impl Game {
             _ => None,
         });
         here.or(self.cast.camera)
+    }
+
+    /// The exit that has been reached.
+    pub fn exit_taken(&self) -> Option<&Entity> {
+        let mut triggers = self.cast.triggers.iter().zip(&self.state.triggers);
+        let (exit, _) =
+            triggers.find(|(it, state)| matches!(it.action, Action::Exit(_)) && state.spent)?;
+        Some(&self.level.entities[exit.entity.index()])
     }
 
     /// The actions of the volumes that the player is in.
