@@ -58,11 +58,28 @@ fn crowded(criterion: &mut Criterion, level: &Arc<Level>) {
     });
 }
 
+/// One view as the meter changes it: held, and with an eighth or all of its faces new in each frame.
+fn shifting(criterion: &mut Criterion, level: &Arc<Level>) {
+    let (camera, mut frame) = (start(level), Frame::new(1920, 1080));
+    let mut renderer = Renderer::new(level.clone(), Settings::default());
+    for (name, shares) in [("held", 0), ("changing", 1), ("all_at_once", 8)] {
+        let mut scene = Scene { shift: [128; 8], ..Scene::default() };
+        let mut turns = (0..8).cycle();
+        criterion.bench_function(&format!("shift/{name}"), |bencher| {
+            bencher.iter(|| {
+                turns.by_ref().take(shares).for_each(|turn| scene.shift[turn] ^= 1);
+                renderer.render(&camera, &scene, &mut frame, 1920, 1080)
+            });
+        });
+    }
+}
+
 fn frames(criterion: &mut Criterion) {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     let level = built_in_level();
     turning(criterion, &level);
     crowded(criterion, &level);
+    shifting(criterion, &level);
 }
 
 criterion_group!(benches, frames);

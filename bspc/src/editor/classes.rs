@@ -85,6 +85,11 @@ pub const CLASSES: &[Class] = &[
         text("team", "Doors with the same team open together"),
     ]),
 
+    base("Exit", &["Signal"], &[
+        text("map", "The next level"),
+        text("title", "The heading of the last screen"),
+        text("ending", "Words for the last screen"),
+    ]),
     base("Pendulum", &["Model", "Named"], &[
         number("angle", "0", "The yaw along which it swings"),
         number("distance", "35", "Degrees to each side"),
@@ -294,6 +299,7 @@ pub const CLASSES: &[Class] = &[
     brush("trigger_meter", "Moves the meter while the player is in it; a signal switches it", &["Named"], &[
         number("amount", "10", "Percent to add in a second; it may be negative"),
         number("limit", "", "The percentage that it will not go past"),
+        flags(&[(1, "Starts off")]),
     ]),
     brush("func_mirage", "Is seen only in the shifted world, and is never solid", &["Model", "Named"], &[number("at", "30", "The percentage at which it is all there")]),
     brush("func_veiled", "Is seen only in the true world, and is always solid", &["Model", "Named"], &[number("at", "30", "The percentage at which it is gone")]),
@@ -309,7 +315,8 @@ pub const CLASSES: &[Class] = &[
     brush("trigger_hurt", "Hurts the player", &["Named"], &[number("dmg", "5", "Damage")]),
     brush("trigger_ladder", "Can be climbed", &["Named"], &[]),
     brush("trigger_camera", "Changes the camera while the player is in it", &["Named", "Camera"], &[]),
-    brush("trigger_changelevel", "Ends the level", &["Signal"], &[text("map", "The next level")]),
+    brush("trigger_changelevel", "Ends the level", &["Exit"], &[]),
+    point("target_changelevel", "Ends the level when it is set off", MARK, &["Exit"], &[]),
     point("trigger_relay", "Passes a signal on", MARK, &["Signal"], &[]),
     point("trigger_always", "Fires when play begins", MARK, &["Signal"], &[]),
     point("trigger_key", "Passes a signal on if the player has a key", MARK, &["Signal"], &[text("item", "The key, such as gold")]),

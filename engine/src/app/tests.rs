@@ -49,6 +49,25 @@ impl App {
 }
 
 #[test]
+fn the_meter_distorts_the_picture_unless_a_setting_or_focus_stops_it() {
+    let mut app = App::in_hall(&Hall::new().entity("info_meter; time 0; start 60", []));
+    let sways = |app: &mut App| {
+        // The gauge is in the upper part, and the faces take eight frames to follow the meter.
+        let lower_part = |app: &mut App| app.frame(160, 200).split_off(160 * 80);
+        let before = (0..9).fold(Vec::new(), |_, _| lower_part(app));
+        app.wait(0.5);
+        before != lower_part(app)
+    };
+    assert!(sways(&mut app));
+    app.settings.turn(Dial::Distortion, 1.0);
+    assert!(!sways(&mut app));
+    app.settings.turn(Dial::Distortion, 1.0);
+    app.handle(Input::Press(Key::F));
+    app.wait(0.5);
+    assert!(!sways(&mut app));
+}
+
+#[test]
 fn the_mouse_turns_the_view_before_the_next_tick_and_both_buttons_walk() {
     let mut app = App::in_hall(&Hall::new());
     app.handle(Input::Look(Vec2::new(-90.0, 10.0) / (0.022 * 5.0)));

@@ -34,27 +34,29 @@ pub(super) fn stride(mover: &Mover, state: &MoverState) -> Vec3 {
 }
 
 impl Game {
-    /// Shoves the crate that the player walks into, and keeps them in step with it.
-    pub(super) fn lean_on_crate(&mut self, command: &Command) {
+    /// Shoves the crate that the player walks into. The answer is the command that keeps them
+    /// square behind it, where they would otherwise slide off its side.
+    pub(super) fn lean_on_crate(&mut self, command: &Command) -> Option<Command> {
         let walker = self.state.player.walker;
         if !self.cast.has_crates || walker.ground.is_none() || !self.state.player.is_tangible() {
-            return;
+            return None;
         }
-        let wish = Vec2::new(command.forward, -command.right).normalize_or_zero();
-        let wish = wish.rotate(walker.facing().truncate()).extend(0.0);
+        let facing = walker.facing().truncate();
+        let wish = Vec2::new(command.forward, -command.right).try_normalize()?;
+        let wish = wish.rotate(facing).extend(0.0);
         let (trace, body) =
             self.solids().trace(&Sweep::player(walker.origin, walker.origin + wish * ARM));
-        let Body::Mover(id) = body else { return };
-        let is_pushed = |way: &Vec3| way.dot(trace.normal) < -0.7 && way.dot(wish) > 0.6;
-        let Some(way) = CRATE_WAYS.iter().position(is_pushed) else { return };
+        let Body::Mover(id) = body else { return None };
+        let is_pushed = |way: &Vec3| way.dot(trace.normal) < -0.7 && way.dot(wish) > 0.75;
+        let way = CRATE_WAYS.iter().position(is_pushed).filter(|_| self.is_loose(id))?;
         if self.state.movers[id.index()].motion == Motion::Still && self.shove(id, way) {
             self.tell(Deed::Shove(id, way as u8));
         }
-        let (mover, state) = (&self.cast.movers[id], &self.state.movers[id.index()]);
-        if matches!(mover.kind, MoverKind::Crate { .. }) && state.stop == way {
-            let velocity = &mut self.state.player.walker.velocity;
-            *velocity += CRATE_WAYS[way] * (mover.speed - velocity.dot(CRATE_WAYS[way])).max(0.0);
-        }
+        (self.state.movers[id.index()].stop == way).then(|| {
+            self.state.player.walker.velocity = CRATE_WAYS[way] * self.cast.movers[id].speed;
+            let way = CRATE_WAYS[way].truncate();
+            Command { forward: way.dot(facing), right: way.perp_dot(facing), ..*command }
+        })
     }
 
     /// Sets a crate sliding, if it can. A server may hear of a shove before the last one has ended.

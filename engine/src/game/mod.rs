@@ -180,7 +180,7 @@ impl Game {
         self.begin_tick();
         let command = &self.run_meter(command);
         self.move_movers();
-        self.lean_on_crate(command);
+        let command = &self.lean_on_crate(command).unwrap_or(*command);
         self.move_player(command);
         self.run_combat(command);
         self.run_triggers();

@@ -104,3 +104,22 @@ fn particles_stay_in_their_emitters_box() {
         assert!(particles.array_windows().all(|[a, b]| a.position != b.position), "{name}");
     }
 }
+
+#[test]
+fn only_a_level_with_a_meter_has_twins_and_one_of_each_pair_is_always_on_show() {
+    let mut entities = vec![
+        "misc_model; origin 0 0 0; model ramp.obj",
+        "misc_model; origin 0 0 0; model ramp.obj; shift_model none",
+        "misc_model; origin 0 0 0; model ramp.obj; shift_model lost.obj",
+        "info_look; texture WALL; becomes nothing",
+    ];
+    let (stage, _, warnings) = staged(&entities);
+    assert_eq!((stage.props.len(), stage.second_looks.len(), warnings.len()), (3, 0, 0));
+    entities.push("info_meter");
+    let (stage, _, warnings) = staged(&entities);
+    assert_eq!(warnings, ["missing-model", "missing-look"]);
+    let shown =
+        |shift| (0..5).filter(|&n| stage.props[n].showing.size(shift) > 0.0).collect::<Vec<_>>();
+    assert_eq!([shown(0.0), shown(1.0)], [[0, 2, 3], [1, 2, 4]]);
+    assert!((0..100).all(|percent| shown(percent as f32 / 100.0).len() == 3));
+}

@@ -160,3 +160,22 @@ fn a_tint_is_mixed_into_every_pixel() {
     let pixels = draw(&mut renderer(lit_room(GREY, [128; 3])), &ahead(), &scene);
     pixels.into_iter().for_each(|pixel| assert_near(rgb(pixel), [50, 100, 150]));
 }
+
+#[test]
+fn a_second_look_creeps_over_the_first_and_each_face_goes_by_its_own_share() {
+    let mut builder = Builder::new();
+    let (red, blue) = (builder.plain("red", RED), builder.plain("blue", BLUE));
+    builder.room(red);
+    let level = builder.finish();
+    let second = level.textures[blue].clone();
+    let mut renderer = renderer(level);
+    renderer.set_second_looks(vec![Some(second)]);
+    let mut shifted = |shift| draw(&mut renderer, &ahead(), &Scene { shift, ..Scene::default() });
+    let shares = [0, 90, 130, 170, 255].map(|shift| share(&shifted([shift; 8]), [200, 0, 0]));
+    assert!(shares[0] == 1.0 && shares[4] == 0.0, "{shares:?}");
+    assert!(shares.is_sorted_by(|more, less| more > less), "{shares:?}");
+    assert!(matches!(middle(&shifted([255; 8])), [0, 0, 200..=255]));
+    let half = share(&shifted([0, 255, 0, 255, 0, 255, 0, 255]), [200, 0, 0]);
+    assert!(0.0 < half && half < 1.0);
+    assert_eq!(share(&shifted([0; 8]), [200, 0, 0]), 1.0);
+}

@@ -5,6 +5,8 @@ use world::{Entity, Level};
 use super::{Action, Keys, takes_part};
 use crate::game::TICK;
 
+pub(super) const START_OFF: u32 = 1;
+
 /// The keys of a level's `info_meter`. Amounts are parts of the whole meter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MeterRules {

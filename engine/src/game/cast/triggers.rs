@@ -194,11 +194,8 @@ impl Reader<'_> {
                 let scales = point(Action::Weigh(brushes?));
                 if entity.flag(ONCE) { scales.once() } else { scales }
             }
-            "info_meter" => {
-                const START_OFF: u32 = 1;
-                point(Action::RunMeter).toggled(entity.flag(START_OFF))
-            }
-            "trigger_meter" => volume(meter::change(entity)).toggled(false),
+            "info_meter" => point(Action::RunMeter).toggled(entity.flag(meter::START_OFF)),
+            "trigger_meter" => volume(meter::change(entity)).toggled(entity.flag(meter::START_OFF)),
             "target_meter" => point(meter::change(entity)),
             "trigger_key" => point(Action::NeedKey(self.key(entity.text("item")?))).once(),
             "item_key" => item(Action::GiveKey(self.key(entity.text("key").unwrap_or("silver")))),

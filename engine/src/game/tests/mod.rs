@@ -3,7 +3,9 @@
 mod combat;
 mod enemies;
 mod entities;
+mod meter;
 mod movement;
+mod puzzles;
 mod sharing;
 
 use std::sync::Arc;

@@ -153,3 +153,13 @@ fn a_hazard_that_one_player_removes_is_gone_for_a_late_joiner() {
     party.games[1].play("2 back");
     assert_eq!(party.games[1].state.player.hurt_at, None);
 }
+
+#[test]
+fn a_crate_that_one_pushes_ends_in_the_same_place_for_all() {
+    let mut party = Party::new(&Hall::new().entity("func_crate", puzzles::crate_at(64, 0)), 2);
+    party.run(2, 1.0);
+    party.run(2, 0.0);
+    party.join();
+    let places: Vec<_> = party.games.iter().map(|game| game.mover_at(0)[0].round()).collect();
+    assert_eq!(places, [192.0; 3]);
+}
