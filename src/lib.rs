@@ -32,6 +32,9 @@ levels! {
     "vespers",
     "house",
     "crucible",
+    "lesson-corner",
+    "lesson-pillars",
+    "lesson-rooms",
 }
 
 fn file(name: &str) -> Option<&'static [u8]> {

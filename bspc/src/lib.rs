@@ -27,6 +27,7 @@ mod epsilon;
 mod face;
 mod fill;
 mod flood;
+pub mod handout;
 mod hull;
 mod leak;
 mod light;

@@ -4,6 +4,7 @@
 mod args;
 mod check;
 mod compile;
+mod explain;
 mod figures;
 mod generated;
 mod info;
@@ -29,6 +30,7 @@ Examples:
   bspc compile castle.map                  write castle.bsp, with full vis and light
   bspc compile castle.map --vis fast --light fast
   bspc info castle.bsp                     what it holds, and how near it is to each limit
+  bspc explain castle.map -o handout       a page that shows how its tree is built
   bspc trenchbroom                         set up the editor
 
 Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
@@ -52,6 +54,7 @@ enum Command {
     Terrain(terrain::Args),
     Info(info::Args),
     Check(check::Args),
+    Explain(explain::Args),
     Trenchbroom(trenchbroom::Args),
     /// Print a script that completes bspc's commands in a shell
     #[command(
@@ -81,6 +84,7 @@ fn run(command: Command, builtin: Builtin, log: &mut Log) -> Result<(), Diagnost
         Command::Terrain(args) => terrain::run(&args, builtin, log),
         Command::Info(args) => info::run(&args, log),
         Command::Check(args) => check::run(&args, log),
+        Command::Explain(args) => explain::run(&args, builtin, log),
         Command::Trenchbroom(args) => trenchbroom::run(&args, builtin, log),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -56,6 +56,7 @@ impl Recording {
             }
             (Step::Tree, _) => "The finished tree".to_owned(),
             (Step::Portals, _) => "The portals".to_owned(),
+            (Step::Flood(_), Some(Flood { waves: 1, .. })) => "The flood".to_owned(),
             (Step::Flood(wave), Some(flood)) => {
                 format!("The flood, wave {} of {}", wave + 1, flood.waves)
             }
@@ -238,13 +239,13 @@ fn why(split: &Split) -> String {
 fn of_wave(flood: &Flood, wave: u32) -> String {
     let wet = flood.count(|fate| matches!(fate, Fate::Outside(came) if came <= wave));
     let wet = counted(wet, "leaf");
+    let end = if wave + 1 == flood.waves { ", and can go no further" } else { "" };
     if wave == 0 {
         return format!(
             "To tell inside from outside, bspc first builds a rough tree and floods it. The flood \
-             starts in the {wet} at the edge of the map."
+             starts in the {wet} at the edge of the map{end}."
         );
     }
-    let end = if wave + 1 == flood.waves { ", and can go no further" } else { "" };
     format!("The flood passes through portals, but never through solid. It has filled {wet}{end}.")
 }
 

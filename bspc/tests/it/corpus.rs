@@ -13,7 +13,7 @@ use world::Game;
 use crate::oracle::Oracle;
 use crate::rooms::{GAMES, count};
 
-fn corpus() -> PathBuf {
+pub fn corpus() -> PathBuf {
     std::env::var_os("HALFSPACE_CORPUS").expect("HALFSPACE_CORPUS names the corpus").into()
 }
 

@@ -7,5 +7,6 @@ mod leaks;
 mod light;
 mod oracle;
 mod plans;
+mod record;
 mod rooms;
 mod shapes;

@@ -29,7 +29,7 @@ fn signed(rng: &mut Rng) -> DVec3 {
     DVec3::from([(); 3].map(|()| rng.f64() * 2.0 - 1.0))
 }
 
-fn rubble(seed: u64) -> Room {
+pub fn rubble(seed: u64) -> Room {
     let rng = &mut Rng::with_seed(seed);
     let mut rock = |texture| {
         let center = signed(rng) * DVec3::new(120.0, 120.0, 130.0) + DVec3::new(60.0, 60.0, 110.0);

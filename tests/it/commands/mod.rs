@@ -1,6 +1,7 @@
 //! The `bspc` program, run as a user runs it.
 
 mod compile;
+mod explain;
 mod inspect;
 mod plan;
 mod texture;

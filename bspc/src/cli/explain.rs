@@ -1,0 +1,110 @@
+//! `bspc explain`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use formats::search::Builtin;
+use formats::{Diagnostic, Log, bsp, file, text};
+use world::Level;
+
+use super::progress::Progress;
+use super::{SearchArgs, compile, terminal};
+use crate::record::{Heuristic, Recipe, Subject};
+use crate::words::counted;
+use crate::{LightQuality, Options, handout, open};
+
+const EXAMPLES: &str = "\
+Examples:
+  bspc explain maps/lesson-rooms.map -o handout     then open handout/index.html
+  bspc explain castle.map -o handout --heuristic fewest-cuts
+  bspc explain e1m1.bsp -o handout --splits 500";
+
+/// Write a handout on how a level's BSP tree is built: a page of steps, and SVG figures for slides
+///
+/// The steps are recorded from a real compile. For a .bsp they follow the tree in the file. The
+/// page needs no server and no network. A map that leaks is explained too, with its leak.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A .map, a floor plan or a .bsp
+    level: PathBuf,
+    /// The folder for index.html and the figures
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// How to choose each node's plane [default: standard, or the tree that a .bsp has]
+    #[arg(long, value_enum, value_name = "NAME")]
+    heuristic: Option<Heuristic>,
+    /// The most splits that get a step of their own; the rest are folded
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    splits: u16,
+    /// Show no progress and no summary, only messages
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+pub(super) fn run(args: &Args, builtin: Builtin, log: &mut Log) -> Result<(), Diagnostic> {
+    let progress = Progress::new(args.quiet);
+    let written = log.in_file(&args.level, |log| write(args, builtin, &progress, log));
+    progress.finish();
+    let summary = written?;
+    if args.quiet { Ok(()) } else { terminal::print(&summary) }
+}
+
+fn write(
+    args: &Args,
+    builtin: Builtin,
+    progress: &Progress,
+    log: &mut Log,
+) -> Result<String, Diagnostic> {
+    progress.step("read");
+    let (subject, message) = read(args, builtin, log)?;
+    let recipe = args.heuristic.map(Recipe::by).unwrap_or_default();
+    let options = Options { light: LightQuality::None, recipe, ..Options::default() };
+    let recording = subject.record_with_log(&options, progress, log)?;
+
+    progress.step("draw");
+    let file_name = args.level.file_name().unwrap_or_default().to_string_lossy();
+    let name = match message.as_deref().map(str::trim) {
+        None | Some("") => file_name.into_owned(),
+        Some(message) => format!("{} ({file_name})", message.chars().take(80).collect::<String>()),
+    };
+    let files = handout::make(&subject, &recording, &name, args.splits.into());
+
+    progress.step("write");
+    let paths: Vec<_> = files.iter().map(|file| args.output.join(&file.name)).collect();
+    if let Some(path) = paths.iter().find(|path| compile::is_same(path, &args.level)) {
+        let error = Diagnostic::error("would-overwrite", "a figure would overwrite the plan");
+        return Err(error.in_file(path).with_help("choose another folder"));
+    }
+    files.iter().zip(&paths).try_for_each(|(it, path)| file::write(path, it.text.as_bytes()))?;
+    let counts = recording.counts;
+    Ok(format!(
+        "wrote {} and {}: {}, {}, {}\n",
+        args.output.join("index.html").display(),
+        counted(files.len() - 1, "figure"),
+        counted(counts.nodes, "node"),
+        counted(counts.leaves, "leaf"),
+        counted(counts.portals, "portal"),
+    ))
+}
+
+/// The level, and what it calls itself.
+fn read(
+    args: &Args,
+    builtin: Builtin,
+    log: &mut Log,
+) -> Result<(Subject, Option<String>), Diagnostic> {
+    let message = |world: &world::Entity| world.get("message").map(text::readable);
+    let (path, bytes) = (&args.level, file::read(&args.level)?);
+    let mut search = args.search.search(Some(path), builtin)?;
+    if open::is_bsp(path, &bytes) {
+        let level: Arc<Level> = Arc::new(bsp::read(&bytes, log)?.level);
+        return Ok((Subject::of_level(level.clone()), level.entities.first().and_then(message)));
+    }
+    let map = open::to_map(path, &bytes, log)?;
+    let message = map.entities.first().and_then(|world| message(&world.keys));
+    Ok((Subject::of_map(&map, &mut search, log)?, message))
+}

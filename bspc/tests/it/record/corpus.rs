@@ -1,0 +1,57 @@
+//! Recordings of other people's maps and levels.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bspc::record::{Heuristic, Recipe, Subject};
+use formats::Log;
+use formats::search::{Builtin, TextureSearch};
+use rayon::prelude::*;
+
+use super::{assert_replays, file, record, unlit};
+use crate::corpus::corpus;
+
+pub fn assert_map_replays(path: &Path, search: &mut TextureSearch) {
+    let mut options = unlit(Recipe::default());
+    (options.explorable, options.allow_leak, options.vis) = (true, true, bspc::VisQuality::Fast);
+    let opened = bspc::open(path, search, &options, &(), &mut Log::default()).unwrap();
+    let recording = opened.subject.unwrap().record(&options, &()).unwrap();
+    assert_replays(&recording, &opened.level);
+    assert!(file(&recording.level.unwrap()) == file(&opened.level), "{}", path.display());
+}
+
+fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
+    let paths =
+        std::fs::read_dir(corpus().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == ending)).collect();
+    assert!(!paths.is_empty(), "{folder}");
+    paths
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_maps_replay() {
+    let maps = ["quake", "quake2/spirit"].map(|folder| files(folder, "map")).concat();
+    maps.par_iter().for_each(|path| {
+        assert_map_replays(
+            path,
+            &mut TextureSearch::new(Some(path), &[], None, Builtin::EMPTY).unwrap(),
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn levels_from_other_compilers_replay() {
+    files("quake/bsp", "bsp").par_iter().for_each(|path| {
+        let bytes = std::fs::read(path).unwrap();
+        let level = Arc::new(formats::bsp::read(&bytes, &mut Log::default()).unwrap().level);
+        let subject = Subject::of_level(level.clone());
+        let stored = record(&subject, Recipe::default());
+        assert_replays(&stored, &level);
+        let rebuilt = record(&subject, Recipe::by(Heuristic::Standard));
+        assert!(rebuilt.leaves[rebuilt.leaf_at(stored.start)].is_open());
+        assert!(rebuilt.counts.nodes < 2 * stored.counts.nodes);
+    });
+}

@@ -1,0 +1,62 @@
+//! `bspc explain`
+
+use super::{Desk, room};
+
+const FIGURES: [&str; 5] = ["brushes", "splits", "tree", "portals", "pvs"];
+
+fn text(desk: &Desk, name: &str) -> String {
+    String::from_utf8(desk.read(name)).unwrap()
+}
+
+#[test]
+fn a_map_and_its_level_each_give_a_page_and_figures_with_their_numbers() {
+    let desk = Desk::with(&room());
+    desk.run("compile room.map", 0);
+    for level in ["room.map", "room.bsp"] {
+        // Six walls give six nodes, with solid behind each and the room in front of the last.
+        let said = desk.run(&format!("explain {level} -o {level}.out"), 0).stdout;
+        assert!(said.ends_with("6 nodes, 7 leaves, 0 portals\n"), "{said}");
+        let page = text(&desk, &format!("{level}.out/index.html"));
+        assert_eq!(page.matches(r#"data-chapter="Splits""#).count(), 6);
+        assert!(!page.replace("http://www.w3.org/2000/svg", "").contains("http"));
+        let figures = FIGURES.map(|name| text(&desk, &format!("{level}.out/{name}.svg")));
+        assert!(figures[0].contains("6 brushes") && figures[2].contains("6 nodes and 7 leaves"));
+    }
+}
+
+#[test]
+fn text_from_the_map_stays_text() {
+    let mut map = room();
+    map.entities[0].keys.set("message", "</title><script>alert(1)</script>&{{script}}\u{1}");
+    map.entities[0].brushes.pop();
+    map.entities[1].keys.set("classname", "<img src=x onerror='a'>");
+    map.entities.truncate(2);
+    let desk = Desk::with(&map);
+    assert!(desk.run("explain room.map -o out", 0).stderr.contains("the level leaks"));
+    let (page, flood) = (text(&desk, "out/index.html"), text(&desk, "out/flood.svg"));
+    assert_eq!((page.matches("<script").count(), page.matches("use strict").count()), (1, 1));
+    for file in [page, flood] {
+        assert!(file.contains("&#60;img src=x") && file.contains("&#60;/title&#62;"));
+        assert!(!file.contains("<img src=x") && !file.contains('\u{1}'));
+    }
+}
+
+#[test]
+fn splits_past_the_limit_are_folded() {
+    let desk = Desk::with(&room());
+    desk.run("explain room.map -o out --splits 2 --heuristic largest-wall", 0);
+    let page = text(&desk, "out/index.html");
+    assert_eq!(page.matches(r#"data-chapter="Splits""#).count(), 2);
+    assert!(page.contains("4 splits folded away"));
+}
+
+#[test]
+fn a_bad_level_is_named_and_nothing_is_written() {
+    let desk = Desk::new();
+    desk.write("bad.map", "{ \"classname\" \"worldspawn\" { ( 0 0");
+    desk.write("bad.bsp", "IBSP");
+    for name in ["bad.map", "bad.bsp", "missing.map"] {
+        assert!(desk.run(&format!("explain {name} -o out"), 1).stderr.contains(name));
+    }
+    assert!(!desk.path("out").exists());
+}
