@@ -102,7 +102,8 @@ impl Brush {
         let dialect = Dialect::with_numbers(all(Part::Number).count());
         for (bytes, number) in all(Part::Number).zip(dialect.numbers(new)) {
             let written = text::decode(&self.text[bytes.clone()]).parse().unwrap_or(f64::MAX);
-            if tidy(written) != tidy(number) && (written - number).abs() > 1e-9 {
+            let is_same = tidy(written) == tidy(number) || (written - number).abs() <= 1e-9;
+            if !is_same {
                 changes.push((bytes, tidy(number).to_string()));
             }
         }

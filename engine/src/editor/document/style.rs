@@ -152,6 +152,8 @@ impl Style {
 
 /// The name of a texture as a face has it.
 pub(super) fn texture_word(name: &str) -> String {
-    let needs_quotes = name.is_empty() || name.contains([' ', '\t', '[']);
+    // Other readers take a lone bracket for a bracket, wherever it stands.
+    let needs_quotes =
+        matches!(name, "" | "{" | "}" | "(" | ")" | "]") || name.contains([' ', '\t', '[']);
     if needs_quotes { format!("\"{name}\"") } else { name.to_owned() }
 }
