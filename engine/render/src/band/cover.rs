@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x16, i32x16, u32x16};
 
 use crate::kernel::{Kernel, TILE, bits};
 use crate::outline::Edge;
@@ -38,17 +38,20 @@ impl<K: Kernel> Spans<K> {
         for edge in edges {
             let below_end = rows.simd_ge(edge.end);
             let x = (rows - edge.top.y) * edge.slope + edge.top.x;
-            left = (below_end & !below_start).select(left.min(x), left);
-            right = (below_start & !below_end).select(right.max(x), right);
+            left = (below_end & !below_start).select(k.lesser(left, x), left);
+            right = (below_start & !below_end).select(k.greater(right, x), right);
             below_start = below_end;
         }
-        Self { left: left.max(0.0).ceil(), right: right.min(width as f32).ceil() }
+        Self { left: k.greater(left, 0.0).ceil(), right: k.lesser(right, width as f32).ceil() }
     }
 
     /// The tiles that they touch.
     #[inline(always)]
     pub fn tiles(&self) -> Range<usize> {
-        self.left.reduce_min() as usize / TILE..(self.right.reduce_max() as usize).div_ceil(TILE)
+        // None is below zero, so their bits sort as they do, and those are cheaper to compare.
+        let column = |bits: i32| f32::from_bits(bits as u32) as usize;
+        let [left, right]: [i32x16<K>; 2] = [self.left.bitcast(), self.right.bitcast()];
+        column(left.reduce_min()) / TILE..column(right.reduce_max()).div_ceil(TILE)
     }
 
     #[inline(always)]
@@ -60,10 +63,10 @@ impl<K: Kernel> Spans<K> {
     /// The `mask` and `columns` of a piece that starts at any column.
     #[inline(always)]
     pub fn within(&self, left: usize) -> (u32x16<K>, [f32x16<K>; 2]) {
-        let x = left as i32 as f32;
-        let first = (self.left - x).max(0.0).min(TILE as f32);
-        let end = (self.right - x).min(TILE as f32).max(first);
-        (first.simd.power_of_two(end) - first.simd.power_of_two(first), [first, end - 1.0])
+        let (k, x) = (self.left.simd, left as i32 as f32);
+        let first = k.lesser(k.greater(self.left - x, 0.0), TILE as f32);
+        let end = k.greater(k.lesser(self.right - x, TILE as f32), first);
+        (k.power_of_two(end) - k.power_of_two(first), [first, end - 1.0])
     }
 }
 
@@ -98,7 +101,7 @@ impl TileSet {
     #[inline(always)]
     pub fn among(&self, tiles: Range<usize>) -> impl Iterator<Item = usize> + use<> {
         let (word, bit) = (tiles.start / 64, tiles.start % 64);
-        let set = ((u128::from(self.0[word + 1]) << 64 | u128::from(self.0[word])) >> bit) as u64;
+        let set = self.0[word] >> bit | self.0[word + 1] << 1 << (63 - bit);
         bits(set & Self::bits_of(0, &(0..tiles.len()))).map(move |n| tiles.start + n)
     }
 

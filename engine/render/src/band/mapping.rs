@@ -124,6 +124,13 @@ impl<'a, K: Kernel> Mapping<'a, K> {
 
     #[inline(always)]
     pub fn runs(&self, k: K, piece: &Piece<K>) -> Runs {
+        let mut runs = Runs::default();
+        self.set_runs(k, &mut runs, piece);
+        runs
+    }
+
+    #[inline(always)]
+    pub fn set_runs(&self, k: K, runs: &mut Runs, piece: &Piece<K>) {
         let left = (piece.tile * TILE) as i32 as f32;
         let (first, last) =
             (self.texel(piece.columns[0] + left), self.texel(piece.columns[1] + left));
@@ -131,7 +138,7 @@ impl<'a, K: Kernel> Mapping<'a, K> {
         if let Some([width, height]) = self.period {
             (u, v) = (wrapped(u, width as f32), wrapped(v, height as f32));
         }
-        Runs::new(k, piece.tile * TILE, piece.mask, piece.columns, [u, v], &self.texels)
+        k.set_runs(runs, piece.tile * TILE, piece.mask, piece.columns, [u, v], &self.texels);
     }
 
     #[inline(always)]

@@ -111,7 +111,7 @@ impl<K: Kernel> Band<'_, K> {
                     self.sky.insert(k, tile, piece.mask);
                     continue;
                 };
-                self.batch[count] = mapping.runs(k, &piece);
+                mapping.set_runs(k, &mut self.batch[count], &piece);
                 self.canvas.prefetch_ahead();
                 self.batch[count].prefetch(k, &mapping.texels);
 

@@ -62,6 +62,31 @@ pub(crate) trait Kernel: fearless_simd::Simd {
         }
     }
 
+    /// The lesser of each pair. Where either is NaN, it may be either.
+    #[inline(always)]
+    fn lesser(self, a: f32x16<Self>, b: impl SimdInto<f32x16<Self>, Self>) -> f32x16<Self> {
+        a.min(b)
+    }
+
+    #[inline(always)]
+    fn greater(self, a: f32x16<Self>, b: impl SimdInto<f32x16<Self>, Self>) -> f32x16<Self> {
+        a.max(b)
+    }
+
+    /// Sets `runs` to what [`Runs::new`] gives.
+    #[inline(always)]
+    fn set_runs(
+        self,
+        runs: &mut Runs,
+        left: usize,
+        mask: u32x16<Self>,
+        columns: [f32x16<Self>; 2],
+        ends: [[f32x16<Self>; 2]; 2],
+        texels: &Texels,
+    ) {
+        *runs = Runs::new(self, left, mask, columns, ends, texels);
+    }
+
     /// Takes whole numbers up to 16. SSE2 cannot shift each lane by its own count, so the default
     /// goes by way of a float's exponent.
     #[inline(always)]
