@@ -162,6 +162,10 @@ impl Menu {
         } else {
             row("Back", Choice::Back)
         });
+        // A web page can neither quit nor host.
+        if cfg!(target_family = "wasm") {
+            rows.retain(|row| !matches!(row.choice, Choice::Quit | Choice::Open(Page::Together)));
+        }
         rows
     }
 

@@ -53,6 +53,8 @@ function promote(engine, name) {
   [live, pending, level, hasStatus] = [engine, undefined, name, false];
   chores = [{ kind: "open", level, fresh: null, draft: null }];
   document.title = `${name} · Halfspace`;
+  if (![...levels.options].some(({ value }) => value === name)) levels.prepend(new Option(name, name));
+  levels.value = name;
   studio.close();
   offerFormats([]);
   stage.show(engine);
@@ -112,8 +114,10 @@ function hear(engine, news) {
       return showTiming(news);
     case "load":
       return void open(news.level);
-    case "settings":
-      return void store.set("settings", news.text);
+    case "keep":
+      return void (store.set(news.key, news.text) || complain(`this browser refuses to keep the ${news.key}`));
+    case "recall":
+      return engine.post({ kind: "savedGame", blob: new Blob([store.get(news.key) ?? ""]) });
     case "screenshot":
       return engine.canvas.toBlob((blob) => download("halfspace.png", blob));
     case "fullScreen":

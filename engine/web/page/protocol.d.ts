@@ -23,7 +23,7 @@ export type Order =
   | { kind: "text"; letter: string }
   | { kind: "look" | "point"; x: number; y: number }
   | { kind: "wheel"; notches: number }
-  | { kind: "settings" | "swatches" | "blur" | "explore" };
+  | { kind: "settings" | "savedGame" | "swatches" | "blur" | "explore" };
 
 /** To the worker: an order for the engine, or something for the worker itself. */
 export type Post =
@@ -43,9 +43,10 @@ export type News = { bytes: ArrayBuffer } & (
   | { kind: "timing"; mean: number; p99: number; cold: number; converting: number; frames: number }
   | { kind: "picture"; width: number }
   | { kind: "sound"; rate: number }
-  | { kind: "status"; mouse: boolean; eye: Rgb; yaw: number; spot: [number, Pair] | null }
+  | { kind: "status"; mouse: boolean; eye: Rgb; yaw: number; caption: string; spot: [number, Pair] | null }
   | { kind: "load"; level: string }
-  | { kind: "settings"; text: string }
+  | { kind: "keep"; key: string; text: string }
+  | { kind: "recall"; key: string }
   | { kind: "screenshot" | "fullScreen" }
   | { kind: "fault"; cause: string }
 );

@@ -46,11 +46,12 @@ function invite() {
 }
 
 /** @param {NewsOf<"status">} status @param {boolean} isFirst */
-export function follow({ mouse, eye, yaw }, isFirst) {
+export function follow({ mouse, eye, yaw, caption }, isFirst) {
   if (mouse && !wantsMouse && !isFirst && document.activeElement === stage) lock();
   if (!mouse && isLocked()) document.exitPointerLock();
   wantsMouse = mouse;
   invite();
+  if (byId("caption").textContent !== caption) byId("caption").textContent = caption;
   byId("place").textContent = `${eye.join(" ")} · ${yaw}°`;
 }
 
@@ -85,7 +86,7 @@ function point({ clientX, clientY }) {
 }
 
 stage.addEventListener("keydown", (event) => {
-  const isBrowsers = event.metaKey || event.code === "F11" || (event.shiftKey && event.code === "Tab");
+  const isBrowsers = event.metaKey || /^F1[12]$/.test(event.code) || (event.shiftKey && event.code === "Tab");
   if (isBrowsers || (event.ctrlKey && !isLocked() && /^[rlt0=+-]$/i.test(event.key))) return;
   event.preventDefault();
   key(event.code, true);

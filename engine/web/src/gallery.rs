@@ -53,7 +53,7 @@ fn yard(min: DVec3, max: DVec3) -> MapEntity {
             MapBrush::cuboid(min + depth, max + thickness, high),
         ]
     });
-    let world = Entity::new("worldspawn").with("_minlight", 110).with("_sunlight", 160);
+    let world = Entity::new("worldspawn").with("_minlight", 190).with("_sunlight", 200);
     entity(world.with("_sunlight_mangle", "25 -60 0"), brushes)
 }
 

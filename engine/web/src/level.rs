@@ -1,6 +1,7 @@
 //! From a source on the shelf to a level, and from the level to files.
 
 use bspc::Options;
+use bspc::record::Subject;
 use engine::Loaded;
 use formats::bsp::{self, Size};
 use formats::map::{self, Map};
@@ -22,6 +23,8 @@ pub struct Made {
     leak: Vec<DVec3>,
     /// `None` if it came compiled.
     map: Option<Map>,
+    /// What the explorer builds its tree from.
+    subject: Option<Subject>,
     search: TextureSearch,
 }
 
@@ -83,7 +86,7 @@ impl Made {
         log: &mut Log,
     ) -> Result<Self, Diagnostic> {
         let level = bsp::read(bytes, log)?.complete(lit, &mut search, log)?.level;
-        Ok(Self { level, leak: Vec::new(), map: None, search })
+        Ok(Self { level, leak: Vec::new(), map: None, subject: None, search })
     }
 
     fn compile(
@@ -93,14 +96,15 @@ impl Made {
         log: &mut Log,
     ) -> Result<Self, Diagnostic> {
         let mut options = Options::default();
-        options.allow_leak = true;
+        (options.allow_leak, options.explorable) = (true, true);
         let compiled = bspc::compile(&map, &mut search, &options, progress, log)?;
         let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
-        Ok(Self { level: compiled.level, leak, map: Some(map), search })
+        Ok(Self { level: compiled.level, leak, map: Some(map), subject: compiled.subject, search })
     }
 
     pub fn load(&mut self, log: &mut Log) -> Loaded {
         Loaded::new(self.level.clone(), &self.leak, &mut self.search, log)
+            .with_subject(self.subject.clone())
     }
 
     /// The bytes of the level in `format`, if it is one that the level has.

@@ -17,6 +17,8 @@ mod session;
 mod shelf;
 mod studio;
 mod swatches;
+#[cfg(test)]
+mod tests;
 
 pub use protocol::{News, Order, Page};
 pub use session::Session;

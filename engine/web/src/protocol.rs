@@ -26,6 +26,8 @@ pub enum Order {
     },
     /// With the bytes of the settings file.
     Settings,
+    /// With the bytes that [`News::Recall`] asked for; with none, if none were kept.
+    SavedGame,
     /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from `draft`.
     Open {
         level: Option<String>,
@@ -71,7 +73,7 @@ pub enum Order {
         notches: f32,
     },
     Blur,
-    /// Works the key of the explorer, whichever it is.
+    /// Opens the explorer, or closes it.
     Explore,
 }
 
@@ -139,9 +141,14 @@ pub enum News {
     Load {
         level: String,
     },
-    /// The settings file, to keep for next time.
-    Settings {
+    /// The settings or a saved game, to keep for next time.
+    Keep {
+        key: String,
         text: String,
+    },
+    /// Asks for a saved game.
+    Recall {
+        key: String,
     },
     Screenshot,
     FullScreen,
@@ -157,6 +164,8 @@ pub struct Status {
     pub mouse: bool,
     pub eye: [i32; 3],
     pub yaw: i32,
+    /// That of the explorer, while it is open.
+    pub caption: String,
     /// In a plan: the storey that the player is on, and where.
     pub spot: Option<(usize, [f64; 2])>,
 }

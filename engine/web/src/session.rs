@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use engine::{App, Input, Key, Request, Settings};
+use engine::{App, Input, Request, Settings};
 use formats::{Diagnostic, Log};
 use glam::Vec2;
 
@@ -51,6 +51,13 @@ impl<'a> Session<'a> {
                 let settings = Settings::parse(&bytes, &mut Log::default()).unwrap_or_default();
                 self.app = App::new(settings, render::Settings::default());
             }
+            Order::SavedGame if bytes.is_empty() => {
+                self.app.notify("There is no saved game of this level")
+            }
+            Order::SavedGame => self
+                .app
+                .load_game(&bytes)
+                .unwrap_or_else(|error| self.app.notify(&error.to_string())),
             Order::Open { level, fresh, draft } => {
                 self.work(|session, log| session.open(level.as_deref(), fresh, draft, log))
             }
@@ -75,10 +82,7 @@ impl<'a> Session<'a> {
             }
             Order::Wheel { notches } => self.app.handle(Input::Wheel(notches)),
             Order::Blur => self.app.handle(Input::Blur),
-            Order::Explore => {
-                self.app.handle(Input::Press(Key::F4));
-                self.app.handle(Input::Release(Key::F4));
-            }
+            Order::Explore => self.app.toggle_explorer(),
         }
     }
 
@@ -119,6 +123,7 @@ impl<'a> Session<'a> {
         let studio = Studio::new(storeys, heights.or(beside), draft, log)?;
         // Even a plan that cannot be built is shown, so that the user can mend it.
         self.studio.insert(studio).introduce(&name, self.page);
+        self.app.set_problem(Some("This plan cannot be built as it is.".to_owned()));
         log.in_file(name.as_ref(), |log| self.build_plan(log))
     }
 
@@ -189,6 +194,7 @@ impl<'a> Session<'a> {
             mouse: self.app.wants_mouse(),
             eye: eye.round().as_ivec3().into(),
             yaw: (yaw.round() as i32).rem_euclid(360),
+            caption: self.app.caption().unwrap_or_default().to_owned(),
             spot: self.studio.as_ref().and_then(|studio| studio.locate(eye.round())),
         };
         if status != self.status {
@@ -200,7 +206,14 @@ impl<'a> Session<'a> {
     fn grant(&mut self, request: Request) {
         self.page.tell(&match request {
             Request::Load(level) => News::Load { level },
-            Request::SaveSettings => News::Settings { text: self.app.settings().to_text() },
+            Request::SaveSettings => {
+                News::Keep { key: "settings".to_owned(), text: self.app.settings().to_text() }
+            }
+            Request::SaveGame { slot, text } => {
+                self.app.notify("Saved");
+                News::Keep { key: format!("game {slot}"), text }
+            }
+            Request::LoadGame { slot } => News::Recall { key: format!("game {slot}") },
             Request::Screenshot => News::Screenshot,
             Request::ToggleFullScreen => News::FullScreen,
             _ => return self.app.notify("That needs the desktop program, `halfspace`"),

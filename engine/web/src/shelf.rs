@@ -15,7 +15,7 @@ const ASSETS: &str =
 enum Kind {
     Map,
     Bsp,
-    /// A plan; or a texture, if it came with a level.
+    /// A plan; or a texture, if it came with a level or in a folder of a game.
     Drawing,
     Heights,
     Wad,
@@ -88,7 +88,9 @@ fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
             let names = pak::list(bytes.to_vec())?.into_iter().map(|(name, _)| name.to_lowercase());
             // Quake keeps its boxes of ammunition in maps/ too.
             let is_level = |name: &String| name.ends_with(".bsp") && !name.starts_with("maps/b_");
-            Kind::Pak(names.filter(is_level).collect())
+            let mut levels: Vec<String> = names.filter(is_level).collect();
+            levels.sort_by_key(|name| (stem(name) != "start", name.clone()));
+            Kind::Pak(levels)
         }
         "map" => Kind::Map,
         "hgts" => Kind::Heights,
@@ -136,7 +138,7 @@ impl Shelf {
     fn is_storey(&self, drawing: &File) -> bool {
         let has_textures = |file: &File| matches!(file.kind, Kind::Map | Kind::Bsp | Kind::Pak(_));
         drawing.kind == Kind::Drawing
-            && !drawing.name.starts_with("textures/")
+            && !drawing.name.contains('/')
             && !self.batch(drawing.batch).any(has_textures)
     }
 
