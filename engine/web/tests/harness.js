@@ -34,8 +34,8 @@ export async function serve() {
  * @type {(browser: Browser, url: string) => Promise<{ page: Page, faults: string[] }>}
  */
 export async function visit(browser, url) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(120_000);
+  const page = await browser.newPage({ viewport: { width: 1100, height: 660 } });
+  page.setDefaultTimeout(90_000);
   /** @type {string[]} */
   const faults = [];
   const home = new URL(".", url).href;

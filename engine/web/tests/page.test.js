@@ -1,0 +1,191 @@
+// The page, in Chromium. One visit goes through all of it, as each step must leave the page alive.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach, test } from "node:test";
+import { drop, launch, serve, settled, visit } from "./harness.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "halfspace-"));
+const browser = await launch();
+const site = await serve();
+const { page, faults } = await visit(browser, site.url);
+
+afterEach(() => assert.deepEqual(faults.splice(0), []));
+after(async () => {
+  site.stop();
+  await browser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** The eye's x, y, z and yaw. */
+const place = async () => ((await page.textContent("#place"))?.match(/-?\d+/g) ?? []).map(Number);
+const errors = () => page.locator("#messages .error").allTextContents();
+
+/** @param {boolean} wanted */
+const locked = (wanted) => page.waitForFunction((is) => Boolean(document.pointerLockElement) === is, wanted);
+
+/** @type {(id: string, old: string | null) => Promise<unknown>} */
+const changed = (id, old) => page.waitForFunction(([at, was]) => document.getElementById(at ?? "")?.textContent !== was, [id, old]);
+
+/** Holds a key until the player has gone 48 units, and gives the way that they went. @param {string} key */
+async function walk(key) {
+  const [x, y] = await place();
+  await page.focus("#stage");
+  await page.keyboard.down(key);
+  await page.waitForFunction(([x, y]) => {
+    const [nowX, nowY] = (document.getElementById("place")?.textContent ?? "").split(" ").map(Number);
+    return Math.hypot(nowX - x, nowY - y) > 48;
+  }, [x, y]);
+  await page.keyboard.up(key);
+  const [nowX, nowY] = await place();
+  return (Math.atan2(nowY - y, nowX - x) * 180) / Math.PI;
+}
+
+/** The share of the view that differs from `earlier`, which is a screenshot too. @param {Buffer} earlier */
+async function difference(earlier) {
+  return page.evaluate(async (shots) => {
+    const [a, b] = await Promise.all(shots.map(async (shot) => {
+      const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(shot), (c) => c.charCodeAt(0))]));
+      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(160, 90).getContext("2d"));
+      context.drawImage(picture, 0, 0, 160, 90);
+      return context.getImageData(0, 0, 160, 90).data;
+    }));
+    return a.filter((value, at) => at % 4 === 1 && Math.abs(value - b[at]) > 12).length / (160 * 90);
+  }, [earlier, await view()].map((shot) => shot.toString("base64")));
+}
+const view = () => page.locator("#stage").screenshot();
+
+/** Clicks a button that saves, and gives the path of the file. @param {string} format */
+async function save(format) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#save-${format}`)]);
+  const path = join(scratch, download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+/** Drags across the plan. Its places are from 0 to 1. @type {(from: number[], to: number[]) => Promise<void>} */
+async function drag(from, to) {
+  const { x, y, width, height } = (await page.locator("#overlay").boundingBox()) ?? assert.fail("no plan");
+  await page.mouse.move(x + from[0] * width, y + from[1] * height);
+  await page.mouse.down();
+  await page.mouse.move(x + to[0] * width, y + to[1] * height, { steps: 3 });
+  await page.mouse.up();
+  await settled(page);
+}
+
+test("the built-in level is played with the pointer locked", async () => {
+  await settled(page, "courtyard");
+  await page.mouse.click(640, 400);
+  await locked(true);
+  const [before, text] = [await view(), await page.textContent("#place")];
+  await page.evaluate(() => dispatchEvent(new MouseEvent("mousemove", { movementX: 300 })));
+  await changed("place", text);
+  assert.ok((await difference(before)) > 0.3, "turning changes the picture");
+  await walk("KeyS");
+});
+
+test("the explorer frees the pointer, and steps through the build", async () => {
+  await page.keyboard.press("F4");
+  await locked(false);
+  await changed("caption", "");
+  /** Presses a key, and gives the caption that follows. @param {string} key */
+  const press = async (key) => {
+    const before = await page.textContent("#caption");
+    await page.keyboard.press(key);
+    await changed("caption", before);
+    return page.textContent("#caption");
+  };
+  await press("Digit2");
+  await page.waitForFunction(() => /brushes/.test(document.getElementById("caption")?.textContent ?? ""));
+  const [before, steps] = [await view(), [await press("ArrowRight"), await press("ArrowRight"), await press("ArrowRight")]];
+  assert.equal(new Set(steps).size, 3);
+  assert.ok((await difference(before)) > 0.02, "a step changes the picture");
+  assert.equal(await press("ArrowLeft"), steps[1]);
+  assert.equal(await press("F4"), "");
+  await page.evaluate(() => document.exitPointerLock());
+  await locked(false);
+});
+
+test("a dropped plan is compiled behind a progress bar, and walked", async () => {
+  await page.evaluate(() => {
+    const bar = /** @type {HTMLProgressElement} */ (document.getElementById("done"));
+    const note = () => (bar.dataset.seen = `${bar.dataset.seen ?? ""} ${bar.value}`);
+    new MutationObserver(note).observe(bar, { attributeFilter: ["value"] });
+  });
+  await drop(page, "maps/villa.png", "maps/villa.hgts");
+  await settled(page, "villa.png");
+  const seen = ((await page.getAttribute("#done", "data-seen")) ?? "").split(" ").map(Number).filter(Boolean);
+  assert.ok(new Set(seen).size > 5, `the bar moved: ${seen}`);
+  assert.deepEqual(seen, seen.toSorted((a, b) => a - b));
+  assert.equal(await page.inputValue('[data-colour="224|32|32"] .height'), "32");
+
+  const [, , , yaw] = await place();
+  assert.ok(Math.abs((await walk("KeyW")) - yaw) < 5, "the player goes where they look");
+});
+
+test("untouched, the plan gives the map that bspc gives", async () => {
+  const native = join(scratch, "native.map");
+  execFileSync("bspc", ["plan", "maps/villa.png", "-o", native], { stdio: "ignore" });
+  assert.equal(readFileSync(await save("map"), "utf8"), readFileSync(native, "utf8"));
+});
+
+test("a wall that is drawn appears, and goes when it is erased", async () => {
+  await page.focus("#pen");
+  const [before, [x, y]] = [await view(), await place()];
+  const ends = [[0.56, 0.68], [0.56, 0.88]];
+  await drag(ends[0], ends[1]);
+  const withWall = await difference(before);
+  await page.check("#eraser");
+  await drag(ends[0], ends[1]);
+  const without = await difference(before);
+  assert.ok(withWall > 0.03 && without < withWall / 2, `the wall changed ${withWall} of the view, and left ${without}`);
+  const [nowX, nowY] = await place();
+  assert.ok(Math.hypot(nowX - x, nowY - y) < 48, "the player is not sent back to the start");
+  assert.deepEqual(await errors(), []);
+});
+
+test("a height and a texture are set, and saved in all three files", async () => {
+  const row = page.locator('[data-colour="224|32|32"]');
+  await row.locator(".height").fill("40");
+  await row.locator(".texture").click();
+  await page.click('#swatches button[value="mosaic"]');
+  await settled(page);
+  assert.match(readFileSync(await save("hgts"), "utf8"), /^224\|32\|32 +40 wall texture=mosaic$/m);
+  assert.match(readFileSync(await save("map"), "utf8"), / 40 \) mosaic /);
+  const level = await save("bsp");
+  execFileSync("bspc", ["check", level]);
+  await page.setInputFiles("#picker", level);
+  await settled(page, "villa.bsp");
+  assert.equal(await page.isVisible("#studio"), false);
+});
+
+test("a bad file gets a message, as text, and the level plays on", async () => {
+  const level = readFileSync(join(scratch, "villa.bsp"));
+  /** @type {[string, string | Buffer][]} */
+  const files = [
+    ["<img src=x>.map", '{ "classname" "worldspawn" { <script>alert(1)</script>'],
+    ["cut.bsp", level.subarray(0, 4000)],
+    ["notes.txt", "Dear diary"],
+    ["empty.wad", ""],
+    ["cut.png", readFileSync("maps/villa.png").subarray(0, 200)],
+  ];
+  for (const file of files) {
+    await drop(page, file);
+    await page.locator("#messages .error", { hasText: file[0] }).waitFor();
+    assert.equal(await page.locator("#messages li *").count(), 0);
+    assert.match(await page.title(), /^villa\.bsp /);
+  }
+  await page.click("#dismiss");
+  await walk("KeyW");
+});
+
+test("another compiler's map is dropped with its WAD", { skip: !process.env.HALFSPACE_CORPUS }, async () => {
+  const quake = join(process.env.HALFSPACE_CORPUS ?? "", "quake");
+  await drop(page, join(quake, "e1m1.map"), join(quake, "gfx/base.wad"));
+  await settled(page, "e1m1.map");
+  assert.doesNotMatch((await page.textContent("#messages")) ?? "", /not found|error/);
+  await walk("KeyW");
+});
