@@ -5,8 +5,10 @@ mod enemies;
 mod entities;
 mod meter;
 mod movement;
+mod pilot;
 mod puzzles;
 mod sharing;
+mod vespers;
 
 use std::sync::Arc;
 
