@@ -72,7 +72,7 @@ impl Game {
             self.state.movers[id.index()] = MoverState {
                 stop: way,
                 motion: Motion::Moving,
-                clock: state.clock + step,
+                clock: state.clock.saturating_add(step),
                 ..state
             };
             self.mover_sound(id, Sound::Scrape);

@@ -78,6 +78,16 @@ fn read_trace(path: &Path, fps: u32) -> Vec<DVec3> {
 }
 
 #[test]
+fn a_replay_finishes_the_short_game() {
+    let text = (halfspace::BUILTIN.file)("maps/vespers.map").unwrap();
+    let map = formats::map::parse(text, &mut Log::default()).unwrap();
+    let keys = include_str!("../../replays/vespers.txt");
+    let (_, story) = Arcade::new(&map, Game::Quake1).replay(keys, 30);
+    let advice = "after a change to the map or the rules: REMAKE_REPLAY=1 cargo test --lib vespers";
+    assert!(story.contains("exit to") && !story.contains("death"), "{story}\n{advice}");
+}
+
+#[test]
 fn a_shot_is_taken_from_the_start_unless_told_otherwise() {
     let arcade = Arcade::courtyard(Game::Quake2);
     let start =

@@ -7,6 +7,7 @@ use world::Entity;
 
 use super::movers::{Stop, is_named};
 use super::{Keys, Mover, MoverKind, Opener, Pose, Reader, WhenBlocked};
+use crate::game::angle::heading;
 use crate::game::{TICK, ticks};
 
 /// The ways in which a crate goes. Its state's `stop` is one of these.
@@ -31,8 +32,9 @@ impl Hinge {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pendulum {
     hinge: Hinge,
-    axis: Vec3,
-    /// Radians to each side.
+    /// The way that it swings first.
+    way: Vec2,
+    /// Degrees to each side.
     reach: f32,
     /// Ticks, there and back.
     pub period: u32,
@@ -47,13 +49,16 @@ impl Pendulum {
     /// Where it is, so many ticks into a period.
     pub fn pose(&self, clock: u32) -> Pose {
         let part = (clock % self.period) as f32 / self.period as f32 + self.phase;
-        let turn = Quat::from_axis_angle(self.axis, self.reach * (part * TAU).sin());
+        let degrees = self.reach * heading(part * 360.0).y;
         match self.rope {
-            Some(length) => Pose {
-                origin: self.hinge.home + (turn * Vec3::NEG_Z + Vec3::Z) * length,
-                angles: Vec3::ZERO,
-            },
+            Some(length) => {
+                let [cosine, sine] = heading(degrees).to_array();
+                let offset = (self.way * sine).extend(1.0 - cosine) * length;
+                Pose { origin: self.hinge.home + offset, angles: Vec3::ZERO }
+            }
             None => {
+                let axis = -self.way.perp().extend(0.0);
+                let turn = Quat::from_axis_angle(axis, degrees.to_radians());
                 let (yaw, pitch, roll) = turn.to_euler(EulerRot::ZYX);
                 self.hinge.pose(Vec3::new(pitch, yaw, roll).map(f32::to_degrees))
             }
@@ -98,8 +103,8 @@ impl Reader<'_> {
         let natural = TAU * (length / self.cast.gravity).sqrt();
         let pendulum = Pendulum {
             hinge: Hinge { home, pivot },
-            axis: Vec2::from_angle(entity.yaw().to_radians()).extend(0.0).cross(Vec3::Z),
-            reach: entity.nonzero("distance").unwrap_or(35.0).clamp(-85.0, 85.0).to_radians(),
+            way: heading(entity.yaw()),
+            reach: entity.nonzero("distance").unwrap_or(35.0).clamp(-85.0, 85.0),
             period: ticks(entity.positive("period").unwrap_or(natural).clamp(0.25, 3600.0)),
             phase: entity.float("phase").unwrap_or(0.0).fract(),
             rope,
@@ -111,7 +116,8 @@ impl Reader<'_> {
             stops: vec![Stop::new(pendulum.pose(0), None, 0); 2],
             first_stop: starts_moving.into(),
             starts_moving,
-            speed: length * pendulum.reach.abs() * TAU / (pendulum.period as f32 * TICK),
+            speed: length * pendulum.reach.abs().to_radians() * TAU
+                / (pendulum.period as f32 * TICK),
             solid: !entity.flag(NOT_SOLID),
             damage: entity.float("dmg").unwrap_or(if cuts { 25.0 } else { 2.0 }) as i32,
             ..wall

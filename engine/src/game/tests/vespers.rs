@@ -52,9 +52,8 @@ fn leap(pilot: &mut Pilot, edge: f32) {
 fn climb(pilot: &mut Pilot, yaw: i32, height: f32) {
     pilot.wait(|it| it.is_still() && it.game.jump_height() * 45.0 > height + 8.0);
     let top = pilot.at().z + height - 1.0;
-    pilot.hold(&format!("jump yaw={yaw} pitch=0"), |it| it.at().z > top - 24.0);
-    pilot.hold("forward", |it| it.game.state.player.walker.ground.is_some());
-    assert!(pilot.at().z > top);
+    let is_up = |it: &Pilot| it.at().z > top && it.game.state.player.walker.ground.is_some();
+    pilot.hold(&format!("jump forward yaw={yaw} pitch=0"), is_up);
 }
 
 fn undercroft(pilot: &mut Pilot) {
