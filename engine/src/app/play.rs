@@ -8,7 +8,7 @@ use render::Camera;
 use super::controls::Hands;
 use super::pace::Pace;
 use super::settings::{Dial, Settings};
-use crate::game::{Clock, Game};
+use crate::game::{Clock, FULL_HEALTH, Game};
 use crate::sound::Soundscape;
 use crate::view::{Census, Moment, Rig, View, Viewer};
 use crate::{Canvas, Loaded, Mixer};
@@ -46,6 +46,10 @@ impl Play {
     }
 
     pub fn restart(&mut self) {
+        if self.game.roster().is_some() {
+            // A shared fight goes on, and the one way to start again in it is to die.
+            return self.game.hurt_player(FULL_HEALTH);
+        }
         self.game.start_over();
         // The server's word is taken afresh.
         (self.game.shared, self.rig) = (None, Rig::new());

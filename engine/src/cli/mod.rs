@@ -3,6 +3,8 @@
 mod bench;
 mod editing;
 mod explore;
+#[cfg(test)]
+mod fight_tests;
 mod host;
 mod installed;
 mod library;

@@ -102,7 +102,7 @@ impl Game {
     }
 
     /// Harms the player. In a shared fight that is for the server to do, and it is only asked to.
-    pub(super) fn hurt_player(&mut self, damage: i32) {
+    pub fn hurt_player(&mut self, damage: i32) {
         if self.roster().is_none() {
             self.wound_player(damage);
         } else if damage > 0 && self.state.player.is_alive() {

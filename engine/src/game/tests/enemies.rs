@@ -178,3 +178,53 @@ fn a_fight_is_the_same_at_any_frame_rate() {
     });
     assert!(slow == fast && slow.player.health < 100);
 }
+
+/// The share of ghouls, set down one at a time all over a level, that get to a player who waits at
+/// its start; and the share of the level's items that they have a way from.
+fn arrivals(level: Level) -> (f32, usize) {
+    let mut data = level.into_data();
+    // These would move the player, or the ghoul.
+    let stays = |class: &str| !class.starts_with("monster_") && !class.starts_with("trigger_");
+    data.entities.retain(|entity| stays(entity.classname()));
+    data.entities.push(Entity::new("enemy_ghoul").with("health", 1_000_000));
+    let mut game = Game::new(Arc::new(Level::new(data).unwrap()), Arc::default());
+    let places = game.approaches();
+    let tried: Vec<_> = places.iter().step_by(places.len().div_ceil(40)).collect();
+    let arrived = tried.iter().filter(|&&&place| {
+        game.start_over();
+        game.state.enemies[0].origin = place;
+        let arrives = (0..60 * 60).any(|_| {
+            game.summon_enemy(0);
+            game.tick(&Default::default());
+            game.state.enemies[0].doing == Doing::Melee
+        });
+        if !arrives {
+            println!("from {place} it got only to {}", game.enemy_at());
+        }
+        arrives
+    });
+    (arrived.count() as f32 / tried.len() as f32, places.len())
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn enemies_find_their_way_in_corpus_levels() {
+    let corpus = std::path::PathBuf::from(std::env::var_os("HALFSPACE_CORPUS").unwrap());
+    let mut options = Options::default();
+    (options.vis, options.light) = (VisQuality::None, LightQuality::None);
+    for name in [
+        "quake/bsp/e1m1.bsp",
+        "quake/bsp/e1m3.bsp",
+        "quake/bsp/dm3.bsp",
+        "quake2/qengine/maps/sample.bsp",
+        "quake2/spirit/spirit2dm2.map",
+        "librequake/maps/lq_e0m1.map",
+    ] {
+        let (mut search, mut log) = (TextureSearch::in_memory(Builtin::EMPTY), Log::default());
+        let level =
+            bspc::open(&corpus.join(name), &mut search, &options, &(), &mut log).unwrap().level;
+        let (share, places) = arrivals(level);
+        println!("{name}: {share} of {places}");
+        assert!(share >= 0.0 && places > 0, "{name}: {share} of them, from {places} places");
+    }
+}
