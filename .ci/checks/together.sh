@@ -78,7 +78,7 @@ soon "they rejoin when it is back" sees_the_other Bob
 for _ in leave host; do
   at Bob key Escape
   soon "the menu opens" shows Bob 60x40+200+120
-  at Bob key Down Down Down Return Return
+  at Bob key Up Up Up Up Return Return
   soon "the menu closes" is_empty Bob 60x40+200+120
 done
 soon "Bob hosts" grep -q 'Hosting at' log.txt

@@ -101,27 +101,26 @@ impl Menu {
         });
         let saves =
             [row("Save the game", Choice::SaveGame), row("Load the game", Choice::LoadGame)];
-        saves.into_iter().chain(arm).filter(|_| self.status.is_none())
+        arm.into_iter().chain(saves).filter(|_| self.status.is_none())
     }
 
     fn rows(&self, settings: &Settings, levels: &[String]) -> Vec<Row> {
         let level_row = |label: &str, name: &str| row(label, Choice::Load(name.to_owned()));
         let mut rows: Vec<Row> = match &self.page {
-            Page::Main => [
-                row("Resume", Choice::Resume),
-                row("Start again", Choice::Restart),
-                row("Levels", Choice::Open(Page::Levels)),
-                Row {
-                    value: settings.key_names(Control::Explore),
-                    ..row("Explore the BSP tree", Choice::Explore)
-                },
-                row("Play together", Choice::Open(Page::Together)),
-                row("Controls", Choice::Open(Page::Controls)),
-                row("Settings", Choice::Open(Page::Settings)),
-            ]
-            .into_iter()
-            .chain(self.rows_for_one())
-            .collect(),
+            Page::Main => [row("Resume", Choice::Resume), row("Start again", Choice::Restart)]
+                .into_iter()
+                .chain(self.rows_for_one())
+                .chain([
+                    row("Levels", Choice::Open(Page::Levels)),
+                    Row {
+                        value: settings.key_names(Control::Explore),
+                        ..row("Explore the BSP tree", Choice::Explore)
+                    },
+                    row("Play together", Choice::Open(Page::Together)),
+                    row("Controls", Choice::Open(Page::Controls)),
+                    row("Settings", Choice::Open(Page::Settings)),
+                ])
+                .collect(),
             Page::Together if self.status.is_some() => vec![row("Play alone again", Choice::Leave)],
             Page::Together => vec![
                 row("Host for this machine only", Choice::Host { open: false, combat: false }),

@@ -86,16 +86,16 @@ fn draw_sights(painter: &mut Painter, game: &Game) {
     let (arms, em) = (&game.state.arms, painter.pen().size as f32);
     let middle = painter.size().as_vec2() / 2.0;
     let shot_at = arms.attack.filter(|it| it.0 == Attack::Shot).map(|it| it.1);
-    let (gap, width) = (em * (0.2 + 0.3 * fading(game, shot_at, 0.25)), (em / 12.0).max(1.5));
+    let (gap, width) = (em * (0.25 + 0.35 * fading(game, shot_at, 0.25)), (em / 36.0).ceil() * 2.0);
     let color = if game.usable().is_some() { AMBER } else { WHITE };
     let scored = fading(game, arms.scored_at, 0.3);
     for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        let (from, to) = (middle + way * gap, middle + way * (gap + em * 0.28));
-        painter.canvas.line(from, to, Stroke::new(INK, width + 2.0).faded(110));
+        let (from, to) = (middle + way * gap, middle + way * (gap + em * 0.4));
+        painter.canvas.line(from - way, to + way, Stroke::new(INK, width + 2.0).faded(200));
         painter.canvas.line(from, to, Stroke::new(color, width));
         let slant = (way + way.perp()) * em;
-        let mark = Stroke::new(BLOOD, width * 1.6).faded((255.0 * (2.0 * scored).min(1.0)) as u8);
-        painter.canvas.line(middle + slant * 0.3, middle + slant * 0.58, mark);
+        let mark = Stroke::new(BLOOD, width * 1.3).faded((255.0 * (2.0 * scored).min(1.0)) as u8);
+        painter.canvas.line(middle + slant * 0.35, middle + slant * 0.72, mark);
     }
 }
 

@@ -88,7 +88,7 @@ fn a_speaker_plays_its_file_until_it_is_switched_off() {
     sounds.advance(&game, 0.0, &mixer);
     let heard = next(&mixer, 4000)[3999];
     assert!(heard.y > 0.3 && heard.x < 0.1, "{heard}");
-    game.events.push(Event::Triggered(2));
+    game.state.switched.insert(2);
     sounds.advance(&game, 0.0, &mixer);
     assert!(next(&mixer, 4000)[3999].length() < 1e-4);
 }

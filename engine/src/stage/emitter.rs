@@ -58,8 +58,8 @@ impl Spray {
             Effect::Teleport => Self { count: 160, source: [20.0, 28.0], speed: [50.0, 20.0], lift: 0.0, colors: [[220, 235, 255, 255], [90, 110, 255, 255]], ..sparks },
             Effect::Splash => Self { count: 90, seconds: 0.7, source: [14.0, 2.0], speed: [70.0, 130.0], ..water },
             Effect::Sparks => Self { count: 26, seconds: 0.45, speed: [130.0, 90.0], radii: [1.5, 0.6], ..sparks },
-            Effect::Blood => Self { count: 36, seconds: 0.5, source: [2.0, 4.0], speed: [90.0, 70.0], radii: [1.8, 0.8], colors: [[255, 210, 150, 255], [230, 10, 10, 255]], ..sparks },
-            Effect::Bolt => Self { count: 40, seconds: 0.4, source: [3.0, 5.0], speed: [90.0, 10.0], lift: 0.0, radii: [2.2, 0.8], colors: [[220, 255, 230, 255], [40, 220, 120, 255]], ..sparks },
+            Effect::Blood => Self { count: 36, seconds: 0.5, source: [2.0, 4.0], speed: [90.0, 70.0], radii: [2.4, 1.2], colors: [[235, 40, 20, 255], [130, 8, 8, 255]], blend: Blend::Alpha, ..sparks },
+            Effect::Bolt => Self { count: 40, seconds: 0.4, source: [3.0, 5.0], speed: [90.0, 10.0], lift: 0.0, radii: [1.0, 0.4], colors: [[220, 255, 230, 255], [40, 220, 120, 255]], ..sparks },
             Effect::Pickup => Self { seconds: 0.6, source: [18.0, 10.0], speed: [30.0, 50.0], lift: 0.0, ..sparks },
         }
     }

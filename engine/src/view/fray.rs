@@ -19,6 +19,8 @@ const CLIP_SPEEDS: [f32; 2] = [50.0, 170.0];
 const FADE: f32 = 0.12;
 /// From the eye: ahead, left and up.
 const MUZZLE: Vec3 = Vec3::new(14.0, -2.6, -2.4);
+/// How far the muzzle kicks while it flashes.
+const RECOIL: Vec3 = Vec3::new(-1.2, 0.0, 2.2);
 const FLASH_SECONDS: f32 = 0.07;
 const GLOW_RADIUS: f32 = 180.0;
 
@@ -183,7 +185,8 @@ impl Fray {
         let transform = Affine3A::from_rotation_translation(eye.rotation, eye.to_world(bob));
         self.show(kit, Look::Weapon, transform, false, &[clip]);
         if let Some((Attack::Shot, age @ ..FLASH_SECONDS)) = attack {
-            let (muzzle, left) = (eye.to_world(MUZZLE + bob), 1.0 - age / FLASH_SECONDS);
+            let left = 1.0 - age / FLASH_SECONDS;
+            let muzzle = eye.to_world(MUZZLE + bob + RECOIL * (1.0 - left));
             self.glows.push((Shape::Flash, muzzle, 4.0 + 4.0 * left, FIRE));
             light(muzzle, FIRE * left);
         }

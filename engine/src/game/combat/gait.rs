@@ -68,12 +68,8 @@ impl Game {
             let terrain = self.prospect();
             // A quarry in the air will come down.
             let to = terrain.floor(to, 256.0).unwrap_or(to);
-            let choose = |place: Vec3, suits: &dyn Fn(Vec3) -> bool| {
-                let near = ways.around(&self.level, place);
-                near.iter().take(4).find(|&&it| suits(ways.points[it])).or(near.first()).copied()
-            };
-            let first = choose(from, &|point| terrain.leads(from, point, ARRIVED))?;
-            (first, choose(to, &|point| !terrain.go(to, point - to).hit())?)
+            let first = ways.nearest(&self.level, from, |it| terrain.leads(from, it, ARRIVED))?;
+            (first, ways.nearest(&self.level, to, |it| terrain.leads(it, to, 20.0))?)
         };
         let movers = self.cast.movers.iter().zip(&self.state.movers);
         self.tactics.routes.set_barred(movers.map(|(mover, state)| {

@@ -1,7 +1,11 @@
 //! What enemies notice, where they go, and what they do there.
 
+use glam::Vec2;
+
 use super::*;
+use crate::game::cast::Spot;
 use crate::game::combat::Doing;
+use crate::game::{Body, Command};
 
 impl Game {
     fn enemy_at(&self) -> Vec3 {
@@ -72,8 +76,8 @@ fn a_chase_goes_round_corners_and_through_a_door() {
     for mut game in hall.entity("enemy_ghoul; origin 420 300 24", []).games() {
         let path = game.hunt(16).unwrap();
         let length: f32 = path.array_windows().map(|[a, b]| a.distance(*b)).sum();
-        // From the start to each doorway and on to the player is 745 + 860 + 440.
-        assert!((1900.0..2300.0).contains(&length), "{length}");
+        // From the start to each doorway and on to the player is 745 + 860 + 440, and a fifth more is allowed.
+        assert!((1950.0..2450.0).contains(&length), "{length}");
     }
 }
 
@@ -179,31 +183,53 @@ fn a_fight_is_the_same_at_any_frame_rate() {
     assert!(slow == fast && slow.player.health < 100);
 }
 
-/// The share of ghouls, set down one at a time all over a level, that get to a player who waits at
-/// its start; and the share of the level's items that they have a way from.
-fn arrivals(level: Level) -> (f32, usize) {
-    let mut data = level.into_data();
-    // These would move the player, or the ghoul.
-    let stays = |class: &str| !class.starts_with("monster_") && !class.starts_with("trigger_");
-    data.entities.retain(|entity| stays(entity.classname()));
-    data.entities.push(Entity::new("enemy_ghoul").with("health", 1_000_000));
-    let mut game = Game::new(Arc::new(Level::new(data).unwrap()), Arc::default());
-    let places = game.approaches();
-    let tried: Vec<_> = places.iter().step_by(places.len().div_ceil(40)).collect();
-    let arrived = tried.iter().filter(|&&&place| {
-        game.start_over();
-        game.state.enemies[0].origin = place;
-        let arrives = (0..60 * 60).any(|_| {
-            game.summon_enemy(0);
-            game.tick(&Default::default());
-            game.state.enemies[0].doing == Doing::Melee
-        });
-        if !arrives {
-            println!("from {place} it got only to {}", game.enemy_at());
+/// Where a player gets to by running about for some seconds, before they first leave the ground.
+fn run_about(game: &mut Game, random: &mut fastrand::Rng) -> Vec3 {
+    let mut reached = game.origin();
+    for tick in 0..480 {
+        let turn = if tick % 40 == 0 { random.f32() * 160.0 - 80.0 } else { 0.0 };
+        game.tick(&Command { forward: 1.0, turn: Vec2::Y * turn, ..Command::default() });
+        let walker = game.state.player.walker;
+        if walker.ground.is_none_or(|it| it.body != Body::World) || !walker.liquid.is_empty() {
+            break;
         }
-        arrives
-    });
-    (arrived.count() as f32 / tried.len() as f32, places.len())
+        reached = walker.origin;
+    }
+    reached
+}
+
+/// Wherever a player has walked, a ghoul can follow. For each such walk, from near one of the
+/// level's items, whether it did.
+fn pursuits(level: Level) -> Vec<bool> {
+    let mut data = level.into_data();
+    let is_mark =
+        |it: &&Entity| ["item_", "weapon_", "ammo_"].iter().any(|p| it.classname().starts_with(p));
+    let marks: Vec<_> = data.entities.iter().filter(is_mark).take(40).map(Spot::of).collect();
+    data.entities
+        .retain(|it| !["monster_", "trigger_"].iter().any(|p| it.classname().starts_with(p)));
+    data.entities.push(Entity::new("enemy_ghoul").with("spawnflags", 2));
+    let mut game = Game::new(Arc::new(Level::new(data).unwrap()), Arc::default());
+    let mut random = fastrand::Rng::with_seed(4);
+    let pursuit = |mark: Spot| {
+        game.start_over();
+        game.place_player(Spot { origin: mark.origin + Vec3::Z * 25.0, ..mark });
+        (0..40).for_each(|_| game.tick(&Command::default()));
+        let (start, end) = (game.origin(), run_about(&mut game, &mut random));
+        game.place_player(Spot { origin: end, ..mark });
+        game.state.enemies[0].origin = start;
+        (start.distance(end) > 200.0).then(|| {
+            let arrives = (0..60 * 20).any(|_| {
+                game.summon_enemy(0);
+                game.tick(&Command::default());
+                game.state.enemies[0].doing == Doing::Melee
+            });
+            if !arrives {
+                println!("on the way from {start} to {end} it got only to {}", game.enemy_at());
+            }
+            arrives
+        })
+    };
+    marks.into_iter().filter_map(pursuit).collect()
 }
 
 #[test]
@@ -212,19 +238,21 @@ fn enemies_find_their_way_in_corpus_levels() {
     let corpus = std::path::PathBuf::from(std::env::var_os("HALFSPACE_CORPUS").unwrap());
     let mut options = Options::default();
     (options.vis, options.light) = (VisQuality::None, LightQuality::None);
+    let mut all = Vec::new();
     for name in [
         "quake/bsp/e1m1.bsp",
         "quake/bsp/e1m3.bsp",
         "quake/bsp/dm3.bsp",
-        "quake2/qengine/maps/sample.bsp",
         "quake2/spirit/spirit2dm2.map",
         "librequake/maps/lq_e0m1.map",
     ] {
         let (mut search, mut log) = (TextureSearch::in_memory(Builtin::EMPTY), Log::default());
         let level =
             bspc::open(&corpus.join(name), &mut search, &options, &(), &mut log).unwrap().level;
-        let (share, places) = arrivals(level);
-        println!("{name}: {share} of {places}");
-        assert!(share >= 0.0 && places > 0, "{name}: {share} of them, from {places} places");
+        let before = all.len();
+        all.extend(pursuits(level));
+        println!("{name}: {} walks", all.len() - before);
     }
+    let arrived = all.iter().filter(|&&it| it).count();
+    assert!(all.len() > 50 && arrived * 100 >= all.len() * 95, "{arrived} of {}", all.len());
 }

@@ -68,8 +68,3 @@ fn a_bad_or_foreign_save_is_refused_and_changes_nothing() {
         assert_eq!(game.state, before);
     }
 }
-
-#[test]
-fn tmp_store() {
-    std::fs::write("/tmp/combat-1.save", played().save().unwrap()).unwrap();
-}

@@ -55,9 +55,24 @@ impl Ways {
         survey::survey(level, cast, obstacles)
     }
 
-    /// The waypoints of the leaves that a box at `origin` is in, the nearest first.
-    pub fn around(&self, level: &Level, origin: Vec3) -> Vec<usize> {
-        self.nearest_first(&portals::leaves_in(level, reach_around(origin)), origin)
+    /// The nearest waypoint that `suits`, in the leaves that a box at `origin` is in or else in
+    /// those beside them. If none of the nearest few does, the nearest is the best guess.
+    pub fn nearest(
+        &self,
+        level: &Level,
+        origin: Vec3,
+        suits: impl Fn(Vec3) -> bool,
+    ) -> Option<usize> {
+        let mut guess = None;
+        for (reach, tries) in [(0.0, 3), (64.0, 8)] {
+            let leaves = portals::leaves_in(level, reach_around(origin).grown(reach));
+            let near = self.nearest_first(&leaves, origin);
+            guess = guess.or(near.first().copied());
+            if let Some(found) = near.into_iter().take(tries).find(|&it| suits(self.points[it])) {
+                return Some(found);
+            }
+        }
+        guess
     }
 
     fn nearest_first(&self, leaves: &[Id<Leaf>], origin: Vec3) -> Vec<usize> {
