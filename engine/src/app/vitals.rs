@@ -141,10 +141,10 @@ fn draw_scores(painter: &mut Painter, game: &Game) {
     let mut fighters: Vec<_> = arena.fighters().collect();
     fighters.sort_by_key(|it| (u16::MAX - it.kills, it.deaths, it.id));
     let (frame, em, pen) = (painter.size(), painter.pen().size, painter.pen().scaled(0.8).right());
-    for (fighter, row) in fighters.iter().take(SCORE_LINES).rev().zip(1..) {
-        let (name, color) = game.name_of(fighter.id).map_or(("You", AMBER), |name| (name, WHITE));
-        let line = format!("{name}   ♥ {}   ⚔ {}", fighter.health, fighter.kills);
-        let top = frame - IVec2::new(em / 2, em * 3 + row * pen.size);
-        painter.text(top, pen.colored(color), &line);
-    }
+    let lines = fighters.iter().take(SCORE_LINES).map(|it| {
+        format!("{}   ♥ {}   ⚔ {}", game.name_of(it.id).unwrap_or("You"), it.health, it.kills)
+    });
+    let lines: Vec<String> = lines.collect();
+    let top = frame - IVec2::new(0, em * 7 / 2 + lines.len() as i32 * pen.size);
+    painter.note(top, frame.x, pen, &lines.join("\n"));
 }

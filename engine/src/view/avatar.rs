@@ -23,6 +23,8 @@ pub(super) struct Walking {
     pub yaw: f32,
     pub velocity: Vec3,
     pub airborne: bool,
+    /// It has a weapon, and faces the way that it aims.
+    pub aims: bool,
     /// The colour of the jacket, from 0 to 1. It is read only when the avatar first appears.
     pub tint: Option<Vec3>,
 }
@@ -57,7 +59,7 @@ impl Avatar {
     /// It faces the way that it goes. At rest another player's turns to where they look, but one's
     /// own stays, so that the camera can go round it.
     pub fn advance(&mut self, walking: Walking, seconds: f32) {
-        let Walking { key, yaw, velocity, airborne, .. } = walking;
+        let Walking { key, yaw, velocity, airborne, aims, .. } = walking;
         let speed = velocity.truncate().length();
         let moving = (speed / 30.0).min(1.0);
         let running = ((speed - RUN_FROM[0]) / (RUN_FROM[1] - RUN_FROM[0])).clamp(0.0, 1.0);
@@ -72,8 +74,12 @@ impl Avatar {
         self.strides = (self.strides + speed * seconds / stride).fract();
         let takes_off = airborne && !self.walking.airborne;
         self.seconds_aloft = if takes_off { 0.0 } else { self.seconds_aloft + seconds };
-        let at_rest = if key.is_some() { yaw } else { self.heading };
-        let goal = if moving > 0.5 { velocity.truncate().to_angle().to_degrees() } else { at_rest };
+        let at_rest = if key.is_some() || aims { yaw } else { self.heading };
+        let goal = if moving > 0.5 && !aims {
+            velocity.truncate().to_angle().to_degrees()
+        } else {
+            at_rest
+        };
         self.heading += ((goal - self.heading + 180.0).rem_euclid(360.0) - 180.0) * ease;
         (self.walking, self.is_current) = (walking, true);
     }

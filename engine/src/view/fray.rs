@@ -10,7 +10,7 @@ use world::{Bounds, Placement};
 use super::{Moment, Viewer};
 use crate::game::cast::{Goods, Role};
 use crate::game::combat::{ATTACK_SECONDS, Attack, Doing, EnemyState};
-use crate::game::{TICK, ticks};
+use crate::game::{EYE_HEIGHT, TICK, ticks};
 use crate::stage::{Kit, Outfit, sprites};
 
 /// The speeds at which the feet of the clips `walk` and `run` do not slide.
@@ -32,6 +32,8 @@ const WARNING: Vec3 = Vec3::new(1.0, 0.25, 0.12);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Piece {
     Weapon,
+    /// That of another player.
+    Sidearm(usize),
     Bolt(usize),
     Bullet(usize),
     Enemy(usize),
@@ -90,16 +92,19 @@ impl Fray {
     pub fn pieces(moment: &Moment, kit: &Kit) -> impl Iterator<Item = (Bounds, Piece)> {
         let (game, state) = (moment.game, &moment.game.state);
         let around = |place: Vec3, reach: f32| Bounds::around([place]).grown(reach);
-        let is_held = moment.seen_by == Viewer::Player && state.player.is_tangible();
-        let weapon = is_held.then_some((around(moment.camera.position, 16.0), Piece::Weapon));
+        let is_held = moment.seen_by != Viewer::Onlooker && state.player.is_tangible();
+        let weapon =
+            is_held.then_some((around(state.player.eye(moment.blend), 48.0), Piece::Weapon));
         let enemies = state.enemies.iter().zip(0..).filter(|it| it.0.doing != Doing::Absent);
         let bolts = state.enemies.iter().zip(0..).filter_map(|(it, n)| Some((it.bolt?, n)));
         let bullets = state.bullets.iter().zip(0..);
         let pickups = game.cast.pickups.iter().zip(0..).filter(|it| game.lies_there(it.1));
+        let peers = game.peers().iter().zip(0..).filter(|it| !game.is_down(it.0.id));
         let fight = (enemies.map(move |(it, n)| (around(it.origin, 72.0), Piece::Enemy(n))))
             .chain(bolts.map(move |(it, n)| (around(it.origin, GLOW_RADIUS), Piece::Bolt(n))))
             .chain(bullets.map(|(it, n)| (Bounds::around([it.from, it.to]), Piece::Bullet(n))))
             .chain(pickups.map(move |(it, n)| (around(it.foot, 40.0), Piece::Pickup(n))))
+            .chain(peers.map(move |(it, n)| (around(it.origin, 48.0), Piece::Sidearm(n))))
             .chain(weapon);
         let shrines = kit.shrines.iter().zip(0..);
         (shrines
@@ -119,6 +124,10 @@ impl Fray {
             |position, color| lights.push(Light { position, radius: GLOW_RADIUS, color });
         match piece {
             Piece::Weapon => self.dress_weapon(moment, kit, light),
+            Piece::Sidearm(number) => {
+                let peer = &game.peers()[number];
+                self.show(kit, Look::Weapon, at_the_hip(peer.origin, peer.yaw), false, &[]);
+            }
             Piece::Enemy(number) => self.dress_enemy(moment, kit, number, light),
             Piece::Bolt(number) => {
                 let Some(bolt) = game.state.enemies[number].bolt else { return };
@@ -182,11 +191,14 @@ impl Fray {
             Some((Attack::Swing, age)) => ("melee", age.into(), 1.0),
             _ => ("idle", seconds, 1.0),
         };
-        let transform = Affine3A::from_rotation_translation(eye.rotation, eye.to_world(bob));
+        let transform = match moment.seen_by {
+            Viewer::Player => Affine3A::from_rotation_translation(eye.rotation, eye.to_world(bob)),
+            _ => at_the_hip(state.player.eye(moment.blend) - Vec3::Z * EYE_HEIGHT, walker.yaw),
+        };
         self.show(kit, Look::Weapon, transform, false, &[clip]);
         if let Some((Attack::Shot, age @ ..FLASH_SECONDS)) = attack {
             let left = 1.0 - age / FLASH_SECONDS;
-            let muzzle = eye.to_world(MUZZLE + bob + RECOIL * (1.0 - left));
+            let muzzle = transform.transform_point3(MUZZLE + RECOIL * (1.0 - left));
             self.glows.push((Shape::Flash, muzzle, 4.0 + 4.0 * left, FIRE));
             light(muzzle, FIRE * left);
         }
@@ -264,6 +276,14 @@ impl Fray {
             blend: Blend::Add,
         })
     }
+}
+
+/// Where the weapon of a player at `origin` is, seen from outside. Its model is made small and near,
+/// to be seen from the eye.
+fn at_the_hip(origin: Vec3, yaw: f32) -> Affine3A {
+    Affine3A::from_rotation_translation(Quat::from_rotation_z(yaw.to_radians()), origin)
+        * Affine3A::from_translation(Vec3::new(-7.0, -2.0, 14.0))
+        * Affine3A::from_scale(Vec3::splat(2.2))
 }
 
 /// A clip's name, the seconds into it, and its share in the pose.

@@ -53,11 +53,14 @@ impl Troupe {
         }
         self.avatars.retain_mut(|avatar| std::mem::take(&mut avatar.is_current));
         let (origin, yaw, velocity) = (walker.origin, walker.yaw, walker.velocity);
-        let airborne = walker.ground.is_none();
-        self.walk(Walking { key: None, origin, yaw, velocity, airborne, tint: None }, seconds);
+        let (airborne, aims) = (walker.ground.is_none(), game.fights());
+        self.walk(
+            Walking { key: None, origin, yaw, velocity, airborne, aims, tint: None },
+            seconds,
+        );
         for &Peer { id, origin, velocity, yaw, airborne, .. } in game.peers() {
             let (key, tint) = (Some(id), Some(jacket_color(id)));
-            self.walk(Walking { key, origin, yaw, velocity, airborne, tint }, seconds);
+            self.walk(Walking { key, origin, yaw, velocity, airborne, aims, tint }, seconds);
         }
         self.bursts.retain(|(burst, began)| (tick - began) as f32 * TICK < burst.spray.seconds);
         for event in &game.events {

@@ -5,13 +5,15 @@ use glam::Vec3;
 use super::bolt::Bolt;
 use super::wire::Sighting;
 use super::{Act, Arena, Doing, Fighter, Target};
-use crate::game::cast::Goods;
+use crate::game::cast::{Goods, Spot};
 use crate::game::{Deed, EYE_HEIGHT, Event, Game, Sound};
 
 /// The part of the way to where the server last had it that an enemy goes in a tick.
 const EASE: f32 = 0.25;
 /// Further than this, it has not walked there.
 const LEAP: f32 = 160.0;
+/// A start with another player within this is passed over.
+const ROOM: f32 = 192.0;
 
 impl Game {
     /// Who is in the shared fight, if this game is a guest in one.
@@ -137,9 +139,13 @@ impl Game {
 
     fn respawn(&mut self, own: &Fighter) {
         let starts = &self.cast.rival_starts;
-        let turn = usize::from(own.id) + usize::from(own.deaths) * 3;
-        let apart = turn.checked_rem(starts.len()).filter(|_| self.cast.enemies.is_empty());
-        let spot = self.state.checkpoint.or(apart.map(|at| starts[at]));
+        let turn = (usize::from(own.id) + usize::from(own.deaths)) % starts.len().max(1);
+        let crowding = |start: &&Spot| {
+            self.peers().iter().filter(|peer| peer.origin.distance(start.origin) < ROOM).count()
+        };
+        let emptiest = starts[turn..].iter().chain(&starts[..turn]).min_by_key(crowding);
+        let spot =
+            self.state.checkpoint.or(emptiest.copied().filter(|_| self.cast.enemies.is_empty()));
         self.revive(spot.unwrap_or(self.cast.start));
     }
 
