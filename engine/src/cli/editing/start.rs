@@ -33,7 +33,8 @@ impl Start {
         let path = name.unwrap_or_else(|| unused_path(Path::new(""), "untitled"));
         match has_ending(&path, "map") {
             true => Self::map(path, library),
-            false => Self::of(&library.find(Some(path)), library),
+            false => Self::of(&library.find(Some(path.clone())), library)
+                .map_err(|error| error.in_file(path)),
         }
     }
 
@@ -42,7 +43,7 @@ impl Start {
             Source::File(path) if has_ending(path, "bsp") => {
                 let map = path.with_extension("map");
                 if !map.is_file() {
-                    return Err(no_map(source).in_file(path));
+                    return Err(no_map().in_file(path));
                 }
                 let news =
                     format!("Editing {}, which lies beside {}", name_of(&map), source.name());
@@ -58,7 +59,7 @@ impl Start {
                 Self::copy(&map, unused_path(folder_of(path), &stem_of(path)), source, library)
             }),
             _ => {
-                let map = library.builtin_map(source).ok_or_else(|| no_map(source))?;
+                let map = library.builtin_map(source).ok_or_else(no_map)?;
                 Self::copy(map, unused_path(Path::new(""), &source.name()), source, library)
             }
         }
@@ -115,7 +116,7 @@ fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
 }
 
-fn no_map(source: &Source) -> Diagnostic {
-    let message = format!("{} is a compiled level, and only its .map can be edited", source.name());
-    Diagnostic::error("not-a-map", message).with_help("put the .map beside it, or open that")
+fn no_map() -> Diagnostic {
+    Diagnostic::error("not-a-map", "this is a compiled level, and only its .map can be edited")
+        .with_help("put the .map beside it, or open that")
 }

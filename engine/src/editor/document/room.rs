@@ -1,7 +1,7 @@
 //! What a new map starts as: one lit room with a start in it.
 
 use formats::Log;
-use formats::map::{Map, MapBrush, MapEntity, Projection};
+use formats::map::{FaceFlags, Map, MapBrush, MapEntity, Projection};
 use formats::search::Builtin;
 use glam::{DVec3, dvec3};
 use world::Entity;
@@ -27,6 +27,10 @@ impl Document {
         for face in brushes.iter_mut().flat_map(|brush| &mut brush.faces) {
             let (axes, rotation, scale) = face.valve_projection();
             face.projection = Projection::Valve { axes, rotation, scale };
+            // Flags, if only on faces that are never seen, make it a Quake 2 map, which has our palette.
+            let is_underneath = face.points.iter().all(|point| point.z <= 0.0)
+                && face.plane().is_some_and(|plane| plane.normal.z < 0.0);
+            face.flags = is_underneath.then(FaceFlags::default);
         }
         let world = Entity::new("worldspawn").with("mapversion", 220).with("wad", Builtin::WAD);
         let point = |keys| MapEntity { keys, brushes: Vec::new() };

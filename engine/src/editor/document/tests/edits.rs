@@ -176,3 +176,8 @@ fn another_version_of_the_file_keeps_the_ids_of_what_is_the_same() {
     document.undo();
     assert_eq!(text(&document), SAMPLE);
 }
+
+#[test]
+fn a_new_map_is_for_the_game_that_has_our_palette() {
+    assert_eq!(Document::room().game(), world::Game::Quake2);
+}

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use bspc::terrain::{HeightMap, Settings};
-use glam::{DVec2, dvec2};
+use formats::Severity;
+use formats::search::{Builtin, TextureSearch};
+use glam::{DVec2, Vec3, dvec2};
+use world::Sweep;
 
 use super::super::Stroke;
 use super::*;
@@ -53,6 +56,19 @@ fn generated_land_stays_watertight_under_any_strokes() {
     }
     assert!(tops(&document).len() > first);
     assert_watertight(&document);
+
+    // And what falls from the sky stops where the file says that the land is.
+    let mut options = bspc::Options::default();
+    options.light = bspc::LightQuality::None;
+    let search = &mut TextureSearch::in_memory(Builtin::EMPTY);
+    let compiled = bspc::compile(&document.to_map(), search, &options, &(), &mut Log::default());
+    let (level, tops) = (compiled.unwrap().level, tops(&document));
+    assert!(bspc::check(&level).iter().all(|message| message.severity < Severity::Error));
+    for middle in tops.iter().map(|top| (top.iter().sum::<DVec3>() / 3.0).as_vec3()) {
+        let fall =
+            Sweep::ray(middle + Vec3::Z * 8.0, middle - Vec3::Z * 8.0, world::Contents::SOLID);
+        assert!(level.trace(&fall).end.distance(middle) < 1.0, "{middle}");
+    }
 }
 
 #[test]

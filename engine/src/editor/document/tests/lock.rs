@@ -9,7 +9,7 @@ fn texel(line: &str, point: DVec3) -> DVec2 {
     let words = line.split("//").next().unwrap().split(' ');
     let numbers: Vec<f64> = words.filter_map(|word| word.parse().ok()).collect();
     let vector = |at: usize| DVec3::from_slice(&numbers[at..]);
-    if let [.., s_shift, _, _, _, t_shift, _, s_scale, t_scale] = numbers[..]
+    if let [_, _, _, s_shift, _, _, _, t_shift, _, s_scale, t_scale, ..] = numbers[9..]
         && line.contains('[')
     {
         return dvec2(
