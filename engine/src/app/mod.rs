@@ -290,7 +290,7 @@ impl App {
                     company::draw_name_tags(&mut painter, &play.game, &camera);
                     let aims = viewer == Viewer::Player;
                     self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
-                    vitals::draw(&mut painter, &play.game, &camera, viewer);
+                    vitals::draw(&mut painter, &play.game, &camera, play.rig.side_yaw().is_none());
                     gauge::draw(&mut painter, &play.game, &self.settings);
                 }
                 if self.hud.shows_stats {

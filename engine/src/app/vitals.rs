@@ -6,7 +6,6 @@ use render::Camera;
 use crate::game::combat::Attack;
 use crate::game::{FULL_HEALTH, Game, TICK};
 use crate::ui::{AMBER, GREY, INK, Painter, RED, Rect, Stroke, WHITE};
-use crate::view::Viewer;
 
 const BLOOD: u32 = 0xE8_3C_34;
 const LOW_HEALTH: i32 = 30;
@@ -15,7 +14,8 @@ const LOW_AMMO: u16 = 4;
 const PIPS: u16 = 24;
 const SCORE_LINES: usize = 8;
 
-pub(super) fn draw(painter: &mut Painter, game: &Game, camera: &Camera, viewer: Viewer) {
+/// `aims` is whether the camera looks the way that the weapon points.
+pub(super) fn draw(painter: &mut Painter, game: &Game, camera: &Camera, aims: bool) {
     if !game.fights() {
         return;
     }
@@ -26,7 +26,7 @@ pub(super) fn draw(painter: &mut Painter, game: &Game, camera: &Camera, viewer: 
         return draw_death(painter, game);
     }
     draw_blow(painter, game, camera);
-    if viewer == Viewer::Player {
+    if aims {
         draw_sights(painter, game);
     }
 }

@@ -47,7 +47,11 @@ pub(super) fn run(loaded: &Loaded, count: usize, json: bool) -> Result<(), Diagn
 /// The level with `count` enemies in place of its own, spread over all that has a way to the start.
 fn besieged(loaded: &Loaded, count: usize) -> Result<Game, Diagnostic> {
     let no_room = || Diagnostic::error("no-room", "no enemy could walk to this level's start");
-    let places = loaded.new_game().approaches();
+    // Some levels start with a fall.
+    let mut empty = loaded.new_game();
+    empty.armed = false;
+    (0..ticks(3.0)).for_each(|_| empty.tick(&Command::default()));
+    let places = empty.approaches();
     let mut data = Level::clone(&loaded.level).into_data();
     data.entities.retain(|it| breed_of(it.classname()).is_none() && it.classname() != "info_meter");
     for number in 0..count {

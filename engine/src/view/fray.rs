@@ -282,7 +282,7 @@ impl Fray {
 /// to be seen from the eye.
 fn at_the_hip(origin: Vec3, yaw: f32) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_z(yaw.to_radians()), origin)
-        * Affine3A::from_translation(Vec3::new(-7.0, -2.0, 14.0))
+        * Affine3A::from_translation(Vec3::new(-6.0, 1.0, 22.0))
         * Affine3A::from_scale(Vec3::splat(2.2))
 }
 
