@@ -20,11 +20,13 @@ pub(super) struct Pilot {
     /// Each line of the replay: for how many choices it holds, and its words.
     lines: Vec<(u32, String)>,
     place: &'static str,
+    /// There is room to step from side to side in a fight, and to start one from afar.
+    pub dodges: bool,
 }
 
 impl Pilot {
     pub fn new(game: Game) -> Self {
-        Self { game, lines: Vec::new(), place: "" }
+        Self { game, lines: Vec::new(), place: "", dodges: false }
     }
 
     pub fn replay(&self) -> String {
@@ -128,14 +130,19 @@ impl Pilot {
         let (eye, cover) = (self.at() + Vec3::Z * EYE_HEIGHT, Contents::SOLID | Contents::WINDOW);
         let is_seen = |foe: &Vec3| !self.game.solids().trace(&Sweep::ray(eye, *foe, cover)).0.hit();
         let foes = self.game.foes().map(|(_, foe)| foe.origin + Vec3::Z * 8.0);
-        let near = foes.filter(|foe| foe.distance(eye) < WARY).filter(is_seen);
+        let near = foes.filter(|foe| self.dodges || foe.distance(eye) < WARY).filter(is_seen);
         let foe = near.min_by(|a, b| a.distance(eye).total_cmp(&b.distance(eye)))?;
         let keys = match (foe.distance(eye) < 76.0, self.game.state.arms.ammo) {
             (true, _) => "melee",
             (false, 0) => "forward",
             (false, _) => "shoot",
         };
-        Some(format!("{keys} {}", self.aim(foe)))
+        let step = if self.dodges {
+            [" left", " right"][self.game.state.tick as usize / 36 % 2]
+        } else {
+            ""
+        };
+        Some(format!("{keys}{step} {}", self.aim(foe)))
     }
 
     /// The middle of the mover that is the `number`th of its class.

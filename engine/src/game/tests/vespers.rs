@@ -98,8 +98,12 @@ fn well(pilot: &mut Pilot) {
 
 fn church(pilot: &mut Pilot) {
     pilot.enter("The church");
-    pilot.walk(&[[6590, 0], [6640, 84], [6640, -84], [6640, 0], [6900, 0], [7200, 0]]);
+    pilot.walk(&[[6590, 0], [6640, 84], [6640, -84], [6640, 0], [6800, 0]]);
+    pilot.dodges = true;
+    pilot.walk(&[[7100, 0]]);
     pilot.wait(|it| it.mover("func_door", 5).z < -100.0);
+    pilot.walk(&[[7400, 0]]);
+    pilot.dodges = false;
     pilot.walk(&[[7660, 0]]);
     pilot.stand_at([7752, -40]);
     climb(pilot, 0, 80.0);
@@ -107,7 +111,7 @@ fn church(pilot: &mut Pilot) {
     climb(pilot, 90, 80.0);
     pilot.stand_at([7864, 110]);
     climb(pilot, 0, 80.0);
-    pilot.stand_at([7976, 0]);
+    pilot.walk(&[[7976, 0]]);
     pilot.wait(|it| it.game.exit_taken().is_some());
 }
 
