@@ -18,7 +18,7 @@ use crate::game::cast::Spot;
 use crate::ui::Painter;
 use crate::view::Flight;
 
-/// Frames a second. Nothing in the editor calls for more.
+/// Frames a second. Nothing in the editor or the explorer calls for more.
 pub(super) const FRAME_CAP: f32 = 60.0;
 
 pub(super) struct Editing {

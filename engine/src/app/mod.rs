@@ -197,7 +197,11 @@ impl App {
     /// The least time that should pass from one frame to the next.
     pub fn frame_interval(&self) -> Duration {
         let cap = self.settings.get(Dial::FrameCap);
-        let cap = if self.is_editing() { cap.min(editing::FRAME_CAP) } else { cap };
+        let cap = if self.is_editing() || self.is_exploring() {
+            cap.min(editing::FRAME_CAP)
+        } else {
+            cap
+        };
         let idle = self.play.is_none() && !self.is_editing() || self.away;
         Duration::from_secs_f32(if idle { cap.min(IDLE_FRAME_CAP) } else { cap }.recip())
     }

@@ -172,3 +172,22 @@ fn everything_can_be_drawn_at_any_size() {
         assert_ne!(app.frame(320, 200), plain);
     }
 }
+
+#[test]
+fn the_explorer_holds_the_game_outlives_a_reload_and_leaves_no_trace() {
+    let mut app = App::in_hall(&Hall::new());
+    app.wait(10.0);
+    let before = app.frame(160, 120);
+    app.tap(&[Key::F4, Key::V, Key::V, Key::V, Key::V]);
+    app.hold(&[Key::W], 0.5);
+    app.frame(160, 120);
+    assert!(app.caption().unwrap().contains("the light alone") && !app.wants_mouse());
+    app.tap(&[Key::F4]);
+    assert_eq!((app.caption(), app.wants_mouse()), (None, true));
+    assert!(app.frame(160, 120) == before);
+
+    app.tap(&[Key::F4, Key::Key3]);
+    app.reload(loaded(&Hall::new().solid([block([400, -200, 0], [512, 200, 40], "wall")])));
+    app.frame(160, 120);
+    assert!(app.caption().unwrap().starts_with("You are in leaf"));
+}

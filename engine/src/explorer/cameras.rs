@@ -35,6 +35,7 @@ impl Cameras {
         self.outside.is_some()
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn is_gliding(&self) -> bool {
         self.goal.is_some()
     }
@@ -96,7 +97,7 @@ impl Cameras {
         let back =
             if aside { Vec3::new(-1.06, 0.09 * across, 0.15 * across) } else { Vec3::NEG_X * 0.94 };
         let position = bounds.center() + goal.rotation() * back * self.reach;
-        self.goal = Some(Camera { position, ..goal.camera });
+        self.goal = position.is_finite().then_some(Camera { position, ..goal.camera });
     }
 
     /// Turns the eye, where it stands, to look at `point`.
@@ -114,7 +115,7 @@ impl Cameras {
         camera.position = camera.position.lerp(goal.position, part);
         camera.angles += turn * part;
         camera.fov += (goal.fov - camera.fov) * part;
-        if camera.position.distance(goal.position) < 0.5 && turn.length() < 0.1 {
+        if part == 1.0 || camera.position.distance(goal.position) < 0.5 && turn.length() < 0.1 {
             (*camera, self.goal) = (goal, None);
         }
     }

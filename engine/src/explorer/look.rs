@@ -158,8 +158,9 @@ pub(super) fn color_of(tree: &Tree, part: Id<Part>) -> u32 {
 pub(super) fn brighten(picture: &mut [u32]) {
     for pixel in picture {
         let lift = |shift: u32| {
-            let dark = !*pixel >> shift & 0xFF;
-            (255 - ((dark * dark + dark) >> 8)) << shift
+            let light = *pixel >> shift & 0xFF;
+            let dark = 255 - light;
+            (light + ((light * dark * dark * 3) >> 17)) << shift
         };
         *pixel = lift(0) | lift(8) | lift(16);
     }

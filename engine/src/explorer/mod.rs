@@ -86,6 +86,7 @@ pub(crate) struct Explorer {
     /// What the last frame showed, and where its panes were.
     slide: Slide,
     panes: [Rect; 3],
+    window: Rect,
     /// The next frame is to bring something into the plan and the outside camera's view.
     framing: Option<Framing>,
 }
@@ -150,6 +151,7 @@ impl Explorer {
             },
             slide: Slide::default(),
             panes: [Rect::default(); 3],
+            window: Rect::default(),
             framing: Some(Framing::Step),
             level,
         }

@@ -25,6 +25,9 @@ impl Explorer {
     pub fn draw(&mut self, painter: &mut Painter, renderer: &mut Renderer) {
         let pen = painter.pen().scaled(0.78 * self.layout.text_scale);
         let frame = Rect::new(IVec2::ZERO, painter.size());
+        if std::mem::replace(&mut self.window, frame) != frame {
+            self.framing = Some(Framing::Step);
+        }
         self.buttons.clear();
         if self.needs_recording() {
             self.workshop.need();

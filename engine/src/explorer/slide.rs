@@ -73,7 +73,7 @@ pub(super) struct Row {
     pub cells: Vec<String>,
     pub swatch: Option<Tint>,
     pub is_current: bool,
-    pub action: Option<(Action, &'static str)>,
+    pub action: Option<Action>,
 }
 
 impl Row {
@@ -83,7 +83,7 @@ impl Row {
 
     /// A row that leads to `step`.
     pub fn of_step<const N: usize>(cells: [String; N], step: usize, current: usize) -> Self {
-        let action = Some((Action::GoTo(step), ""));
+        let action = Some(Action::GoTo(step));
         Self { is_current: step == current, action, ..Self::new(cells) }
     }
 }

@@ -290,8 +290,7 @@ fn build_grows_the_levels_own_tree_and_another_when_a_plane_is_picked() {
 
     class.click_button(|action| *action == Action::Rebuild(None));
     class.press(&[Key::Home, Key::Right, Key::Right]);
-    let Some((action @ Action::SplitOn(plane), _)) = class.explorer.slide.table.rows[2].action
-    else {
+    let Some(action @ Action::SplitOn(plane)) = class.explorer.slide.table.rows[2].action else {
         panic!("a candidate cannot be picked")
     };
     assert_ne!(Some(plane.as_f32()), whole[0]);

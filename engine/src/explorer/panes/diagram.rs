@@ -15,7 +15,7 @@ use crate::explorer::tree::{Part, Tree};
 use crate::ui::{Button, GREY, INK, Painter, Pen, Rect, Stroke, WHITE, mix};
 
 /// Lengths are in heights of the text, before the zoom.
-const ROW: f32 = 1.9;
+const ROW: f32 = 1.75;
 const HEIGHT: f32 = 1.2;
 const GAP: f32 = 0.35;
 /// A tree with no more leaves than this starts with nothing folded.
@@ -114,26 +114,19 @@ impl Diagram {
             let margin = if is_folded { 0.9 } else { 0.6 };
             (words as f32 / pen.size as f32 + margin + GAP, children)
         });
-        let room = Rect {
-            min: rect.min + IVec2::Y * heading_height(pen),
-            max: rect.max - IVec2::Y * pen.size * 5 / 4,
-        };
+        let leaves = tree.leaves_below(Tree::ROOT);
+        let counts = format!(
+            "{}, {}{}",
+            counted(leaves - 1, "node", "nodes"),
+            counted(leaves, "leaf", "leaves"),
+            if spots.len() < 2 * leaves - 1 { ". A roof counts folded leaves" } else { "" }
+        );
+        let words = if slide.summary.is_empty() { &counts } else { &slide.summary };
+        let bottom = footnote(painter, rect, pen, words);
+        let room =
+            Rect { min: rect.min + IVec2::Y * heading_height(pen), max: rect.max.with_y(bottom) };
         self.aim(&spots, room.size().as_vec2().max(Vec2::ONE), pen.size as f32);
         painter.within(room, |painter| self.draw_spots(painter, room, (&spots, &lit), shown));
-        let leaves = tree.leaves_below(Tree::ROOT);
-        let folds =
-            if self.places.iter().any(|it| it.2) { ". A roof counts folded leaves" } else { "" };
-        let counts = format!(
-            "{}, {}{folds}",
-            counted(leaves - 1, "node", "nodes"),
-            counted(leaves, "leaf", "leaves")
-        );
-        footnote(
-            painter,
-            rect,
-            pen,
-            if slide.summary.is_empty() { &counts } else { &slide.summary },
-        );
     }
 
     fn draw_spots(
@@ -195,7 +188,9 @@ impl Diagram {
         let min = spots.iter().map(|it| position(it) - reach(it)).fold(Vec2::MAX, Vec2::min);
         let max = spots.iter().map(|it| position(it) + reach(it)).fold(Vec2::MIN, Vec2::max);
         let fitting = (room / (max - min)).min_element().min(text * 1.2);
-        let legible = (text * 0.88).max(LEAST_TEXT + 1.0);
+        let least = (text * 0.65).max(LEAST_TEXT);
+        // Seeing all of it is worth some smaller text.
+        let legible = if fitting >= least { least } else { (text * 0.88).max(least) };
         self.scale = self.zoom.unwrap_or(legible).max(fitting);
         self.deepest = spots.iter().map(|spot| spot.depth).max().unwrap_or(0);
         let half = room / self.scale / 2.0;

@@ -85,7 +85,7 @@ pub fn arrange(area: Rect, enlarged: Option<Pane>, gap: i32) -> [Rect; 3] {
     };
     let long = usize::from(area.size().x < area.size().y);
     let [scene, rest] = split(area, long, 57);
-    let [plan, diagram] = split(rest, usize::from(rest.size().x < 2 * rest.size().y), 50);
+    let [plan, diagram] = split(rest, usize::from(rest.size().x < 2 * rest.size().y), 46);
     [scene, plan, diagram]
 }
 
@@ -116,8 +116,8 @@ fn heading_height(pen: Pen) -> i32 {
     pen.size * 4 / 3 + 4
 }
 
-/// Draws a line of text along the bottom of a pane.
-fn footnote(painter: &mut Painter, rect: Rect, pen: Pen, text: &str) {
+/// Draws text along the bottom of a pane. Returns the y of its top.
+fn footnote(painter: &mut Painter, rect: Rect, pen: Pen, text: &str) -> i32 {
     let lines = painter.font.fold(text, pen.size, rect.size().x - pen.size / 2);
     for (row, line) in (1..).zip(lines.iter().rev()) {
         let size = IVec2::new(painter.font.width(line, pen.size) + pen.size / 2, pen.size * 5 / 4);
@@ -125,4 +125,5 @@ fn footnote(painter: &mut Painter, rect: Rect, pen: Pen, text: &str) {
         painter.canvas.fill(place, INK, 215);
         painter.label(place, pen.centered(), line);
     }
+    rect.max.y - lines.len() as i32 * (pen.size * 5 / 4)
 }

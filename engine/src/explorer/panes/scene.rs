@@ -65,7 +65,7 @@ impl Scene {
     fn lay_tints(&mut self, Shown { slide, .. }: &Shown) {
         let width = self.survey.width();
         let Survey { picture, runs, polygons, .. } = &mut self.survey;
-        let by_leaf = self.pieces.iter().map(|(run, part)| (run, slide.space_tint(*part), 110));
+        let by_leaf = self.pieces.iter().map(|(run, part)| (run, slide.space_tint(*part), 96));
         let by_face =
             runs.iter().map(|run| (run, slide.face_tint(polygons[run.polygon as usize].face), 170));
         for (run, tint, alpha) in by_leaf.chain(by_face) {
@@ -193,7 +193,9 @@ impl Scene {
             painter.label(place, pen.colored(ink_on(color)).centered(), meaning);
             corner.x -= size.x + 2;
         }
-        note.into_iter().for_each(|note| footnote(painter, rect, pen, note));
+        if let Some(note) = note {
+            footnote(painter, rect, pen, note);
+        }
     }
 
     /// Draws a small copy of the `frozen` frame in a corner.

@@ -68,7 +68,7 @@ pub fn draw(
         }
         let pen = pen.colored(if row.is_current { INK } else { WHITE });
         write(painter, place, pen, &mut row.cells.iter().map(String::as_str));
-        row.action.into_iter().for_each(|(action, hint)| buttons.spot(place, Some(action), hint));
+        buttons.spot(place, row.action, "");
     }
     if last_first > 0 {
         let words = format!("{} to {} of {}  ↕ wheel", first + 1, first + shown, table.rows.len());

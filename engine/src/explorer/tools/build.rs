@@ -196,7 +196,7 @@ fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
     let (split, cell) = (&recording.splits[id], tree.cell(part));
     slide.focus = Some(part);
     slide.marks.push(Mark::cell(&cell, Stroke::new(GREY, 1.5)));
-    slide.table.head = vec!["plane", "front", "back", "cuts", "cost"];
+    slide.table.head = vec!["click a plane to use it", "front", "back", "cuts", "cost"];
     let mut labels = Vec::new();
     for (rank, candidate) in split.candidates.iter().enumerate() {
         let is_chosen = split.chosen == Some(rank);
@@ -212,10 +212,7 @@ fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
         slide.table.rows.push(Row {
             is_current: is_chosen,
             swatch: Some(Tint::plain(if is_chosen { YELLOW } else { CANDIDATE })),
-            action: Some((
-                Action::SplitOn(candidate.plane),
-                "Click to split on this plane instead.",
-            )),
+            action: Some(Action::SplitOn(candidate.plane)),
             ..Row::new(cells)
         });
         let sheet = cell.section(&candidate.plane);
