@@ -175,7 +175,8 @@ fn a_second_look_creeps_over_the_first_and_each_face_goes_by_its_own_share() {
     assert!(shares[0] == 1.0 && shares[4] == 0.0, "{shares:?}");
     assert!(shares.is_sorted_by(|more, less| more > less), "{shares:?}");
     assert!(matches!(middle(&shifted([255; 8])), [0, 0, 200..=255]));
-    let half = share(&shifted([0, 255, 0, 255, 0, 255, 0, 255]), [200, 0, 0]);
-    assert!(0.0 < half && half < 1.0);
+    let alone = |turn| std::array::from_fn(|share| if share == turn { 255 } else { 0 });
+    let changed: f32 = (0..8).map(|turn| 1.0 - share(&shifted(alone(turn)), [200, 0, 0])).sum();
+    assert!((changed - 1.0).abs() < 1e-4, "each pixel changes with one share only: {changed}");
     assert_eq!(share(&shifted([0; 8]), [200, 0, 0]), 1.0);
 }
