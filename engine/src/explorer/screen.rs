@@ -177,17 +177,21 @@ impl Explorer {
     /// Brings what is wanted into the plan and the 3D view.
     fn follow(&mut self, pane: Rect) {
         let (eye, whole) = (self.cameras.eye().position, self.tree().bounds.as_f32());
+        let is_pick = self.framing == Some(Framing::Pick);
         let subject = match (self.framing.take(), self.pick) {
             (Some(Framing::Step), _) => self.slide.subject.map(DBounds::as_f32),
             (Some(Framing::Pick), Some(Pick::Wall(face))) => {
                 Some(outline_of(&self.level, face).bounds().as_f32())
             }
             (Some(Framing::Pick), Some(Pick::Part(part))) => {
-                Some(self.tree().cell(part).bounds().as_f32())
+                let (cell, fork) = (self.tree().cell(part), self.tree().fork(part));
+                Some(
+                    fork.map_or(cell.bounds(), |(plane, _)| cell.section(&plane).bounds()).as_f32(),
+                )
             }
             _ => return,
         };
-        let is_pick = self.pick.is_some() && self.tool == Tool::Inspect;
+
         let subject = subject.filter(|it| !it.is_empty()).unwrap_or(Bounds::new(eye, eye));
         let closeness = if self.tool == Tool::Locate { 4.0 } else { 2.0 };
         let least = Vec3::new(1.0, 1.0, 0.2) * NEIGHBOURHOOD / closeness;
@@ -205,7 +209,8 @@ impl Explorer {
             let close = if self.tool == Tool::Collide { subject.grown(96.0) } else { around };
             self.cameras.frame(close, size.x / size.y, !self.slide.table.rows.is_empty());
         } else if is_pick && !subject.contains(eye) {
-            self.cameras.face(subject.center());
+            // The middle of a tall cell may be far below the floor.
+            self.cameras.face(subject.center().with_z(eye.z.min(subject.max.z).max(subject.min.z)));
         }
     }
 

@@ -102,7 +102,7 @@ impl Diagram {
         let rows = self.rows.unwrap_or(if is_small {
             usize::MAX
         } else {
-            3 - usize::from(!lit.is_empty())
+            3 - usize::from(slide.focus.is_some())
         });
         let spots = tidy::lay_out(Tree::ROOT, |part| {
             let children = tree.fork(part).map(|fork| fork.1).filter(|_| {
