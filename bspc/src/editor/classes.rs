@@ -73,6 +73,7 @@ pub const CLASSES: &[Class] = &[
         choice("_autominlight", "0", "Has its mean light as its least", YES_OR_NO),
         choice("_switchableshadow", "0", "Casts a shadow that the game can switch off", OFF_OR_ON),
         number("alpha", "1", "Opacity, from 0 to 1"),
+        choice("visible", "1", "Is drawn", OFF_OR_ON),
     ]),
     base("Mover", &["Model", "Signal"], &[
         number("speed", "", "Units or degrees a second"),
