@@ -82,7 +82,7 @@ fn a_replay_finishes_the_short_game() {
     let text = (halfspace::BUILTIN.file)("maps/vespers.map").unwrap();
     let map = formats::map::parse(text, &mut Log::default()).unwrap();
     let keys = include_str!("../../replays/vespers.txt");
-    let (_, story) = Arcade::new(&map, Game::Quake1).replay(keys, 30);
+    let (_, story) = Arcade::new(&map, Game::Quake2).replay(keys, 30);
     let advice = "after a change to the map or the rules: REMAKE_REPLAY=1 cargo test --lib vespers";
     assert!(story.contains("exit to") && !story.contains("death"), "{story}\n{advice}");
 }
