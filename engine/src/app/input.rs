@@ -9,6 +9,8 @@ pub enum Input {
     /// A key or a mouse button went down, or is repeating.
     Press(Key),
     Release(Key),
+    /// The key whose press comes next bears this letter, in the user's layout. Not every host knows.
+    Legend(char),
     /// A letter was typed. It comes after the press of its key.
     Text(char),
     /// The captured mouse moved by so many pixels, to the right and down.

@@ -8,6 +8,7 @@ use super::document::{self, Brush, Edit, EntityId, Item};
 use super::panels::{Tab, Target};
 use super::pick::{nearest_axis, snap};
 use super::picture::Shows;
+use super::scene::short_name;
 use super::selection::Selection;
 use super::tool::{Dab, Form, Tool};
 use super::{Editor, Modifiers, Wish};
@@ -240,8 +241,12 @@ impl Editor {
             self.tool = Tool::Select;
         } else if !self.selection.is_empty() {
             self.selection = Selection::default();
-        } else {
+        } else if self.last_escape.take().is_some_and(|then| self.seconds - then < 2.0) {
             self.wishes.push(Wish::Menu);
+        } else {
+            // Esc is pressed out of habit, to be sure that nothing is selected.
+            self.last_escape = Some(self.seconds);
+            self.say("Nothing is selected. Esc again opens the menu");
         }
     }
 
@@ -301,11 +306,24 @@ impl Editor {
             _ if class == "misc_model" => self.panels.open(Tab::Models),
             Some(Shape::Point(..)) => self.tool = Tool::Place(Entity::new(class)),
             _ if has_brushes && (are_loose || class == "worldspawn") => {
+                if let Some(texture) = self.texture_of_class(class) {
+                    let outcome =
+                        self.document.extend(&Edit::SetTexture { items: items.clone(), texture });
+                    self.take_in(outcome);
+                }
                 self.apply_all(&[Edit::MakeEntity { keys: Entity::new(class), items }]);
                 self.panels.open(Tab::Keys);
             }
             _ => self.tool = Tool::Draw(Form::Entity(class)),
         }
+    }
+
+    /// Other editors know a trigger by its texture, which a Quake 2 map has in a folder.
+    pub(super) fn texture_of_class(&self, class: &str) -> Option<String> {
+        let veils = self.scene.solids.iter().filter(|solid| solid.veil.is_some());
+        let mut used = veils.map(|solid| solid.brush.faces[0].texture.as_str());
+        let usual = used.find(|name| short_name(name).eq_ignore_ascii_case("trigger"));
+        class.starts_with("trigger_").then(|| usual.unwrap_or("trigger").to_owned())
     }
 
     fn visit(&mut self, message: usize) {

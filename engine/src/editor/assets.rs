@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use formats::search::{self, TextureSearch};
 use formats::{Log, model};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use rustc_hash::FxHashMap;
 use world::mesh::Skin;
 use world::{Game, Palette};
@@ -16,6 +16,8 @@ use crate::ui::mix;
 /// A picture that repeats, with its mip levels.
 pub(super) struct Swatch {
     mips: Vec<(UVec2, Vec<u32>)>,
+    /// The mean of its colours, from 1 to 255.
+    pub lightness: f32,
     /// Its file was not found, and this stands in.
     pub is_missing: bool,
 }
@@ -30,8 +32,10 @@ impl Swatch {
             let means = places.map(|(x, y)| mix(pair(x, y), pair(x, y + 1), 128));
             (pixels.len() > 1).then(|| (half, means.collect()))
         };
-        let mips = std::iter::successors(Some((size, pixels)), halved).collect();
-        Self { mips, is_missing: false }
+        let mips: Vec<_> = std::iter::successors(Some((size, pixels)), halved).collect();
+        let mean = mips.last().and_then(|(_, pixels)| pixels.first()).unwrap_or(&0);
+        let [_, red, green, blue] = mean.to_be_bytes().map(f32::from);
+        Self { mips, lightness: (0.3 * red + 0.6 * green + 0.1 * blue).max(1.0), is_missing: false }
     }
 
     pub fn plain(color: u32) -> Self {
@@ -39,6 +43,9 @@ impl Swatch {
     }
 
     fn of_skin(skin: &Skin) -> Self {
+        if skin.pixels.is_empty() {
+            return Self::plain(0x80_80_80);
+        }
         let pixels = skin.pixels.iter().map(|&[red, green, blue, _]| pack([red, green, blue]));
         Self::new(UVec2::new(skin.width, skin.height), pixels.collect())
     }
@@ -47,13 +54,17 @@ impl Swatch {
         self.mips[0].0
     }
 
-    /// The colour at `place`, from 0 to 1 each way, for a pixel that is so many texels wide.
+    /// Fills `colors` from `place` on, for pixels that are so many texels wide. The whole swatch is
+    /// 2³² each way.
     #[inline]
-    pub fn sample(&self, place: Vec2, texels: f32) -> u32 {
+    pub fn sample(&self, mut place: UVec2, step: UVec2, texels: f32, colors: &mut [u32]) {
         let level = (texels as u32 | 1).ilog2() as usize;
         let (size, pixels) = &self.mips[level.min(self.mips.len() - 1)];
-        let at = (place * size.as_vec2()).as_uvec2().min(*size - 1);
-        pixels[(at.y * size.x + at.x) as usize]
+        for color in colors {
+            let at = ((place.as_u64vec2() * size.as_u64vec2()) >> 32_u32).as_uvec2();
+            *color = pixels[(at.y * size.x + at.x) as usize];
+            place = place.wrapping_add(step);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ use super::tool::{Form, Tool};
 
 /// Below this sine, a plane is seen too nearly edge on to drag anything over it.
 const GRAZING: f64 = 0.05;
+/// The same for a ring, whose far side is much further off than its near one.
+const EDGE_ON: f64 = 0.25;
 const LAND_CELL: f64 = 64.0;
 
 pub(super) struct Drag {
@@ -38,11 +40,12 @@ pub(super) struct Drag {
 
 enum Kind {
     Move,
-    /// `grip` is the way from the centre to the pointer, in the picture, when the drag began.
+    /// A ring that is seen edge on is turned in the picture: `grip` is then the way from its centre
+    /// to the pointer when the drag began.
     Turn {
         axis: usize,
         center: DVec3,
-        grip: Vec2,
+        grip: Option<Vec2>,
     },
     Stretch {
         axis: usize,
@@ -118,7 +121,7 @@ impl Editor {
             Some(solid) => self.selection.holds(solid),
             None => self.selection.contains(hit.item),
         };
-        let drag = if let Some((handle, gizmo)) = grabbed {
+        let mut drag = if let Some((handle, gizmo)) = grabbed {
             Drag { handle: Some(handle), ..self.grab(handle, &gizmo, at, &ray) }
         } else if let Some(form) = self.form_to_draw() {
             let (point, normal) = self.surface_at(&ray);
@@ -134,6 +137,7 @@ impl Editor {
             self.selection.add(self.picked(first.item, by_face));
             return Some(Gesture::Sweep { by_face });
         };
+        drag.follow(&ray, self.modifiers.alt);
         if self.modifiers.ctrl && matches!(drag.kind, Kind::Move) {
             let items = self.selection.items().to_vec();
             let copies = self.document.extend(&Edit::Duplicate { items });
@@ -148,7 +152,9 @@ impl Editor {
             Handle::Arrow(axis) => (Kind::Move, axis),
             Handle::Knob { axis, is_high } => (Kind::Stretch { axis, is_high, bounds }, axis),
             Handle::Ring(axis) => {
-                (Kind::Turn { axis, center, grip: at - self.pixel_of(center) }, axis)
+                let grip = (ray.way[axis].abs() < EDGE_ON).then(|| at - self.pixel_of(center));
+                let guide = Guide::Plane { through: center, normal: DVec3::AXES[axis] };
+                return Drag::new(Kind::Turn { axis, center, grip }, guide, ray);
             }
         };
         Drag::new(kind, Guide::Line { through: center, way: DVec3::AXES[axis] }, ray)
@@ -199,12 +205,19 @@ impl Editor {
                 (transform(DAffine3::from_translation(by)), readout)
             }
             Kind::Turn { axis, center, grip } => {
-                // The picture's y runs down, so its angles run clockwise.
-                let clockwise = grip.angle_to(self.pointer() - self.pixel_of(center));
-                let clockwise = if clockwise.is_finite() { clockwise.to_degrees() } else { 0.0 };
-                let away = (center - self.ray().from)[axis].signum();
+                let angle = match grip {
+                    // The picture's y runs down, so its angles run clockwise.
+                    Some(grip) => {
+                        let clockwise = grip.angle_to(self.pointer() - self.pixel_of(center));
+                        f64::from(clockwise) * (center - self.ray().from)[axis].signum()
+                    }
+                    None => {
+                        let (from, to) = (drag.anchor - center, drag.anchor + drag.offset - center);
+                        from.cross(to)[axis].atan2(from.dot(to))
+                    }
+                };
                 let step = if self.modifiers.shift { 1.0 } else { 15.0 };
-                let degrees = (f64::from(clockwise) * away / step).round() * step + 0.0;
+                let degrees = f64::from((angle.to_degrees() / step).round() as i32) * step;
                 (transform(about(center, turn(axis, degrees))), format!("{degrees}°"))
             }
             Kind::Stretch { axis, is_high, bounds } => {
@@ -228,7 +241,11 @@ impl Editor {
                     Form::Wedge => Shape::Wedge { rises: rises.truncate() },
                     _ => Shape::Box,
                 };
-                let texture = self.texture.clone();
+                let texture = match form {
+                    Form::Entity(class) => self.texture_of_class(class),
+                    _ => None,
+                };
+                let texture = texture.unwrap_or_else(|| self.texture.clone());
                 (Edit::AddBrush { shape, bounds, texture }, measures(bounds.size()))
             }
         }

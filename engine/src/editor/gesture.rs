@@ -34,8 +34,13 @@ pub(super) enum Gesture {
     Sweep {
         by_face: bool,
     },
-    /// With the seconds until the next dab.
-    Sculpt(Dab, f64),
+    /// `wait` is the seconds until the next dab. While the pointer rests, `center` stays where it
+    /// is: a hill would otherwise grow towards the eye.
+    Sculpt {
+        dab: Dab,
+        wait: f64,
+        center: Option<DVec3>,
+    },
     ScrollBar,
 }
 
@@ -86,7 +91,7 @@ impl Editor {
     fn press_left(&mut self) {
         self.let_go();
         self.gesture = Some(match self.tool {
-            Tool::Sculpt(dab) => Gesture::Sculpt(dab, 0.0),
+            Tool::Sculpt(dab) => Gesture::Sculpt { dab, wait: 0.0, center: None },
             _ => Gesture::Click { at: self.pointer() },
         });
         self.keep_sculpting(0.0);
@@ -113,6 +118,7 @@ impl Editor {
                 let hit = self.object_at(&self.ray());
                 self.selection.add(hit.map_or(Vec::new(), |hit| self.picked(hit.item, by_face)));
             }
+            Some(Gesture::Sculpt { ref mut center, .. }) => *center = None,
             Some(Gesture::ScrollBar) => self.panels.follow_scroll_bar(),
             _ => {}
         }
@@ -137,7 +143,7 @@ impl Editor {
         match self.gesture.take() {
             Some(Gesture::Click { at }) => self.click(at),
             Some(Gesture::Drag(drag)) => self.finish_drag(*drag),
-            Some(Gesture::Sculpt(..)) => self.document.commit(),
+            Some(Gesture::Sculpt { .. }) => self.document.commit(),
             _ => {}
         }
     }
@@ -263,21 +269,29 @@ impl Editor {
         }
     }
 
+    /// The middle of the terrain brush.
+    pub(super) fn terrain_center(&self) -> DVec3 {
+        match self.gesture {
+            Some(Gesture::Sculpt { center: Some(center), .. }) => center,
+            _ => self.surface_at(&self.ray()).0,
+        }
+    }
+
     pub(super) fn keep_sculpting(&mut self, seconds: f64) {
-        let Some(Gesture::Sculpt(dab, wait)) = &mut self.gesture else { return };
+        let centre = self.terrain_center();
+        let Some(Gesture::Sculpt { dab, wait, center }) = &mut self.gesture else { return };
         *wait -= seconds;
         if *wait > 0.0 {
             return;
         }
-        *wait = DAB_SECONDS;
+        (*wait, *center) = (DAB_SECONDS, Some(centre));
         let step = (self.radius / 32.0).max(2.0);
         let stroke = match dab {
             Dab::Raise => Stroke::Raise(step),
             Dab::Lower => Stroke::Raise(-step),
             Dab::Smooth => Stroke::Smooth(0.35),
         };
-        let (centre, radius) = (self.surface_at(&self.ray()).0, self.radius);
-        let outcome = self.document.extend(&Edit::Sculpt { centre, radius, stroke });
+        let outcome = self.document.extend(&Edit::Sculpt { centre, radius: self.radius, stroke });
         self.take_in(outcome);
     }
 

@@ -44,7 +44,8 @@ impl Marker {
 /// The box of a point entity, and its model if it has one.
 pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Standing>) {
     let (class, place) = (keys.classname(), keys.place());
-    let usual = usual_shape(class).0;
+    // An emitter's own box would hide its particles.
+    let usual = usual_shape(class).0.grown(if class == "misc_emitter" { -5.0 } else { 0.0 });
     let is_prop = matches!(class, "misc_model" | "misc_gamemodel" | "prop_static");
     let name = keys.text("model").or(keys.text("mdl")).or(usual_model(class));
     let stock = stage::stock_model(class);

@@ -183,10 +183,10 @@ impl Editor {
             };
             for particle in emitter.stream(self.seconds).take(100) {
                 let Some(place) = tracer.seen(particle.position) else { continue };
-                let radius = (0.6 * particle.radius * tracer.lens.focal_length * place.z).min(12.0);
+                let radius = (0.8 * particle.radius * tracer.lens.focal_length * place.z).min(12.0);
                 let [red, green, blue, alpha] = particle.color;
                 let color = super::assets::pack([red, green, blue]);
-                tracer.painter.canvas.disc(place.truncate(), radius, color, alpha / 2);
+                tracer.painter.canvas.disc(place.truncate(), radius, color, alpha / 4 * 3);
             }
         }
     }
@@ -259,7 +259,7 @@ impl Editor {
         let ray = self.ray();
         match self.tool {
             Tool::Place(_) => {}
-            Tool::Sculpt(_) => self.draw_terrain_brush(tracer, self.surface_at(&ray).0),
+            Tool::Sculpt(_) => self.draw_terrain_brush(tracer, self.terrain_center()),
             Tool::Draw(_) => {
                 let (point, normal) = self.surface_at(&ray);
                 let flat = 1.0 - nearest_axis(normal).abs();

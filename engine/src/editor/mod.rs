@@ -94,7 +94,11 @@ pub(crate) struct Editor {
     radius: f64,
     modifiers: Modifiers,
     flying: KeySet,
+    /// The key that the next press is labelled as. Ctrl+Z is by the label, and flying by the place.
+    legend: Option<Key>,
     seconds: f64,
+    /// When Esc last found nothing to back out of.
+    last_escape: Option<f64>,
     /// When and where.
     last_click: Option<(f64, Vec2)>,
 }
@@ -123,7 +127,9 @@ impl Editor {
             radius: 128.0,
             modifiers: Modifiers::default(),
             flying: KeySet::default(),
+            legend: None,
             seconds: 0.0,
+            last_escape: None,
             last_click: None,
         };
         editor.catch_up();
@@ -171,7 +177,11 @@ impl Editor {
             Input::Release(Key::MouseLeft) => self.let_go(),
             Input::Release(Key::MouseMiddle | Key::MouseRight) => self.steering = None,
             Input::Press(Key::Escape) if is_repeat => {}
-            Input::Press(key) => self.press_key(key, is_repeat),
+            Input::Legend(letter) => self.legend = Key::from_name(&letter.to_string()),
+            Input::Press(key) => {
+                let legend = self.legend.take().filter(|_| modifiers.ctrl);
+                self.press_key(legend.unwrap_or(key), is_repeat)
+            }
             Input::Release(key) => self.flying.set(key, false),
             Input::Text(letter) if modifiers.alt || !modifiers.ctrl => self.type_letter(letter),
             Input::Wheel(notches) if notches.is_finite() => self.turn_wheel(notches),

@@ -175,8 +175,9 @@ impl Editor {
     pub(super) fn draw_messages(&mut self, painter: &mut Painter, body: Rect) {
         let messages = &self.desk.messages;
         self.panels.list(painter, body, |painter, column| {
+            column.heading(painter, "Messages of the last compile");
             if messages.is_empty() {
-                column.paragraph(painter, GREY, "The compiler has nothing to say.");
+                column.paragraph(painter, GREY, "There are none.");
             }
             for (number, message) in messages.iter().enumerate().take(MAX_MESSAGES) {
                 let top = column.take(0).min;

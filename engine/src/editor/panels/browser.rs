@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, DVec2, IVec2, Vec2};
+use glam::{Affine3A, DVec2};
 use rustc_hash::FxHashMap;
 
 use super::{Column, DIM, pen};
@@ -147,10 +147,9 @@ fn draw_swatch(painter: &mut Painter, swatch: &Swatch, place: Rect) {
     let size = (swatch.size().as_vec2() / texels).round().as_ivec2();
     let picture = Rect::new(place.min + (place.size() - size) / 2, size);
     for (start, row) in painter.canvas.rows(picture) {
-        for (x, pixel) in (start.x..).zip(row) {
-            let inside: Vec2 = (IVec2::new(x, start.y) - picture.min).as_vec2() + 0.5;
-            *pixel = swatch.sample(inside / size.as_vec2(), texels);
-        }
+        let step = u32::MAX / size.as_uvec2();
+        let first = (start - picture.min).as_uvec2() * step + step / 2;
+        swatch.sample(first, step.with_y(0), texels, row);
     }
     if swatch.is_missing {
         painter.tag(place.center().as_ivec2(), pen(painter).scaled(0.8), INK, "not found");

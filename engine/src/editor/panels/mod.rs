@@ -155,6 +155,9 @@ impl Column<'_> {
 
     /// Makes `place` a thing to click, on a ground that lights up under the pointer.
     fn cell(&mut self, painter: &mut Painter, place: Rect, action: Action, hint: &'static str) {
+        if !self.shows(place) {
+            return;
+        }
         let place = place.within(self.place);
         let glow = if self.buttons.is_over(place) { 28 } else { 0 };
         painter.canvas.fill(place, mix(ROW, WHITE, glow), 255);

@@ -20,7 +20,7 @@ use self::facets::{Cutter, Facet};
 use self::raster::{Outline, Raster};
 use self::shade::{Style, shade};
 use super::document::Item;
-use super::marker::Standing;
+use super::marker::{Marker, Standing};
 use super::scene::{CLIP, Scene};
 use super::selection::Selection;
 use crate::Canvas;
@@ -97,7 +97,7 @@ impl Picture {
             facets
         });
         let mut facets: Vec<Facet> = solids.flatten_iter().collect();
-        for marker in scene.markers.iter().filter(|marker| !marker.is_veiled()) {
+        for marker in seen_markers(scene, shot) {
             cutter.add_marker(marker, chosen.contains(Item::Entity(marker.thing.id)), &mut facets);
         }
         let ghosts = scene.ghosts.iter().filter(|_| style.is_lit);
@@ -144,7 +144,7 @@ impl Picture {
                 Some(BrushModel { origin: entity.place(), ..BrushModel::new(Id::new(number?)) })
             })
             .collect();
-        let models = scene.markers.iter().filter_map(|marker| marker.model.as_ref());
+        let models = seen_markers(scene, shot).filter_map(|marker| marker.model.as_ref());
         let meshes: Vec<_> =
             models.flat_map(|it| it.outfit.meshes(&it.model.figure.rest, it.transform)).collect();
         let scene =
@@ -174,4 +174,11 @@ impl Picture {
             cutter.outline(&plane, &winding).into_iter().for_each(|outline| tint(outline, CLIP));
         }
     }
+}
+
+/// The editor opens with the eye inside the start's figure, which is then left out.
+fn seen_markers(scene: &Scene, shot: Shot) -> impl Iterator<Item = &Marker> {
+    let eye = shot.camera.position.as_dvec3();
+    let is_worn = move |it: &Marker| it.bounds.contains(eye) && it.bounds.size().z <= 64.0;
+    scene.markers.iter().map(|it| &**it).filter(move |it| !it.is_veiled() && !is_worn(it))
 }

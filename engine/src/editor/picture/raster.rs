@@ -97,10 +97,13 @@ impl Band<'_> {
             if tiles.iter().all(|&far| far * (1.0 - 16.0 * TIE) > entry.nearest) {
                 continue;
             }
-            self.cover(facets[entry.number as usize - 1], |near, number, old| {
-                let margin = if entry.number > *number { 1.0 - TIE } else { 1.0 + TIE };
-                let wins = near > *old * margin;
-                (*number, *old) = if wins { (entry.number, near) } else { (*number, *old) };
+            let own = entry.number;
+            self.cover(facets[own as usize - 1], move |near, number, old| {
+                let margin = if own > *number { 1.0 - TIE } else { 1.0 + TIE };
+                // A mask, where a branch would keep the loop from being vectorised.
+                let wins = u32::from(near > *old * margin).wrapping_neg();
+                *number = own & wins | *number & !wins;
+                *old = f32::from_bits(near.to_bits() & wins | old.to_bits() & !wins);
             });
             drawn += 1;
             // Measuring the tiles costs as much as one facet that fills the band.

@@ -1,6 +1,6 @@
 //! The colour of each pixel: its texture or the lit level, then the grid, edges and selection.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{UVec4, Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::facets::Facet;
@@ -10,8 +10,12 @@ use crate::ui::mix;
 
 pub(super) const VOID: u32 = 0x1C_1F_26;
 const SELECTED: u32 = 0xFF_38_28;
-/// The part of its flat brightness that a face keeps in the dark.
-const GLOOM: f32 = 0.3;
+/// The mean lightness, out of 255, that a texture is brought towards: unlit, and in the dark.
+const FLAT_LEVEL: f32 = 90.0;
+const GLOOM_LEVEL: f32 = 24.0;
+const GRID_ALPHA: f32 = 48.0;
+/// Pixels from one exact division to the next.
+const STRETCH: usize = 16;
 
 /// What is drawn beside the textures.
 #[derive(Clone, Copy)]
@@ -42,9 +46,12 @@ pub(super) fn shade(raster: &Raster, facets: &[Facet], style: Style, pixels: &mu
                     (other ^ run[0]) & !HAUNTED != NOTHING
                         && facet(other).is_none_or(|it| it.is_face)
                 };
-                for (step, pixel) in pixels.iter_mut().enumerate() {
+                // Most runs lie under the same facet all the way, and have an edge only at their start.
+                let reach = if above[x..x + run.len()] == *run { 1 } else { run.len() };
+                for (step, pixel) in pixels[..reach].iter_mut().enumerate() {
                     if is_edge(above[x + step]) || step == 0 && is_edge(numbers[x.max(1) - 1]) {
-                        *pixel = mix(*pixel, 0xFF_FF_FF, 56);
+                        *pixel =
+                            mix(*pixel, facet(run[0]).map_or(0xFF_FF_FF, Facet::line_color), 72);
                     }
                 }
             }
@@ -53,47 +60,88 @@ pub(super) fn shade(raster: &Raster, facets: &[Facet], style: Style, pixels: &mu
     });
 }
 
+/// A facet's four values along a few pixels, over which they are taken to be linear, as in Quake.
+/// One whole is 2³², so they repeat by overflowing.
+struct Stretch {
+    first: UVec4,
+    step: UVec4,
+    /// How much each changes from one pixel to the next, across or down, in wholes.
+    widths: Vec4,
+}
+
 impl Facet<'_> {
     /// Paints a run of pixels, of which the first has its centre at `start`.
-    fn paint(&self, start: Vec2, style: Style, pixels: &mut [u32]) {
+    fn paint(&self, mut start: Vec2, style: Style, pixels: &mut [u32]) {
         let lighting = if style.is_lit { self.lighting } else { Lighting::Flat };
-        let dimmed = if lighting == Lighting::Flat { 1.0 } else { GLOOM };
-        let brightness = (self.brightness * dimmed * 256.0) as u32;
-        let ([across, down, corner], near) = (self.slopes, self.outline.nearness);
-        let (first, first_near) =
-            (across * start.x + down * start.y + corner, near.dot(start.extend(1.0)));
-        let texels = self.swatch.size().as_vec2();
-        for (step, pixel) in pixels.iter_mut().enumerate() {
-            let step = step as i32 as f32;
-            let depth = (first_near + near.x * step).recip();
-            let offset = (first + across * step) * depth;
-            // How much each value changes from this pixel to the next.
-            let widths =
-                (across - offset * near.x).abs().max((down - offset * near.y).abs()) * depth;
-            let values = offset + self.at_eye;
-            let parts = values - values.floor();
-            let flat = self.swatch.sample(parts.xy(), (widths.xy() * texels).max_element());
-            *pixel = match lighting {
-                Lighting::Flat => scaled(flat, brightness),
-                Lighting::Lit => lighter(*pixel, scaled(flat, brightness)),
-                Lighting::Own => *pixel,
-            };
+        // Quake's textures are dark and ours are light, and both must be easy to see.
+        let gain = match lighting {
+            Lighting::Flat => (FLAT_LEVEL / self.swatch.lightness).clamp(0.85, 1.25),
+            _ => (GLOOM_LEVEL / self.swatch.lightness).clamp(0.2, 0.8),
+        };
+        let brightness = (self.brightness * gain * 256.0) as u32;
+        let mut texels = [0; STRETCH];
+        for pixels in pixels.chunks_mut(STRETCH) {
+            let stretch = self.stretch(start, pixels.len());
+            start.x += STRETCH as f32;
+            if lighting != Lighting::Own {
+                let width = (stretch.widths.xy() * self.swatch.size().as_vec2()).max_element();
+                self.swatch.sample(stretch.first.xy(), stretch.step.xy(), width, &mut texels);
+                let kept = if lighting == Lighting::Lit { u32::MAX } else { 0 };
+                for (pixel, texel) in pixels.iter_mut().zip(&texels) {
+                    *pixel = lighter(*pixel & kept, scaled(*texel, brightness));
+                }
+            }
             if style.has_lines && self.is_face {
-                *pixel = mix(*pixel, 0xFF_FF_FF, grid_line(parts, widths));
+                stretch.draw_grid(self.line_color(), pixels);
             }
-            if self.is_selected {
-                *pixel = mix(*pixel, SELECTED, 56);
-            }
+        }
+        if self.is_selected {
+            pixels.iter_mut().for_each(|pixel| *pixel = mix(*pixel, SELECTED, 56));
+        }
+    }
+
+    fn line_color(&self) -> u32 {
+        if self.swatch.lightness > 120.0 { 0 } else { 0xFF_FF_FF }
+    }
+
+    #[inline]
+    fn stretch(&self, start: Vec2, len: usize) -> Stretch {
+        let ([across, down, corner], near) = (self.slopes, self.outline.nearness);
+        let (values, nearness) =
+            (across * start.x + down * start.y + corner, near.dot(start.extend(1.0)));
+        let (depth, steps) = (nearness.recip(), (len as f32 - 1.0).max(1.0));
+        let first = values * depth;
+        let last = (values + across * steps) / (nearness + near.x * steps);
+        let fixed = |wholes: Vec4| (wholes.fract_gl() * 16_777_216.0).as_ivec4().as_uvec4() << 8;
+        Stretch {
+            first: fixed(first + self.at_eye),
+            step: fixed((last - first) / steps),
+            widths: (across - first * near.x).abs().max((down - first * near.y).abs()) * depth,
         }
     }
 }
 
-/// The strength of the grid in a pixel. It fades away before its lines run together.
-#[inline]
-fn grid_line(parts: Vec4, widths: Vec4) -> u8 {
-    let cover = (1.0 - parts.min(1.0 - parts) / widths).max(Vec4::ZERO);
-    let fade = (1.0 - widths * 7.0).max(Vec4::ZERO);
-    ((cover * fade).zw().max_element() * 34.0) as u8
+impl Stretch {
+    /// The grid fades away before its lines run together.
+    #[inline]
+    fn draw_grid(&self, color: u32, pixels: &mut [u32]) {
+        for axis in 2..4 {
+            let (first, step, width) = (self.first[axis], self.step[axis], self.widths[axis]);
+            let strength = GRID_ALPHA * (1.0 - width * 7.0);
+            let line = (width * 4_294_967_296.0) as u32;
+            let reach = (step as i32).unsigned_abs().saturating_mul(STRETCH as u32);
+            if strength <= 0.0 || (first as i32).unsigned_abs() > line.saturating_add(reach) {
+                continue;
+            }
+            for (number, pixel) in (0..).zip(pixels.iter_mut()) {
+                let gap = (first.wrapping_add(step.wrapping_mul(number)) as i32).unsigned_abs();
+                if gap < line {
+                    let cover = 1.0 - gap as f32 / line as f32;
+                    *pixel = mix(*pixel, color, (strength * cover) as u8);
+                }
+            }
+        }
+    }
 }
 
 /// `color` times `by` 256ths.

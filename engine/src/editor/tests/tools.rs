@@ -16,6 +16,16 @@ fn a_drag_draws_a_box_on_the_grid_and_is_one_step() {
 }
 
 #[test]
+fn ctrl_z_is_where_a_german_keyboard_has_it() {
+    let mut user = User::with_cube();
+    user.holding(&[Key::LeftCtrl], |user| {
+        user.app.handle(Input::Legend('z'));
+        user.chord(&[Key::Y]);
+    });
+    assert_eq!(user.built(), []);
+}
+
+#[test]
 fn a_box_on_a_wall_stands_out_from_it_as_far_as_the_wheel_says() {
     let mut user = User::in_room();
     user.point_at(dvec3(256.0, -31.0, 33.0));
@@ -123,6 +133,7 @@ fn a_trigger_is_drawn_linked_to_a_door_and_opens_it_in_play() {
     user.click(TOP);
     let name = user.last("func_door").get("targetname").unwrap().to_owned();
     assert_eq!(user.last("trigger_multiple").get("target"), Some(&*name));
+    assert_eq!(user.map().entities.pop().unwrap().brushes[0].faces[0].texture, "trigger");
     let is_link = |&&pixel: &&u32| pixel == 0x5C_E8_A4;
     assert!(user.look().iter().filter(is_link).count() > 10, "the link is to be seen");
     user.compile();
@@ -141,7 +152,7 @@ fn land_is_laid_raised_smoothed_and_lowered() {
     let mut heights = vec![peak(&mut user)];
     for key in [None, Some(Key::J), Some(Key::H)] {
         user.chord(key.as_slice());
-        user.point_at(dvec3(64.0, 0.0, heights[heights.len() - 1]));
+        user.point_at(dvec3(64.0, 0.0, heights[heights.len() - 1] - 2.0));
         user.holding(&[Key::MouseLeft], |user| user.wait(if key.is_none() { 0.5 } else { 0.1 }));
         heights.push(peak(&mut user));
     }

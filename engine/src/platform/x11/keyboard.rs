@@ -65,6 +65,10 @@ impl Keyboard {
     pub fn translate(&self, event: &mut XEvent, emit: &mut impl FnMut(Input)) {
         let pressed = event.get_type() == xlib::KeyPress;
         if let Some(key) = self.key((*event).into()) {
+            // SAFETY: It is a key event from the open display.
+            let symbol = unsafe { (self.server.xlib.XLookupKeysym)(&mut event.key, 0) };
+            let letter = u8::try_from(symbol).ok().filter(|it| pressed && it.is_ascii_lowercase());
+            letter.into_iter().for_each(|letter| emit(Input::Legend(letter.into())));
             emit(if pressed { Input::Press(key) } else { Input::Release(key) });
         }
         let xlib = &self.server.xlib;
