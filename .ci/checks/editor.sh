@@ -41,7 +41,7 @@ draw() {
   halfspace shot "$1" -o "$2" --pos=-225.8,0,62 --angles=18.8,0 --size 800x600 2>>log.txt
 }
 
-start_display
+start_display -dpi 96
 halfspace edit room.map --size 800x600 2>log.txt &
 game=$!
 soon "the editor opens" panel_is_drawn

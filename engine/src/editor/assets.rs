@@ -10,8 +10,13 @@ use world::mesh::Skin;
 use world::{Game, Palette};
 
 use super::document::Contents;
+use super::scene::short_name;
 use crate::stage::Figure;
 use crate::ui::mix;
+
+/// The colour of the holes in a fence. The flat picture has one facet for each pixel, and
+/// shows nothing through them.
+const HOLE: u32 = 0x14_16_1A;
 
 /// A picture that repeats, with its mip levels.
 pub(super) struct Swatch {
@@ -131,7 +136,11 @@ impl Assets {
         let found = self.search.find(name, self.game, &mut Log::default());
         let texture =
             found.map_or_else(|| search::placeholder(name, &self.palette), |found| found.texture);
-        let pixels = texture.mips[0].iter().map(|&it| pack(self.palette.colors[usize::from(it)]));
+        let has_holes = short_name(name).starts_with('{');
+        let pixels = texture.mips[0].iter().map(|&index| match index {
+            Palette::TRANSPARENT if has_holes => HOLE,
+            _ => pack(self.palette.colors[usize::from(index)]),
+        });
         let swatch = Swatch::new(UVec2::new(texture.width, texture.height), pixels.collect());
         let swatch = Arc::new(Swatch { is_missing: texture.placeholder, ..swatch });
         self.swatches.insert(name.to_owned(), swatch.clone());

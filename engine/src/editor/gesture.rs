@@ -196,6 +196,7 @@ impl Editor {
             }
             (Item::Face(id, _), _) if is_double => items = vec![Item::Brush(id)],
             _ if is_double => items = vec![item],
+            _ if items.len() > 1 => self.say("This is a group: a double-click selects one member"),
             _ if matches!(items[0], Item::Entity(_)) => self.panels.open(Tab::Keys),
             _ => {}
         }

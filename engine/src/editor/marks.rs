@@ -141,7 +141,8 @@ impl Editor {
                 if thing.is_point() {
                     tracer.cuboid(bounds, stroke, hidden);
                 }
-                if thing.keys.get("angle").or(thing.keys.get("angles")).is_some() {
+                let has_angle = thing.keys.get("angle").or(thing.keys.get("angles")).is_some();
+                if has_angle && hidden > 0.0 {
                     let way = thing.keys.direction().as_dvec3();
                     let from = bounds.center() + way * way.abs().dot(bounds.size()) / 2.0;
                     tracer.arrow(from, from + way * 24.0, Stroke::new(WHITE, 2.0));
@@ -230,7 +231,7 @@ impl Editor {
                 let gap = eye.distance(eye.clamp(bounds.min, bounds.max));
                 let above = DVec3::Z * (bounds.size().z / 2.0 + 1.0);
                 let (top, reach) = match thing.is_point() {
-                    true => (bounds.center() + above, 0.0),
+                    true => (bounds.center() + above, bounds.size().truncate().max_element()),
                     false => (bounds.center(), bounds.size().min_element() * 0.8),
                 };
                 let front = top + (eye - top).clamp_length_max(reach);

@@ -40,7 +40,7 @@ pub(super) enum Lighting {
     Flat,
     /// It is shown, but never so dark that the face is lost.
     Lit,
-    /// It is shown as it is: the sky or a liquid.
+    /// It is shown as it is: the sky, a liquid, a fence or what is animated.
     Own,
 }
 
@@ -195,7 +195,7 @@ fn lighting(texture: &str) -> Lighting {
     let name = short_name(texture).to_lowercase();
     match tool_color(&name) {
         Some(_) => Lighting::Flat,
-        None if name.starts_with("sky") || name.starts_with(['*', '+']) => Lighting::Own,
+        None if name.starts_with("sky") || name.starts_with(['*', '+', '{']) => Lighting::Own,
         None => Lighting::Lit,
     }
 }

@@ -166,7 +166,7 @@ impl Editor {
                 self.panels.field = None;
                 key.into_iter().for_each(|key| self.start_typing(Target::Value(key)));
             }
-            Key::Enter | Key::Tab => self.finish_typing(),
+            Key::Enter | Key::Tab => self.panels.field = self.submit_field(),
             Key::A if is_chord => (field.is_fresh, field.caret) = (true, field.text.len()),
             _ if is_chord && Action::of_key(key, self.modifiers).is_some() => {
                 self.finish_typing();
@@ -178,16 +178,20 @@ impl Editor {
         true
     }
 
-    /// Closes the field, and keeps what was typed. A value that is emptied takes its key with it.
+    /// Closes the field, and keeps what was typed.
     pub(in crate::editor) fn finish_typing(&mut self) {
-        if let Some(Field {
-            target: Target::Value(key), entities, text, is_changed: true, ..
-        }) = self.panels.field.take()
-        {
-            self.apply(&match text.is_empty() {
-                true => Edit::RemoveKey { entities, key },
-                false => Edit::SetKey { entities, key, value: text },
-            });
-        }
+        self.submit_field();
+    }
+
+    /// A value that is emptied takes its key with it. One that is refused is given back, to be mended.
+    fn submit_field(&mut self) -> Option<Field> {
+        let field = self.panels.field.take().filter(|field| field.is_changed)?;
+        let Target::Value(key) = field.target.clone() else { return None };
+        let (entities, value) = (field.entities.clone(), field.text.clone());
+        let is_taken = self.apply(&match value.is_empty() {
+            true => Edit::RemoveKey { entities, key },
+            false => Edit::SetKey { entities, key, value },
+        });
+        (!is_taken).then_some(field)
     }
 }

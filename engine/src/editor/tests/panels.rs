@@ -48,6 +48,16 @@ fn letters_in_a_field_are_not_shortcuts_and_ctrl_s_keeps_them() {
 }
 
 #[test]
+fn a_value_that_is_refused_stays_to_be_mended() {
+    let mut user = User::in_room();
+    user.press(Action::Open(Tab::Keys));
+    user.press(value_of("message"));
+    user.type_in("Hall\"");
+    user.tap(&[Key::Backspace, Key::Enter]);
+    assert_eq!(user.last("worldspawn").get("message"), Some("Hall"));
+}
+
+#[test]
 fn a_model_is_placed_by_its_path_and_marked() {
     let mut user = User::in_room();
     user.add("misc_model");
