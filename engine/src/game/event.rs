@@ -56,6 +56,7 @@ pub enum Sound {
     Heal,
     Ammo,
     Checkpoint,
+    Victory,
 }
 
 /// The bursts of particles and light that the rules make.

@@ -29,7 +29,7 @@ const LOOPED_ON: u32 = 1;
 const LOOPED_OFF: u32 = 2;
 
 /// The name of each event's sound. A file of that name in `sound/` takes the place of our own.
-const EVENTS: [(Sound, &str); 34] = [
+const EVENTS: [(Sound, &str); 35] = [
     (Sound::Footstep, "step"),
     (Sound::Jump, "jump"),
     (Sound::Land, "land"),
@@ -64,6 +64,7 @@ const EVENTS: [(Sound, &str); 34] = [
     (Sound::Heal, "heal"),
     (Sound::Ammo, "ammo"),
     (Sound::Checkpoint, "checkpoint"),
+    (Sound::Victory, "victory"),
 ];
 
 /// These come so often that no two should be quite alike.
@@ -102,6 +103,9 @@ impl Soundscape {
         for event in &game.events {
             match *event {
                 Event::Sound(sound, place) => self.play(sound, place, tick, mixer),
+                Event::Exit(..) => {
+                    self.play(Sound::Victory, game.state.player.eye(1.0), tick, mixer)
+                }
                 Event::Triggered(entity) => {
                     let once = self.speakers.iter().filter(|it| it.entity == entity && !it.loops);
                     once.for_each(|speaker| mixer.play(speaker.source.clone()));
