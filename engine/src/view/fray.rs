@@ -1,6 +1,8 @@
 //! A fight as it is seen. Every pose is worked out from the game's state alone, so a frame is the
 //! same after a load, and in a picture that is taken with no play before it.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use render::{Billboard, Blend, Light, Mesh, Picture};
 use smallvec::SmallVec;
@@ -17,6 +19,8 @@ use crate::stage::{Kit, Outfit, sprites};
 const CLIP_SPEEDS: [f32; 2] = [50.0, 170.0];
 /// The seconds in which one clip fades into the next.
 const FADE: f32 = 0.12;
+/// A model that has no clip to die with falls on its back in this time.
+const TOPPLE_SECONDS: f32 = 0.5;
 /// From the eye: ahead, left and up.
 const MUZZLE: Vec3 = Vec3::new(14.0, -2.6, -2.4);
 /// How far the muzzle kicks while it flashes.
@@ -213,7 +217,12 @@ impl Fray {
     ) {
         let (game, enemy) = (moment.game, &moment.game.state.enemies[number]);
         let (origin, age) = (enemy.shown(moment.blend), moment.seconds_since(enemy.since));
-        let turn = Quat::from_rotation_z(enemy.facing.truncate().to_angle());
+        let look = Look::Enemy { entity: game.cast.enemies[number].entity.index() };
+        let mut turn = Quat::from_rotation_z(enemy.facing.truncate().to_angle());
+        let has_no_death = |outfit: &Outfit| outfit.figure.mesh.clip("die").is_none();
+        if enemy.doing == Doing::Dead && look.outfit(kit).is_some_and(has_no_death) {
+            turn *= Quat::from_rotation_y(-FRAC_PI_2 * (age / TOPPLE_SECONDS).min(1.0).powi(2));
+        }
         let transform = Affine3A::from_rotation_translation(turn, origin - Vec3::Z * 24.0);
         let faded = (age / FADE).min(1.0);
         let mut clips = clips_of(moment, enemy, enemy.doing, age, faded);
@@ -224,8 +233,7 @@ impl Fray {
         // No two breathe in step.
         clips.iter_mut().filter(|it| it.0 == "idle").for_each(|it| it.1 += number as f64 * 0.37);
         let is_struck = enemy.hurt_at.is_some_and(|at| game.state.tick < at + ticks(0.1));
-        let entity = game.cast.enemies[number].entity.index();
-        self.show(kit, Look::Enemy { entity }, transform, is_struck, &clips);
+        self.show(kit, look, transform, is_struck, &clips);
 
         // What is about to strike glows, brighter until it does.
         let wound = age / (ATTACK_SECONDS / 2.0);
