@@ -190,8 +190,8 @@ pub const CLASSES: &[Class] = &[
     point("enemy_ghoul", "An enemy that runs up and claws; it fires when it dies", ENEMY, &["Enemy"], &[]),
     point("enemy_monk", "An enemy that throws bolts from afar; it fires when it dies", ENEMY, &["Enemy"], &[]),
     point("enemy_knight", "A slow, strong enemy with a mace; it fires when it dies", ENEMY, &["Enemy"], &[]),
-    point("pickup_health", "Health; it fires when it is taken", ITEM, &["Signal"], &[number("count", "25", "How much")]),
-    point("pickup_ammo", "Shots; it fires when it is taken", ITEM, &["Signal"], &[number("count", "12", "How many")]),
+    point("pickup_health", "Health; it fires when it is taken", ITEM, &["Signal"], &[number("count", "25", "How much"), number("wait", "0", "Seconds until it is back; 0 is never")]),
+    point("pickup_ammo", "Shots; it fires when it is taken", ITEM, &["Signal"], &[number("count", "12", "How many"), number("wait", "0", "Seconds until it is back; 0 is never")]),
     point("info_checkpoint", "A shrine that the player comes back to after death", ITEM, &["Signal"], &[number("angle", "0", "The way that they then face")]),
     brush("trigger_checkpoint", "A checkpoint that is not seen; the player comes back in its middle", &["Signal"], &[number("angle", "0", "The way that they then face")]),
 

@@ -91,7 +91,8 @@ impl Game {
         let was_focusing = self.state.meter.focusing;
         let meter = &mut self.state.meter;
         let needed = if was_focusing { f32::MIN_POSITIVE } else { LEAST_BREATH };
-        meter.focusing = runs && command.focus && rules.focus > 0.0 && meter.breath >= needed;
+        let can_focus = rules.focus > 0.0 && meter.breath >= needed && meter.level < 1.0;
+        meter.focusing = runs && command.focus && can_focus;
         let (breath, clarity) =
             if meter.focusing { (-1.0, 1.0 / CLEARING) } else { (RECOVERY, -1.0 / CLOUDING) };
         meter.breath = (meter.breath + breath * TICK / rules.focus.max(TICK)).clamp(0.0, 1.0);

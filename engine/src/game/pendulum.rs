@@ -1,7 +1,7 @@
 //! Swings and blades at work. Where one is depends only on how long it has swung.
 
 use glam::Vec3;
-use world::{Bounds, Id, Sweep};
+use world::{Id, Sweep};
 
 use super::cast::{Mover, Pendulum, Pose};
 use super::mover::{Motion, REST, WORKED};
@@ -56,8 +56,8 @@ impl Game {
             blade.bounds_at(pose).touches(standing.bounds())
                 && level.trace_model(&level.models[model], &pose.placement(), &standing).start_solid
         };
-        let cut: Vec<_> = self.foes().map(|it| it.1.origin).filter(|&it| reaches(it)).collect();
-        cut.into_iter().for_each(|at| self.hurt_enemies_in(Bounds::new(at, at), blade.damage));
+        let cut: Vec<_> = self.foes().filter(|it| reaches(it.1.origin)).map(|it| it.0).collect();
+        cut.into_iter().for_each(|number| self.cut_enemy(number, blade.damage));
         let player = &mut self.state.player;
         let is_fresh =
             player.hurt_at.is_none_or(|at| self.state.tick >= at + ticks(STROKE_SECONDS));

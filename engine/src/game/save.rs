@@ -109,7 +109,7 @@ impl Game {
         if all_fit { Ok(saved) } else { Err(foreign()) }
     }
 
-    /// Whether every index of a state is one of this level's.
+    /// Whether every index of a state is one of this level's, and its past is not in its future.
     fn suits(&self, state: &State) -> bool {
         let lengths = |it: &State| {
             [
@@ -126,6 +126,9 @@ impl Game {
             && state.pending.iter().all(|it| it.source.index() < self.level.entities.len())
             && state.tick < MAX_TICK
             && state.player.hurt_at.is_none_or(|at| at <= state.tick)
+            && state.arms.attack.is_none_or(|(_, at)| at <= state.tick)
+            && state.bullets.iter().all(|bullet| bullet.age <= bullet.flight())
+            && state.enemies.iter().all(|enemy| enemy.is_possible(state.tick))
     }
 }
 

@@ -83,6 +83,8 @@ pub(crate) struct Pickup {
     pub entity: Id<Entity>,
     pub goods: Goods,
     pub count: u16,
+    /// The ticks after which it is back, if its keys say so.
+    pub wait: Option<u32>,
     /// The floor under it.
     pub foot: Vec3,
 }
@@ -187,7 +189,8 @@ impl Reader<'_> {
         let is_box = self.quake1 && class.starts_with("item_") && !class.contains("armor");
         let middle = entity.place() + if is_box { Vec3::new(16.0, 16.0, 0.0) } else { Vec3::ZERO };
         let count = entity.positive("count").unwrap_or(usual).ceil() as u16;
-        Some(Pickup { entity: id, goods, count, foot: floor_under(self.level, middle) })
+        let wait = entity.positive("wait").filter(|_| starts_fight(class)).map(ticks);
+        Some(Pickup { entity: id, goods, count, wait, foot: floor_under(self.level, middle) })
     }
 }
 

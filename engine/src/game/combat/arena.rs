@@ -152,7 +152,7 @@ impl Game {
             }
             Goods::Ammo => fighter.ammo_found = fighter.ammo_found.wrapping_add(pickup.count),
         }
-        self.remove_pickup(number, self.state.tick + ticks(PICKUP_SECONDS));
+        self.remove_pickup(number, self.state.tick + pickup.wait.unwrap_or(ticks(PICKUP_SECONDS)));
     }
 
     pub(super) fn hurt_fighter(&mut self, id: u16, blow: Blow) {

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use world::Bounds;
 
 use super::bolt::Bolt;
 use super::{Blow, Target};
@@ -95,6 +94,11 @@ impl EnemyState {
         matches!(self.doing, Doing::Idle | Doing::Patrol)
     }
 
+    /// Whether a game that is at `tick` could have left it so.
+    pub(in crate::game) fn is_possible(&self, tick: u32) -> bool {
+        self.health >= 0 && self.sensed_at.max(self.hurt_at.unwrap_or(0)) <= tick
+    }
+
     /// Where to draw it, `blend` of the way from the last tick to this one.
     pub fn shown(&self, blend: f32) -> Vec3 {
         self.was_shown.lerp(self.shown, blend)
@@ -123,24 +127,18 @@ impl EnemyState {
 }
 
 impl Game {
-    /// Harms each enemy in `region`, but not at every tick that it stays there.
-    pub fn hurt_enemies_in(&mut self, region: Bounds, damage: i32) {
-        let is_due =
-            |it: &EnemyState| it.hurt_at.is_none_or(|at| self.state.tick >= at + ticks(0.25));
-        let caught = self.foes().filter(|&(number, enemy)| {
-            is_due(enemy) && self.cast.enemies[number].body(enemy.origin).touches(region)
-        });
-        for (number, at) in caught.map(|it| (it.0, it.1.origin)).collect::<Vec<_>>() {
-            self.hit(
-                Target::Enemy(number),
-                Blow { by: Target::Wall, damage, push: Vec3::ZERO, at },
-            );
+    /// Cuts an enemy, but not at every tick that a blade takes to pass through it.
+    pub(in crate::game) fn cut_enemy(&mut self, number: usize, damage: i32) {
+        let EnemyState { origin: at, hurt_at, .. } = self.state.enemies[number];
+        if damage > 0 && hurt_at.is_none_or(|last| self.state.tick >= last + ticks(0.25)) {
+            let blow = Blow { by: Target::Wall, damage, push: Vec3::ZERO, at };
+            self.hit(Target::Enemy(number), blow);
         }
     }
 
     /// Does what an enemy does when it is the target of a signal.
     pub fn summon_enemy(&mut self, number: usize) {
-        if !self.fights() || self.is_guest() {
+        if !self.fights() || self.is_guest() || self.state.enemies[number].health == 0 {
             return;
         }
         if self.state.enemies[number].doing == Doing::Absent {
@@ -153,9 +151,13 @@ impl Game {
         }
     }
 
-    /// Takes an enemy away, for a `killtarget`.
+    /// Takes an enemy away for good, for a `killtarget`. One that has yet to appear never will.
     pub(in crate::game) fn remove_enemy(&mut self, number: usize) {
-        if !self.is_guest() && self.state.enemies[number].is_alive() {
+        if self.is_guest() {
+            return;
+        }
+        self.state.enemies[number].health = 0;
+        if self.state.enemies[number].is_alive() {
             self.begin(number, Doing::Absent);
         }
     }

@@ -34,7 +34,8 @@ impl Game {
                 self.report(Act::Take(number));
             } else {
                 self.gain(pickup.goods, pickup.count);
-                self.remove_pickup(number, u32::MAX);
+                let back_at = pickup.wait.map_or(u32::MAX, |wait| self.state.tick + wait);
+                self.remove_pickup(number, back_at);
             }
         }
     }

@@ -126,3 +126,25 @@ fn death_takes_the_game_back_to_its_checkpoint() {
     game.assert_at([0.0, 240.0, 24.0]);
     assert_eq!((game.healths(), game.state.player.health), (vec![0, 20], 100));
 }
+
+#[test]
+fn a_pickup_with_a_wait_comes_back() {
+    let mut game = Hall::new().entity("pickup_ammo; origin 0 0 24; wait 2", []).game(TARGETS[0]);
+    let ammo = ["1.5", "1"].map(|wait| {
+        game.play(wait);
+        game.state.arms.ammo
+    });
+    assert_eq!(ammo, [36, 48]);
+}
+
+#[test]
+fn an_enemy_that_is_removed_cannot_be_summoned() {
+    let mut game = Hall::new()
+        .entity("enemy_ghoul; origin 400 0 24; targetname wave", [])
+        .entity("enemy_ghoul; origin 400 99 24; targetname wave; spawnflags 2", [])
+        .entity("trigger_always; killtarget wave; delay 0.5", [])
+        .entity("trigger_always; target wave; delay 1", [])
+        .game(TARGETS[0]);
+    game.play("2");
+    assert_eq!((game.foes().count(), game.felled()), (0, 0));
+}

@@ -91,3 +91,12 @@ fn a_mirage_is_seen_but_not_felt_and_what_is_veiled_is_felt_but_not_seen() {
     assert_eq!([seen("1 forward"), seen("1 focus")], [[1.0, 0.0], [0.0, 1.0]]);
     game.assert_at([112.0, 0.0, 24.0]);
 }
+
+#[test]
+fn focus_does_not_save_one_whom_harm_takes_to_the_top() {
+    let mut game = Hall::new().entity("info_meter; harm 10", []).game(TARGETS[0]);
+    game.play("0.5 focus");
+    game.hurt_player(20);
+    game.play("0.1 focus");
+    assert!(!game.state.player.is_alive());
+}

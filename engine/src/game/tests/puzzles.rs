@@ -1,5 +1,6 @@
 //! Trapdoors, swings, blades and crates.
 
+use super::combat::dummy;
 use super::*;
 
 /// The player starts on a ledge 128 up, with a pit from x = 64 to 192 ahead.
@@ -128,5 +129,29 @@ fn a_crate_hangs_until_it_is_set_off_and_then_rides_a_lift() {
             corners(&game, 0)[0][2]
         });
         assert_eq!(heights, [200.0, 16.0, 116.0]);
+    }
+}
+
+#[test]
+fn a_blade_cuts_enemies_too_and_never_heals_them() {
+    for (damage, health) in [(25, 135), (-25, 160)] {
+        let keys = format!("func_blade; distance 60; period 2; phase 0.25; dmg {damage}");
+        let mut game = Hall::new()
+            .entity(&keys, [block([-24, 198, 16], [24, 202, 272], "wall")])
+            .entity(&dummy(0, 200, ""), [])
+            .entity(&dummy(0, 260, ""), [])
+            .game(TARGETS[0]);
+        game.play("0.9");
+        assert_eq!(game.healths(), [health, 160]);
+    }
+}
+
+#[test]
+fn a_shot_and_a_blow_each_shove_a_crate_a_step() {
+    for keys in ["0.05 shoot; 1", "0.05 melee; 1"] {
+        let mut game = Hall::new().entity("func_crate", crate_at(48, 0)).game(TARGETS[0]);
+        game.armed = true;
+        game.play(keys);
+        assert_eq!(corners(&game, 0)[0], [80.0, -32.0, 0.0], "{keys}");
     }
 }

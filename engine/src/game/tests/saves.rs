@@ -52,6 +52,8 @@ fn a_bad_or_foreign_save_is_refused_and_changes_nothing() {
     let foreign = hall().entity("pickup_ammo; origin 9 9 24", []).game(TARGETS[0]).save().unwrap();
     let mut astray = played();
     astray.state.movers[0].stop = 7;
+    let mut prophetic = played();
+    prophetic.state.enemies[1].hurt_at = Some(u32::MAX);
     let before = game.state.clone();
     for (text, cause) in [
         ("", "not a saved game"),
@@ -62,6 +64,7 @@ fn a_bad_or_foreign_save_is_refused_and_changes_nothing() {
         (&save.replace("\"ammo\":22", "\"ammo\":99"), "cut short or changed"),
         (&foreign, "another level"),
         (&astray.save().unwrap(), "another level"),
+        (&prophetic.save().unwrap(), "another level"),
     ] {
         let error = game.load(text.as_bytes()).unwrap_err();
         assert!(error.message.contains(cause), "{error}");

@@ -24,6 +24,8 @@ fn graveyard(pilot: &mut Pilot) {
 fn cloister(pilot: &mut Pilot) {
     pilot.enter("The cloister");
     pilot.walk(&[[160, 420], [160, 0]]);
+    let is_back = |&tick: &u32| (pilot.game.state.tick..u32::MAX).contains(&tick);
+    assert!(pilot.game.state.pickups.iter().any(is_back), "one with no shots left would be stuck");
     pilot.stand_at([310, 0]);
     let rune = pilot.aim(pilot.mover("func_button", 0));
     pilot.press(&rune);
