@@ -219,11 +219,16 @@ impl Fray {
         let (origin, age) = (enemy.shown(moment.blend), moment.seconds_since(enemy.since));
         let look = Look::Enemy { entity: game.cast.enemies[number].entity.index() };
         let mut turn = Quat::from_rotation_z(enemy.facing.truncate().to_angle());
-        let has_no_death = |outfit: &Outfit| outfit.figure.mesh.clip("die").is_none();
-        if enemy.doing == Doing::Dead && look.outfit(kit).is_some_and(has_no_death) {
-            turn *= Quat::from_rotation_y(-FRAC_PI_2 * (age / TOPPLE_SECONDS).min(1.0).powi(2));
+        let mut foot = origin - Vec3::Z * 24.0;
+        if enemy.doing == Doing::Dead
+            && let Some(Outfit { figure, .. }) = look.outfit(kit)
+            && figure.mesh.clip("die").is_none()
+        {
+            let tilt = -FRAC_PI_2 * (age / TOPPLE_SECONDS).min(1.0).powi(2);
+            turn *= Quat::from_rotation_y(tilt);
+            foot.z += figure.rest_bounds.min.x * tilt.sin();
         }
-        let transform = Affine3A::from_rotation_translation(turn, origin - Vec3::Z * 24.0);
+        let transform = Affine3A::from_rotation_translation(turn, foot);
         let faded = (age / FADE).min(1.0);
         let mut clips = clips_of(moment, enemy, enemy.doing, age, faded);
         if faded < 1.0 {
