@@ -51,7 +51,7 @@ impl Artist<'_> {
         svg.shape(&halves[0], tints[0]);
         if split.walls <= MAX_WALLS {
             let walls = recording.walls_in(part);
-            let upright = walls.iter().filter(|wall| !hides_all(lens, &wall.winding));
+            let upright = walls.iter().filter(|wall| wall.plane.normal.z.abs() < 0.7);
             let width = if lens.view == View::Plan { 4.0 } else { 1.2 };
             svg.shapes(upright.map(|wall| lens.outline(&*wall.winding)), Paint::line(INK, width));
         }
@@ -91,6 +91,9 @@ impl Artist<'_> {
 fn cuts(svg: &mut Svg, lens: &Lens, split: &Split) {
     let lines: Vec<_> = split.cuts.iter().map(|cut| cut.map(|end| lens.point(end))).collect();
     svg.shapes(&lines, Paint::line(CUT, 2.5));
+    if lines.len() <= 3 {
+        lines.iter().for_each(|line| svg.reserve(middle(line), 24.0));
+    }
     let arm = if lines.len() > 12 { 5.0 } else { 9.0 };
     let arms = [DVec2::ONE, DVec2::new(1.0, -1.0)].map(|way| way * arm);
     let crosses = lines.iter().take(MAX_WALLS).map(|line| middle(line));

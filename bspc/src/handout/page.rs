@@ -96,14 +96,11 @@ impl Handout<'_> {
             (Some(Step::Split(before)), _) => recording.splits.len() - before.index() - 1,
             _ => 0,
         };
-        let mut details = self.table(step).html();
+        let mut table = self.table(step);
         if folded > 0 {
-            let splits = counted(folded, "split");
-            _ = write!(
-                details,
-                r#"<p class="note"><b>{splits} folded away</b> since the last step.</p>"#
-            );
+            _ = write!(table.note, " {} folded away before this.", counted(folded, "split"));
         }
+        let details = table.html();
         let tree = tree::draw(recording, step, TREE).finish(TREE, "The tree so far");
         let ([plan, model], view) = (pictures, view.name());
         let (title, caption) = (Escaped(&title), Escaped(&caption));

@@ -209,6 +209,11 @@ impl Svg {
         }
     }
 
+    /// Keeps later tags off what is drawn about `middle`.
+    pub fn reserve(&mut self, middle: DVec2, size: f64) {
+        self.tags.push((middle, DVec2::splat(size)));
+    }
+
     /// Puts another picture of this `size` in, with its corner `at`.
     pub fn paste(&mut self, other: &Self, at: DVec2, size: DVec2) {
         let (DVec2 { x, y }, DVec2 { x: w, y: h }, body) = (at, size, &other.body);

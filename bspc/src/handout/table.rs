@@ -26,7 +26,9 @@ impl Table {
         let Recording { counts, flood, brushes, bounds, .. } = recording;
         let facts = match (step, flood) {
             (Step::Split(id), _) => return Self::scores(recording, &recording.splits[id]),
-            (Step::Pvs(leaf), _) => return Self::pvs(recording, leaf),
+            (Step::Pvs(leaf), _) if recording.visibility.is_some() => {
+                return Self::pvs(recording, leaf);
+            }
             (Step::Brushes | Step::Walls, _) => {
                 let [x, y, z] = bounds.size().to_array();
                 let sides: usize = brushes.iter().map(|brush| brush.sides.len()).sum();
@@ -59,7 +61,7 @@ impl Table {
                 fact("open leaves", counts.open_leaves),
                 fact("solid leaves", counts.leaves - counts.open_leaves),
                 fact("portals", counts.portals),
-                fact("clusters, which share a PVS", counts.clusters),
+                fact("clusters of leaves", counts.clusters),
             ],
         };
         Self { rows: facts, ..Self::default() }
@@ -129,8 +131,7 @@ impl Table {
             head: head.map(str::to_owned).to_vec(),
             rows: trees.iter().map(row).collect(),
             marked: Some(0),
-            note: "The same walls, with the planes chosen in other ways. Open: open leaves."
-                .to_owned(),
+            note: "The same walls, by each heuristic. Open: open leaves.".to_owned(),
         }
     }
 

@@ -44,7 +44,9 @@ impl Diagram<'_> {
     fn unfold(&self) -> (Part, FxHashSet<Id<Split>>) {
         let Recording { splits, counts, root, .. } = self.recording;
         let rows = ((self.size.y - KEY_HEIGHT) / ROW_HEIGHT) as usize;
-        if counts.depth < rows && counts.leaves as f64 * LEAF_WIDTH <= self.size.x {
+        // Where the step is about one place, that is better seen large than the whole tree small.
+        let most = if self.way.is_empty() { rows } else { rows * 2 / 3 };
+        if counts.depth < most && counts.leaves as f64 * LEAF_WIDTH <= self.size.x {
             return (*root, splits.ids().collect());
         }
         let (room, rows) = ((self.size.x / FOLD_WIDTH) as usize - 1, rows / 2);

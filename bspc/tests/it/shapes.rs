@@ -48,19 +48,19 @@ fn overlapping_rocks_off_the_grid_agree_with_their_brushes() {
     (0..3).for_each(|seed| assert_agrees(&rubble(seed), 600));
 }
 
+/// Slabs that overlap, each turned by up to `tilt`.
+pub fn askew(rng: &mut Rng, tilt: f64) -> Room {
+    room().with((0..8).map(|_| {
+        let turn = DQuat::from_scaled_axis(signed(rng) * tilt);
+        turned(block([-100, -100, 0], [100, 100, 64], "slab"), turn, signed(rng).with_z(0.0) * 60.0)
+    }))
+}
+
 #[test]
 fn brushes_at_slight_angles_lose_no_faces() {
     let rng = &mut Rng::with_seed(3);
     for tilt in [1e-7, 1e-5, 1e-4, 1e-3, 1e-2] {
-        let slabs = (0..8).map(|_| {
-            let turn = DQuat::from_scaled_axis(signed(rng) * tilt);
-            turned(
-                block([-100, -100, 0], [100, 100, 64], "slab"),
-                turn,
-                signed(rng).with_z(0.0) * 60.0,
-            )
-        });
-        assert_agrees(&room().with(slabs), 500);
+        assert_agrees(&askew(rng, tilt), 500);
     }
 }
 

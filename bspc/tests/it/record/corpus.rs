@@ -8,12 +8,12 @@ use formats::Log;
 use formats::search::{Builtin, TextureSearch};
 use rayon::prelude::*;
 
-use super::{assert_replays, file, record, unlit};
+use super::{assert_replays, file, quick, record};
 use crate::corpus::corpus;
 
 pub fn assert_map_replays(path: &Path, search: &mut TextureSearch) {
-    let mut options = unlit(Recipe::default());
-    (options.explorable, options.allow_leak, options.vis) = (true, true, bspc::VisQuality::Fast);
+    let mut options = quick(Recipe::default());
+    (options.explorable, options.allow_leak) = (true, true);
     let opened = bspc::open(path, search, &options, &(), &mut Log::default()).unwrap();
     let recording = opened.subject.unwrap().record(&options, &()).unwrap();
     assert_replays(&recording, &opened.level);

@@ -1,12 +1,13 @@
 //! The lesson's maps, and the numbers that docs/lesson.md gives for them.
 
+use bspc::VisQuality;
 use bspc::record::{Heuristic, Part, Recipe, Recording, Subject};
 use formats::Log;
 use formats::search::{Builtin, TextureSearch};
 use glam::DVec3;
 use world::Id;
 
-use super::record;
+use super::quick;
 
 const LESSON: &str = include_str!("../../../../docs/lesson.md");
 const CORNER: &str = include_str!("../../../../maps/lesson-corner.map");
@@ -16,7 +17,9 @@ const ROOMS: &str = include_str!("../../../../maps/lesson-rooms.map");
 fn recording(map: &str, heuristic: Heuristic) -> Recording {
     let (search, log) = (&mut TextureSearch::in_memory(Builtin::EMPTY), &mut Log::default());
     let map = formats::map::parse(map.as_bytes(), log).unwrap();
-    record(&Subject::of_map(&map, search, log).unwrap(), Recipe::by(heuristic))
+    let mut options = quick(Recipe::by(heuristic));
+    options.vis = VisQuality::Full;
+    Subject::of_map(&map, search, log).unwrap().record(&options, &()).unwrap()
 }
 
 #[track_caller]

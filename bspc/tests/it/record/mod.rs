@@ -4,10 +4,12 @@ mod corpus;
 mod lesson;
 mod replay;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use bspc::record::{Fate, Heuristic, Origin, Part, Reason, Recipe, Recording, Step, Subject};
-use bspc::{LightQuality, Options};
+use bspc::record::{
+    Event, Fate, Heuristic, Origin, Part, Reason, Recipe, Recording, Step, Subject,
+};
+use bspc::{Compiled, LightQuality, Observer, Options, VisQuality};
 use formats::Log;
 use formats::bsp::{self, Size};
 use formats::search::{Builtin, TextureSearch};
@@ -16,21 +18,29 @@ use world::{DPlane, Entity, Game, Id, Level};
 
 use self::replay::assert_replays;
 use crate::rooms::{GAMES, Room, block, room};
-use crate::shapes::rubble;
+use crate::shapes::{askew, rubble};
 
-fn unlit(recipe: Recipe) -> Options {
+/// With no light and the quick PVS.
+fn quick(recipe: Recipe) -> Options {
     let mut options = Options::default();
-    (options.light, options.recipe) = (LightQuality::None, recipe);
+    (options.light, options.vis, options.recipe) = (LightQuality::None, VisQuality::Fast, recipe);
     options
 }
 
+/// With nobody watching.
+fn compile(room: &Room, game: Game) -> Compiled {
+    let choose = |options: &mut Options| {
+        (options.explorable, options.allow_leak, options.vis) = (true, true, VisQuality::Fast);
+    };
+    room.attempt_with(game, choose).0.unwrap()
+}
+
 fn subject(room: &Room, game: Game) -> Subject {
-    let keep = |options: &mut Options| (options.explorable, options.allow_leak) = (true, true);
-    room.attempt_with(game, keep).0.unwrap().subject.unwrap()
+    compile(room, game).subject.unwrap()
 }
 
 fn record(subject: &Subject, recipe: Recipe) -> Recording {
-    subject.record(&unlit(recipe), &()).unwrap()
+    subject.record(&quick(recipe), &()).unwrap()
 }
 
 fn file(level: &Level) -> Vec<u8> {
@@ -42,11 +52,19 @@ fn hall() -> Room {
     room().with([block([0, 0, 0], [64, 64, 256], "pillar")])
 }
 
+/// A few rocks off the grid: enough for the heuristics to differ.
+fn rock_garden() -> Room {
+    let mut room = rubble(2);
+    room.0.entities.truncate(2);
+    room.0.entities[0].brushes.truncate(11);
+    room
+}
+
 #[test]
 fn the_steps_replay_to_the_tree_of_an_unwatched_compile() {
     for (room, game) in (0..3).map(rubble).chain([hall()]).zip(GAMES.into_iter().cycle()) {
-        let (recording, level) =
-            (record(&subject(&room, game), Recipe::default()), room.level(game));
+        let Compiled { level, subject, .. } = compile(&room, game);
+        let recording = record(&subject.unwrap(), Recipe::default());
         assert_replays(&recording, &level);
         assert!(file(recording.level.as_ref().unwrap()) == file(&level));
     }
@@ -64,18 +82,36 @@ fn our_own_maps_replay() {
     }
 }
 
+/// Keeps the reason for each split that it hears of.
+#[derive(Default)]
+struct Reasons(Mutex<Vec<Reason>>);
+
+impl Observer for Reasons {
+    fn records(&self) -> bool {
+        true
+    }
+
+    fn record(&self, event: Event) {
+        if let Event::Split { split, .. } = event {
+            self.0.lock().unwrap().push(split.reason);
+        }
+    }
+}
+
 #[test]
 fn splits_that_are_undone_and_splits_of_wafers_replay_too() {
-    let slabs = (0..6).map(|n| {
-        let mut slab = block([-100 + n * 20, -100, 0], [n * 20, 100, 64], "slab");
-        slab.faces[5].points[1].z += f64::from(n) * 0.002;
-        slab
-    });
-    // The wall behind the detail is split along, and turns out to have solid on both sides.
-    let lining = block([240, -256, 0], [256, 256, 256], "lining");
-    let room = room().with(slabs).with_class("func_detail", lining);
-    let recording = record(&subject(&room, Game::Quake1), Recipe::default());
-    assert_replays(&recording, &room.level(Game::Quake1));
+    let (rng, reasons, mut kept) = (&mut fastrand::Rng::with_seed(3), Reasons::default(), 0);
+    for room in [1e-5, 1e-4].map(|tilt| askew(rng, tilt)) {
+        let (search, log) = (&mut TextureSearch::in_memory(Builtin::EMPTY), &mut Log::default());
+        let options = &mut quick(Recipe::default());
+        options.explorable = true;
+        let watched = bspc::compile(&room.saved(), search, options, &reasons, log).unwrap();
+        let recording = record(&watched.subject.unwrap(), Recipe::default());
+        assert_replays(&recording, &watched.level);
+        kept += recording.counts.nodes;
+    }
+    let reasons = reasons.0.into_inner().unwrap();
+    assert!(reasons.len() > kept && reasons.contains(&Reason::Wafer));
 }
 
 #[test]
@@ -91,7 +127,7 @@ fn a_recording_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn each_heuristic_takes_its_cheapest_plane_and_gives_a_true_level() {
-    let room = rubble(1);
+    let room = rock_garden();
     let subject = subject(&room, Game::Quake2);
     let trees = Heuristic::ALL.map(|heuristic| {
         let recording = record(&subject, Recipe::by(heuristic));
@@ -159,7 +195,7 @@ fn the_flood_stops_at_the_walls_or_finds_the_leak() {
 #[test]
 fn a_bsp_shows_its_own_tree_and_can_be_rebuilt() {
     for game in GAMES {
-        let compiled = record(&subject(&rubble(2), game), Recipe::by(Heuristic::Balance));
+        let compiled = record(&subject(&rock_garden(), game), Recipe::by(Heuristic::Balance));
         let read = bsp::read(&file(compiled.level.as_ref().unwrap()), &mut Log::default());
         let level = Arc::new(read.unwrap().level);
         let subject = Subject::of_level(level.clone());
