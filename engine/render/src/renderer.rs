@@ -113,6 +113,11 @@ impl Renderer {
         self.pvs.shows_box(&self.assets.level, bounds)
     }
 
+    /// Whether `leaf` is in the PVS of the last eye.
+    pub fn may_see_leaf(&self, leaf: &world::Leaf) -> bool {
+        self.pvs.shows(leaf)
+    }
+
     /// The faces of the world that are in the PVS of the last eye.
     pub fn faces_in_pvs(&self) -> impl Iterator<Item = Id<Face>> {
         self.tree.faces()
@@ -148,9 +153,8 @@ impl Renderer {
             return Stats::default();
         }
         let view = View::new(camera, width, height);
-        let culling = observer.culling_camera().map_or(view, |it| View::new(&it, width, height));
-        let frustum = Frustum::new(&culling);
-        self.look_from(culling.eye.into());
+        let frustum = Frustum::new(&view);
+        self.look_from(view.eye.into());
         self.sorted_faces.clear();
         self.tree.walk(view.eye, &frustum, observer, &mut self.sorted_faces);
         self.cache.start_frame();

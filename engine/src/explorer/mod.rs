@@ -42,7 +42,7 @@ use self::slide::Slide;
 use self::survey::Survey;
 pub(crate) use self::tools::Tool;
 use self::tools::collide::Collide;
-use self::tools::freeze::Fate;
+use self::tools::freeze::Culled;
 use self::tools::slow_motion::SlowMotion;
 pub(crate) use self::tools::workshop::Background;
 use self::tools::workshop::Workshop;
@@ -96,7 +96,7 @@ pub(crate) struct Explorer {
 struct Frozen {
     of: Option<(Camera, IVec2)>,
     frame: Survey,
-    fates: Vec<Option<Fate>>,
+    culled: Culled,
     hides_removed: bool,
 }
 

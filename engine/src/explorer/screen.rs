@@ -11,7 +11,7 @@ use super::panes::scene::{self, Scene};
 use super::panes::{self, Pane, Shown, race};
 use super::pick::{Pick, outline_of};
 use super::slide::Slide;
-use super::tools::freeze::{self, Fate};
+use super::tools::freeze::{self, Culled, Fate};
 use super::tools::{build, locate};
 use super::{Action, Explorer, Framing, Look, Tool, tree_for};
 use crate::ui::{Button, INK, Painter, Pen, Rect};
@@ -119,14 +119,14 @@ impl Explorer {
                 let (frozen, wanted) = (&mut self.frozen, Some((eye, pane.size())));
                 if std::mem::replace(&mut frozen.of, wanted) != wanted {
                     frozen.frame.take(renderer, &eye, pane.size(), |_| true);
-                    frozen.fates = freeze::fates(level, renderer, &frozen.frame);
+                    frozen.culled = Culled::of(level, renderer, &frozen.frame);
                     brighten(&mut frozen.frame.picture);
                 }
-                let mut slide = freeze::slide(own, &frozen.frame, &frozen.fates, step);
+                let mut slide = freeze::slide(own, &frozen.frame, &frozen.culled, step);
                 slide.hides_tinted_faces = frozen.hides_removed;
                 if self.framing.is_some() {
                     let is_kept = |id: &world::Id<_>| {
-                        frozen.fates[id.index()].is_some_and(|it| it != Fate::Pvs)
+                        frozen.culled.fates[id.index()].is_some_and(|it| it != Fate::Pvs)
                     };
                     let kept = level.world().faces.ids().filter(is_kept);
                     slide.subject =

@@ -139,6 +139,46 @@ fn the_counts_of_a_frozen_frame_are_the_renderers_and_those_of_brute_force() {
 }
 
 #[test]
+fn build_and_a_frozen_frame_agree_on_the_leaves_of_the_pvs() {
+    for target in TARGETS {
+        let mut class = Class::new(target).then(&[Key::Key2, Key::End]);
+        let key: Vec<usize> = class.column(1).iter().map(|it| it.parse().unwrap()).collect();
+        let (seen, open) = (key[0] + key[1], key.iter().sum::<usize>());
+        let words = format!(" {seen} of the {open} open leaves");
+        assert!(seen < open && class.explorer.slide.caption.contains(&words));
+
+        class.press(&[Key::Key4, Key::F, Key::Home, Key::Right]);
+        let Explorer { slide, level_tree: tree, .. } = &class.explorer;
+        assert!(slide.caption.contains(&words), "{words}: {}", slide.caption);
+        let leaves = tree.parts.ids().filter(|&part| tree.contents(part).is_some());
+        let lit = leaves.filter(|&leaf| slide.part_tint(leaf) == slide.part_tint(Tree::ROOT));
+        assert_eq!(lit.count(), seen);
+    }
+}
+
+#[test]
+fn draw_claims_no_saving_where_nothing_is_hidden() {
+    let mut class = Class::new(TARGETS[0]).then(&[Key::Key4]);
+    for (x, words) in [(-480.0, "no face is behind another"), (-2000.0, "No wall is in view")] {
+        class.explorer.cameras = Cameras::new(Camera::new(Vec3::new(x, 300.0, 46.0), 0.0, 180.0));
+        class.settle();
+        assert!(class.explorer.slide.caption.contains(words), "{:?}", class.explorer.words());
+    }
+}
+
+#[test]
+fn play_goes_from_the_first_step_to_the_last_and_stops() {
+    let mut class = Class::new(TARGETS[0]).then(&[Key::Key3]);
+    class.explorer.handle(Input::Press(Key::P), false);
+    let last = class.explorer.slide.last_step;
+    for step in 0..last {
+        assert_eq!((class.explorer.step(), class.explorer.playing.is_some()), (step, true));
+        (0..2).for_each(|_| class.explorer.advance(0.751, Wish::default()));
+    }
+    assert!(last > 3 && class.explorer.step() >= last && class.explorer.playing.is_none());
+}
+
+#[test]
 fn overdraw_and_the_leaf_at_each_pixel_are_those_that_rays_find() {
     let mut class = Class::new(TARGETS[0]);
     let Explorer { level, level_tree, scene, .. } = &class.explorer;

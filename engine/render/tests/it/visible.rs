@@ -147,16 +147,11 @@ fn the_pvs_drops_faces_but_changes_no_pixel() {
 
 #[derive(Default)]
 struct Recorder {
-    frozen: Option<Camera>,
     limit: Option<usize>,
     drawn: Vec<Id<Face>>,
 }
 
 impl Observer for Recorder {
-    fn culling_camera(&self) -> Option<Camera> {
-        self.frozen
-    }
-
     fn face(&mut self, face: Id<Face>, in_view: bool) -> bool {
         let draw = in_view && self.limit != Some(self.drawn.len());
         self.drawn.extend(draw.then_some(face));
@@ -165,7 +160,7 @@ impl Observer for Recorder {
 }
 
 #[test]
-fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
+fn an_observer_can_stop_a_frame_halfway() {
     let mut renderer = renderer(boxes(&mut Rng::with_seed(1)));
     let whole = draw(&mut renderer, &ahead(), &Scene::default());
     let mut watch = |mut recorder: Recorder| {
@@ -191,9 +186,6 @@ fn an_observer_can_stop_a_frame_halfway_or_freeze_its_culling() {
     }
     holes.dedup();
     assert!(holes[0] == whole.len() && holes.len() > 3, "{holes:?}");
-    let behind = Camera::new(Vec3::NEG_X * 50.0, 0.0, 180.0);
-    let (frozen, kept) = watch(Recorder { frozen: Some(behind), ..Recorder::default() });
-    assert!(frozen.contains(&VOID) && kept > 0);
 }
 
 /// Draws the face of one number alone, and notes the pixels of its spans.

@@ -276,14 +276,28 @@ fn show_flood(slide: &mut Slide, flood: &Flood, wave: Option<u32>, eye: DVec3) {
 }
 
 fn show_pvs(slide: &mut Slide, built: &Built, from: Id<record::Leaf>) {
+    // To the colour-blind, green would be the grey of a leaf with no tint.
+    const SEEN: Tint = Tint::plain(SKY);
+    const UNSEEN: Tint = Tint::striped(DIM);
     let (recording, tree, own) = (&built.recording, &built.tree, built.leaves[from.index()]);
     let (seen, mut all) = (recording.visible_from(from), DBounds::EMPTY);
     for (index, leaf) in recording.leaves.iter().enumerate().filter(|(_, leaf)| leaf.is_open()) {
-        let tint = if seen[index] { Tint::plain(GREEN) } else { Tint::striped(DIM) };
-        slide.tint(tree, built.leaves[index], tint);
+        slide.tint(tree, built.leaves[index], if seen[index] { SEEN } else { UNSEEN });
         all = if seen[index] { all.union(leaf.bounds) } else { all };
     }
     slide.tint(tree, own, Tint::plain(YELLOW));
+    let others = seen.iter().enumerate().filter(|&(leaf, &seen)| seen && leaf != from.index());
+    let others = others.count();
+    let key = [
+        (Tint::plain(YELLOW), "this one", 1),
+        (SEEN, "others in its PVS", others),
+        (UNSEEN, "never seen from it", recording.counts.open_leaves.saturating_sub(others + 1)),
+    ];
+    let rows = key.map(|(tint, name, count)| Row {
+        swatch: Some(tint),
+        ..Row::new([name.into(), grouped(count)])
+    });
+    slide.table = Table { head: vec!["open leaves", ""], rows: rows.into() };
     slide.marks.push(Mark::cell(&tree.cell(own), Stroke::new(YELLOW, 2.5)));
     (slide.focus, slide.subject) = (Some(own), Some(all));
     slide.height = Some(recording.leaves[from].center.z as f32);

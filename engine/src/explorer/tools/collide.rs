@@ -8,8 +8,8 @@ use world::{
 };
 
 use crate::explorer::Action;
-use crate::explorer::slide::{Mark, Row, SIDES, Slide, capital, counted, grouped};
-use crate::explorer::style::{GREEN, Tint, VERMILION, YELLOW};
+use crate::explorer::slide::{Mark, Row, SIDES, Slide, capital, counted};
+use crate::explorer::style::{SKY, Tint, VERMILION, YELLOW};
 use crate::explorer::tree::{Part, Tree};
 use crate::ui::{Button, GREY, Stroke, WHITE};
 
@@ -128,7 +128,7 @@ impl Collide {
             }
             if index <= slide.step && tree.fork(visit.part).is_none() {
                 let stops = self.is_stopped(tree, visit);
-                let tint = if stops { Tint::striped(VERMILION) } else { Tint::plain(GREEN) };
+                let tint = if stops { Tint::striped(VERMILION) } else { Tint::plain(SKY) };
                 slide.tint(tree, visit.part, tint);
             }
         }
@@ -210,9 +210,9 @@ impl Collide {
     fn show_answer(&self, slide: &mut Slide, tree: &Tree, trace: &Trace, visits: &[Visit]) {
         let nodes = visits.iter().filter(|visit| tree.fork(visit.part).is_some()).count();
         let work = format!(
-            "It took {} in a tree of {} nodes{}",
+            "It took {} in a tree of {}{}",
             counted(nodes, "plane test", "plane tests"),
-            grouped(tree.leaves_below(Tree::ROOT) - 1),
+            counted(tree.leaves_below(Tree::ROOT) - 1, "node", "nodes"),
             match self.tree() {
                 Some(_) => ", whose walls the compiler moved out by the size of the box",
                 None => ": drag an end in the plan, or step back through them",

@@ -3,10 +3,10 @@
 use render::Renderer;
 use world::{Id, Level, SurfaceFlags};
 
-use crate::explorer::slide::{Row, Slide, grouped};
+use crate::explorer::slide::{Row, Slide, counted, grouped};
 use crate::explorer::style::{BLUE, DIM, GREEN, ORANGE, PURPLE, Tint};
 use crate::explorer::survey::Survey;
-use crate::explorer::tree::Tree;
+use crate::explorer::tree::{Part, Tree};
 use crate::ui::WHITE;
 
 /// What became of a face: the stages that remove one, in their order.
@@ -19,6 +19,8 @@ pub enum Fate {
     Seen,
 }
 
+const KEPT: Tint = Tint::plain(GREEN);
+
 const STAGES: [(&str, Tint); 4] = [
     ("the PVS", Tint::plain(BLUE)),
     ("the frustum", Tint::striped(ORANGE)),
@@ -26,9 +28,31 @@ const STAGES: [(&str, Tint); 4] = [
     ("nearer walls", Tint::striped(PURPLE)),
 ];
 
-/// For each face of the level, its fate in the frame that `renderer` has just drawn for `frame`.
-/// Those of brush models have none, and nor have those that are never drawn.
-pub fn fates(level: &Level, renderer: &Renderer, frame: &Survey) -> Vec<Option<Fate>> {
+/// What the renderer kept and removed in one frame.
+#[derive(Default)]
+pub struct Culled {
+    /// For each face of the level. Those of brush models have none, nor have those never drawn.
+    pub fates: Vec<Option<Fate>>,
+    /// For each leaf of the level.
+    in_pvs: Vec<bool>,
+}
+
+impl Culled {
+    /// `renderer` has just drawn `frame`.
+    pub fn of(level: &Level, renderer: &Renderer, frame: &Survey) -> Self {
+        let in_pvs = level.leaves.iter().map(|leaf| renderer.may_see_leaf(leaf)).collect();
+        Self { fates: fates(level, renderer, frame), in_pvs }
+    }
+
+    /// The open leaves of `tree`, each with whether it is in the PVS. The level's own list of leaves
+    /// also has solid ones, and those of doors and lifts.
+    fn open_leaves(&self, tree: &Tree) -> impl Iterator<Item = (Id<Part>, bool)> {
+        let open = tree.parts.ids().filter(|&it| tree.contents(it).is_some() && !tree.is_solid(it));
+        open.filter_map(|leaf| Some((leaf, self.in_pvs[tree.parts[leaf].number?])))
+    }
+}
+
+fn fates(level: &Level, renderer: &Renderer, frame: &Survey) -> Vec<Option<Fate>> {
     let mut fates = vec![None; level.faces.len()];
     for face in level.world().faces.ids() {
         let flags = level.surfaces[level.faces[face].surface].flags;
@@ -54,12 +78,12 @@ pub fn fates(level: &Level, renderer: &Renderer, frame: &Survey) -> Vec<Option<F
 pub fn slide(
     (level, tree): (&Level, &Tree),
     frame: &Survey,
-    fates: &[Option<Fate>],
+    culled: &Culled,
     step: usize,
 ) -> Slide {
     let mut slide = Slide::at(step, STAGES.len());
     let mut counts = [0; STAGES.len() + 1];
-    for (face, fate) in fates.iter().enumerate() {
+    for (face, fate) in culled.fates.iter().enumerate() {
         let Some(fate) = fate.map(|fate| fate as usize) else { continue };
         counts[fate] += 1;
         if fate < slide.step {
@@ -96,10 +120,11 @@ pub fn slide(
         1 => (
             "The PVS",
             format!(
-                "The compiler stored which leaves may be seen from the eye's leaf: {} of {}. That \
-             removes {removed} faces, whichever way the eye looks.",
-                grouped(stats.leaves_in_pvs),
-                grouped(stats.leaves)
+                "The compiler stored which leaves may be seen from the eye's leaf: {} of the {}. \
+             That removes {}, whichever way the eye looks.",
+                grouped(culled.open_leaves(tree).filter(|&(_, in_pvs)| in_pvs).count()),
+                counted(culled.open_leaves(tree).count(), "open leaf", "open leaves"),
+                counted(counts[Fate::Pvs as usize], "face", "faces")
             ),
         ),
         2 => (
@@ -128,22 +153,30 @@ pub fn slide(
         ),
     };
     (slide.title, slide.caption) = (title.into(), caption);
-    tint_nodes(&mut slide, (level, tree), frame);
+    tint_nodes(&mut slide, (level, tree), frame, culled);
     slide
 }
 
-/// In the diagram, shows how far the walk went.
-fn tint_nodes(slide: &mut Slide, (level, tree): (&Level, &Tree), frame: &Survey) {
+/// In the diagram, shows the leaves of the PVS, and how far the walk went.
+fn tint_nodes(slide: &mut Slide, (level, tree): (&Level, &Tree), frame: &Survey, culled: &Culled) {
     if slide.step == 0 {
         return;
     }
     slide.tints_diagram_only = true;
     slide.tint(tree, Tree::ROOT, Tint::plain(DIM));
+    for (leaf, _) in culled.open_leaves(tree).filter(|&(_, in_pvs)| in_pvs) {
+        // A node that is lit has the whole way to it lit already.
+        for part in std::iter::successors(Some(leaf), |&part| tree.parts[part].parent) {
+            if slide.part_tints[part.index()].replace(KEPT) == Some(KEPT) {
+                break;
+            }
+        }
+    }
     let parts = tree.nodes_by_number(level.nodes.len());
     for &(node, in_view) in &frame.nodes {
         let part = parts[node.index()];
         for above in tree.path(part) {
-            slide.part_tints[above.index()] = Some(Tint::plain(GREEN));
+            slide.part_tints[above.index()] = Some(KEPT);
         }
         if !in_view && slide.step > 1 {
             slide.tint(tree, part, STAGES[Fate::Frustum as usize].1);

@@ -63,6 +63,14 @@ impl SlowMotion {
     fn caption(&self, step: usize, is_done: bool) -> String {
         let [ours, painters] = self.painted();
         match self.pictures[0].polygons.last() {
+            None if is_done => {
+                "No wall is in view. Turn or move, and there is a frame to draw.".into()
+            }
+            _ if is_done && painters == ours => {
+                "From here no face is behind another, so both orders \
+                paint each pixel once. Move until one wall hides another, and press Play."
+                    .into()
+            }
             _ if is_done => format!(
                 "The pictures are the same, but the painter has drawn {:.2} times as many pixels. \
                  Press Play to watch both in slow motion.",
