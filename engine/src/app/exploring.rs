@@ -106,7 +106,7 @@ impl App {
         let painter = &mut Painter { canvas, font: &mut self.font };
         explorer.draw(painter, &mut play.view.renderer);
         // Build shows a leak for itself, and the words about it would cover the buttons.
-        let problem = self.hud.problem.take_if(|_| play.leaks);
+        let problem = self.hud.problem.take_if(|_| self.hud.problem_is_leak);
         self.hud.draw_news(painter, true);
         self.hud.problem = self.hud.problem.take().or(problem);
     }

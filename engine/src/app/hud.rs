@@ -41,6 +41,7 @@ pub(super) struct Hud {
     /// From the program.
     pub notice: Fading,
     pub problem: Option<String>,
+    pub problem_is_leak: bool,
     /// What is being loaded, and how much of that is done.
     pub progress: Option<(String, f32)>,
     pub shows_stats: bool,

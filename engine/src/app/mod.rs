@@ -150,7 +150,12 @@ impl App {
 
     /// Shows what is wrong with the level, until it is replaced.
     pub fn set_problem(&mut self, problem: Option<String>) {
-        self.hud.problem = problem;
+        (self.hud.problem, self.hud.problem_is_leak) = (problem, false);
+    }
+
+    /// As [`set_problem`](Self::set_problem), for the words on a leak. The explorer leaves them out.
+    pub fn set_leak(&mut self, words: Option<String>) {
+        (self.hud.problem, self.hud.problem_is_leak) = (words, true);
     }
 
     /// Shows a few words for a few seconds.

@@ -19,7 +19,6 @@ pub(super) struct Play {
     pub view: View,
     pub pace: Pace,
     pub subject: Option<Subject>,
-    pub leaks: bool,
     sounds: Soundscape,
     clock: Clock,
 }
@@ -31,7 +30,6 @@ impl Play {
             game,
             rig: Rig::new(),
             subject: loaded.subject.take(),
-            leaks: !loaded.leak.is_empty(),
             view: View::new(loaded, drawing),
             pace: Pace::new(),
             sounds,

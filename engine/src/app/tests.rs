@@ -191,3 +191,15 @@ fn the_explorer_holds_the_game_outlives_a_reload_and_leaves_no_trace() {
     app.frame(160, 120);
     assert!(app.caption().unwrap().starts_with("You are in leaf"));
 }
+
+#[test]
+fn the_explorer_leaves_out_the_words_on_a_leak_but_not_a_later_error() {
+    let mut app = App::in_hall(&Hall::new());
+    app.tap(&[Key::F4]);
+    app.frame(160, 120);
+    let plain = app.frame(160, 120);
+    app.set_leak(Some("the level leaks".into()));
+    assert!(app.frame(160, 120) == plain);
+    app.set_problem(Some("expected a key".into()));
+    assert!(app.frame(160, 120) != plain);
+}

@@ -187,7 +187,7 @@ impl Session {
                 return Ok(());
             }
         };
-        self.app.set_problem(leak_words(&log));
+        self.app.set_leak(leak_words(&log));
         self.playing = Some((source.clone(), Some(log.clone())));
         let name = self.together.note_level(&source, &loaded);
         if purpose == Purpose::Start {

@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
             self.app.start(loaded)
         }
         let leak = log.iter().find(|message| message.code == "leak");
-        self.app.set_problem(leak.map(|leak| {
+        self.app.set_leak(leak.map(|leak| {
             format!("{}\nThe red line leads from the entity out through the gap.", leak.message)
         }));
         self.made = Some(made);

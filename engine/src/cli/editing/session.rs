@@ -44,7 +44,7 @@ impl Session {
         match level {
             Ok(loaded) => {
                 self.together.note_level(&Source::File(editing.path().to_owned()), &loaded);
-                self.app.set_problem(leak_words(&log));
+                self.app.set_leak(leak_words(&log));
                 self.app.reload(loaded);
             }
             Err(error) => self.app.set_problem(Some(error.to_string())),
