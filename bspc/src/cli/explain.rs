@@ -1,6 +1,6 @@
 //! `bspc explain`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use formats::search::Builtin;
@@ -18,6 +18,9 @@ Examples:
   bspc explain maps/lesson-rooms.map -o handout     then open handout/index.html
   bspc explain castle.map -o handout --heuristic fewest-cuts
   bspc explain e1m1.bsp -o handout --splits 500";
+
+/// The last line of each file. One that lacks it is somebody's own work, and is not replaced.
+const MARK: &str = "<!-- Written by bspc explain, which may replace this file. -->";
 
 /// Write a handout on how a level's BSP tree is built: a page of steps, and SVG figures for slides
 ///
@@ -79,7 +82,14 @@ fn write(
         let error = Diagnostic::error("would-overwrite", "a figure would overwrite the plan");
         return Err(error.in_file(path).with_help("choose another folder"));
     }
-    files.iter().zip(&paths).try_for_each(|(it, path)| file::write(path, it.text.as_bytes()))?;
+    if let Some(path) = paths.iter().find(|path| path.exists() && !is_from_a_handout(path)) {
+        let message = "this file is not from an earlier handout, so nothing was written";
+        let error = Diagnostic::error("would-overwrite", message).in_file(path);
+        return Err(error.with_help("choose another folder, or move the file away"));
+    }
+    for (it, path) in files.iter().zip(&paths) {
+        file::write(path, format!("{}{MARK}\n", it.text).as_bytes())?;
+    }
     let counts = recording.counts;
     Ok(format!(
         "wrote {} and {}: {}, {}, {}\n",
@@ -89,6 +99,11 @@ fn write(
         counted(counts.leaves, "leaf"),
         counted(counts.portals, "portal"),
     ))
+}
+
+fn is_from_a_handout(path: &Path) -> bool {
+    path.is_file()
+        && file::read(path).is_ok_and(|it| it.trim_ascii_end().ends_with(MARK.as_bytes()))
 }
 
 /// The level, and what it calls itself.

@@ -51,6 +51,18 @@ fn splits_past_the_limit_are_folded() {
 }
 
 #[test]
+fn an_earlier_handout_is_replaced_but_a_persons_own_page_is_not() {
+    let desk = Desk::with(&room());
+    desk.write("index.html", "My course");
+    assert!(desk.run("explain room.map -o .", 1).stderr.contains("index.html"));
+    assert!(text(&desk, "index.html") == "My course" && !desk.path("tree.svg").exists());
+
+    desk.run("explain room.map -o out", 0);
+    desk.run("explain room.map -o out --splits 2", 0);
+    assert!(text(&desk, "out/index.html").contains("4 splits folded away"));
+}
+
+#[test]
 fn a_bad_level_is_named_and_nothing_is_written() {
     let desk = Desk::new();
     desk.write("bad.map", "{ \"classname\" \"worldspawn\" { ( 0 0");
