@@ -88,11 +88,7 @@ impl Flood {
 
     /// The rough tree's leaves, where a level plane at height `z` cuts them.
     pub fn section(&self, z: f64) -> Vec<(Winding, Fate)> {
-        self.section_by(&DPlane::new(DVec3::Z, z))
-    }
-
-    /// The same for any plane.
-    pub fn section_by(&self, plane: &DPlane) -> Vec<(Winding, Fate)> {
+        let plane = &DPlane::new(DVec3::Z, z);
         let (sheet, mut pieces) = (Cell::of_box(self.tree.bounds).section(plane), Vec::new());
         if !sheet.is_empty() {
             self.tree.drop_polygon(

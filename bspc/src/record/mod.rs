@@ -189,8 +189,6 @@ pub struct Counts {
     pub open_leaves: usize,
     /// The most plane tests on the way to a leaf.
     pub depth: usize,
-    /// The plane tests on the way to an open leaf.
-    pub mean_depth: f64,
     pub walls: usize,
     /// How many times a wall was cut in two.
     pub cuts: usize,

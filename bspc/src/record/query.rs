@@ -1,7 +1,7 @@
 //! The questions that a recording answers.
 
 use glam::DVec3;
-use world::{Child, DPlane, Id, Split as Cut, Winding};
+use world::{DPlane, Id, Split as Cut, Winding};
 
 use super::{Leaf, Part, Reason, Recipe, Recording, Split, Wall};
 use crate::cell::Cell;
@@ -39,18 +39,6 @@ impl Recording {
         match part {
             Part::Split(id) => self.splits[id].node.map_or(id.index(), Id::index),
             Part::Leaf(id) => self.leaves[id].leaf.map_or(id.index(), Id::index),
-        }
-    }
-
-    /// The part that is `child` in the level. For a solid leaf that many share, it is the first.
-    pub fn part_of(&self, child: Child) -> Option<Part> {
-        match child {
-            Child::Node(node) => {
-                self.splits.ids().find(|&id| self.splits[id].node == Some(node)).map(Part::Split)
-            }
-            Child::Leaf(leaf) => {
-                self.leaves.ids().find(|&id| self.leaves[id].leaf == Some(leaf)).map(Part::Leaf)
-            }
         }
     }
 
@@ -106,15 +94,9 @@ impl Recording {
         self.walls.iter().filter_map(piece).collect()
     }
 
-    /// The leaves, where a level plane at height `z` cuts them.
-    pub fn section(&self, z: f64) -> Vec<(Id<Leaf>, Winding)> {
-        let sheet = Cell::of_box(self.bounds).section(&DPlane::new(DVec3::Z, z));
-        self.scatter(sheet, DVec3::Z)
-    }
-
     /// The pieces into which the tree cuts `winding`, each with its leaf. A piece that lies on a
     /// node's plane goes to the side that `towards` points to.
-    pub fn scatter(&self, winding: Winding, towards: DVec3) -> Vec<(Id<Leaf>, Winding)> {
+    pub(crate) fn scatter(&self, winding: Winding, towards: DVec3) -> Vec<(Id<Leaf>, Winding)> {
         let (mut falling, mut landed) = (vec![(self.root, winding)], Vec::new());
         while let Some((at, winding)) = falling.pop().filter(|(_, winding)| !winding.is_empty()) {
             let Split { plane, children: [ahead, behind], .. } = *match at {

@@ -192,13 +192,11 @@ impl Recording {
             });
             pairs.sum::<f64>() / in_cluster.values().sum::<usize>().max(1) as f64
         });
-        let tests: usize = open().map(|leaf| leaf.depth).sum();
         Counts {
             nodes: self.splits.len(),
             leaves: self.leaves.len(),
             open_leaves: open().count(),
             depth: self.leaves.iter().map(|leaf| leaf.depth).max().unwrap_or(0),
-            mean_depth: tests as f64 / open().count().max(1) as f64,
             walls: self.walls.len(),
             cuts: self.splits.iter().map(|split| split.cuts.len()).sum(),
             portals: self.portals.len(),
