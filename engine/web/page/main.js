@@ -3,7 +3,7 @@
 import { byId, download, find, store } from "./dom.js";
 import { Engine, prepare } from "./engine.js";
 import { MAX_BYTES, onFiles } from "./files.js";
-import { complain, progress, tell } from "./report.js";
+import { complain, offerToMend, progress, tell } from "./report.js";
 import * as sheet from "./sheet.js";
 import * as stage from "./stage.js";
 import * as studio from "./studio.js";
@@ -21,8 +21,10 @@ let batches = 0;
 const drafts = new Map();
 let hasUnsavedWork = false;
 
-/** The engine on show, and the one that is loading the next level. @type {Engine | undefined} */
-let live, /** @type {Engine | undefined} */ pending;
+/** The engine on show. @type {Engine | undefined} */
+let live;
+/** The one that is loading the next level. @type {Engine | undefined} */
+let pending;
 /** The level on show. @type {string | null} */
 let level = null;
 /** The orders that the live engine has yet to finish. @type {Order[]} */
@@ -30,18 +32,24 @@ let chores = [];
 let hasStatus = false;
 
 /** Loads a level in a new engine. The one on show plays on until that is ready, or if it fails.
- * @type {(wanted: string | null, fresh?: Kept[]) => Promise<void>} */
-async function open(wanted, fresh = []) {
+ * When the user is `mending` a plan, it takes over even if the plan cannot be built.
+ * @type {(wanted: string | null, fresh?: Kept[], mending?: boolean) => Promise<void>} */
+async function open(wanted, fresh = [], mending = false) {
   progress("Starting the engine");
   const module = await prepare();
   pending?.stop();
   const all = [...files.filter((old) => !fresh.some(({ name }) => name === old.name)), ...fresh];
+  /** News of a plan, which waits until the engine is on show. @type {News[]} */
+  const held = [];
   const engine = (pending = new Engine(module, all, (news) => {
-    if (engine === pending && (news.kind === "opened" || news.kind === "plan")) {
+    if (engine === pending && (news.kind === "opened" || (mending && news.kind === "plan"))) {
       files = all;
       promote(engine, news.level);
+      held.splice(0).forEach((early) => hear(engine, early));
     }
     if (engine === live || ["progress", "finished", "fault"].includes(news.kind)) hear(engine, news);
+    else held.push(news);
+    if (news.kind === "finished" && held.length) offerToMend(() => open(wanted, fresh, true));
   }));
   engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
   engine.post({ kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, draft: drafts.get(wanted ?? "") ?? null });
@@ -92,8 +100,10 @@ function hear(engine, news) {
       return chores.length ? engine.post(chores[0]) : progress();
     case "fault":
       complain(`the engine stopped: ${news.cause}\n  help: choose a level above, to start it again`);
-      if (engine === live) [level, chores] = [null, []];
-      if (engine === live) document.exitPointerLock();
+      if (engine === live) {
+        [level, chores] = [null, []];
+        document.exitPointerLock();
+      }
       return abandon();
     case "plan":
       return edit(news);
@@ -136,6 +146,7 @@ function edit(plan) {
   drafts.set(plan.level, plan.draft);
   studio.open(plan, () => {
     hasUnsavedWork = true;
+    if (!chores.length) progress("Finding the walls");
     ask({ kind: "revise", draft: plan.draft });
   });
   // Drawing every texture takes a while, so it is left to an engine of its own.

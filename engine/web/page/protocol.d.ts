@@ -7,7 +7,7 @@ export type Format = "map" | "hgts" | "bsp";
 export interface Message { severity: "note" | "warning" | "error"; text: string }
 export interface Colour { rgb: Rgb; meaning: string; height: number | null; texture: string; yaw: number | null; solid: boolean }
 export interface Stroke { storey: number; ends: [Pair, Pair]; width: number; erases: boolean; colour: Rgb | null }
-export interface Draft { colours: Colour[]; strokes: Stroke[]; scale: number | null; wallHeight: number | null; walls: string; openSky: boolean }
+export interface Draft { colours: Colour[]; strokes: Stroke[]; scale: number | null; wallHeight: number | null; threshold: number | null; walls: string; openSky: boolean }
 
 /** One of the user's files. */
 export interface Kept { name: string; batch: number; blob: Blob }

@@ -15,12 +15,18 @@ export function progress(doing, done = 0) {
 export function tell(messages) {
   const items = messages.map(({ severity, text }) => create("li", { className: severity, textContent: text }));
   byId("messages").replaceChildren(...items);
+  byId("mend").hidden = true;
   const counts = ["error", "warning", "note"].flatMap((kind) => {
     const count = messages.filter(({ severity }) => severity === kind).length;
     return count ? `${count} ${kind}${count > 1 ? "s" : ""}` : [];
   });
   Object.assign(byId("counts"), { textContent: counts.join(", "), className: messages[0]?.severity, hidden: !counts.length });
   byId("report").hidden = messages[0]?.severity !== "error";
+}
+
+/** Offers, under the messages, to open the plan that they are about. @param {() => void} mend */
+export function offerToMend(mend) {
+  Object.assign(byId("mend"), { hidden: false, onclick: mend });
 }
 
 /** @param {string} text */

@@ -25,6 +25,8 @@ let colour;
 let drawing;
 /** @type {Stroke[]} */
 let undone = [];
+/** @type {NewsOf<"status"> | undefined} */
+let status;
 /** Of the wall and of the eraser, in units of the level. */
 const widths = [10, 40];
 
@@ -65,6 +67,7 @@ function redraw() {
   overlay.setAttribute("viewBox", `0 0 ${across} ${down}`);
   byId("sheet").style.setProperty("--shape", String(across / down));
   drawStrokes();
+  if (status) follow(status);
 }
 
 /** @param {Stroke} stroke */
@@ -85,8 +88,9 @@ function drawStrokes() {
   find("#redo", HTMLButtonElement).disabled = !undone.length;
 }
 
-/** @param {NewsOf<"status">} status */
-export function follow({ spot, yaw }) {
+/** @param {NewsOf<"status">} news */
+export function follow(news) {
+  const { spot, yaw } = (status = news);
   const marker = find("#player", SVGGElement);
   marker.style.display = spot?.[0] === storeys.selectedIndex ? "" : "none";
   const size = Math.max(overlay.viewBox.baseVal.width, overlay.viewBox.baseVal.height) / 400;

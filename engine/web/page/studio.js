@@ -8,9 +8,11 @@ import * as sheet from "./sheet.js";
 const settings = {
   scale: find("#scale", HTMLInputElement),
   wallHeight: find("#wall-height", HTMLInputElement),
+  threshold: find("#threshold", HTMLInputElement),
   walls: find("#walls", HTMLSelectElement),
   openSky: find("#open-sky", HTMLInputElement),
 };
+const NUMBERS = /** @type {const} */ (["scale", "wallHeight", "threshold"]);
 const chooser = find("#textures", HTMLDialogElement);
 /** A small picture of each texture, by its name. @type {Map<string, ImageData>} */
 const swatches = new Map();
@@ -27,8 +29,7 @@ export function open(plan, changed) {
   [draft, onChange] = [plan.draft, changed];
   byId("studio").hidden = false;
   byId("plan-name").textContent = plan.level;
-  settings.scale.value = String(draft.scale ?? "");
-  settings.wallHeight.value = String(draft.wallHeight ?? "");
+  for (const name of NUMBERS) settings[name].value = String(draft[name] ?? "");
   settings.walls.value = draft.walls;
   settings.openSky.checked = draft.openSky;
   sheet.open(plan, changed);
@@ -118,9 +119,9 @@ function row(colour) {
 }
 
 byId("settings").onchange = () => {
-  const { scale, wallHeight, walls, openSky } = settings;
-  if (!scale.reportValidity() || !wallHeight.reportValidity()) return;
-  Object.assign(draft, { scale: numberIn(scale), wallHeight: numberIn(wallHeight), walls: walls.value, openSky: openSky.checked });
+  if (!NUMBERS.every((name) => settings[name].reportValidity())) return;
+  for (const name of NUMBERS) draft[name] = numberIn(settings[name]);
+  [draft.walls, draft.openSky] = [settings.walls.value, settings.openSky.checked];
   onChange();
 };
 

@@ -158,7 +158,7 @@ pub enum News {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Status {
     /// Whether the pointer is to be locked.
     pub mouse: bool,
@@ -193,6 +193,7 @@ pub struct Draft {
     pub strokes: Vec<Stroke>,
     pub scale: Option<f64>,
     pub wall_height: Option<f64>,
+    pub threshold: Option<f64>,
     /// As `--walls` takes it, or empty.
     pub walls: String,
     pub open_sky: bool,

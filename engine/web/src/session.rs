@@ -24,7 +24,7 @@ pub struct Session<'a> {
     made: Option<Made>,
     studio: Option<Studio>,
     /// What the page was last told.
-    status: Status,
+    status: Option<Status>,
 }
 
 impl<'a> Session<'a> {
@@ -38,7 +38,7 @@ impl<'a> Session<'a> {
             name: String::new(),
             made: None,
             studio: None,
-            status: Status::default(),
+            status: None,
         }
     }
 
@@ -197,8 +197,8 @@ impl<'a> Session<'a> {
             caption: self.app.caption().unwrap_or_default().to_owned(),
             spot: self.studio.as_ref().and_then(|studio| studio.locate(eye.round())),
         };
-        if status != self.status {
-            self.status = status.clone();
+        if self.status.as_ref() != Some(&status) {
+            self.status = Some(status.clone());
             self.page.tell(&News::Status(status));
         }
     }

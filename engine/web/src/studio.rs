@@ -142,7 +142,7 @@ fn stroke(stroke: &Stroke) -> plan::Stroke {
 fn settings(draft: &Draft) -> Settings {
     let mut settings = Settings::default();
     (settings.scale, settings.wall_height) = (draft.scale, draft.wall_height);
-    settings.open_sky = draft.open_sky;
+    (settings.open_sky, settings.threshold) = (draft.open_sky, draft.threshold);
     settings.walls = match draft.walls.as_str() {
         "solid" => Some(WallStyle::Solid),
         "hollow" => Some(WallStyle::Hollow),
