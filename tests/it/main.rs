@@ -4,3 +4,4 @@ mod installed;
 mod models;
 mod playing;
 mod serving;
+mod stored;
