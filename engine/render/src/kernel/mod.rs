@@ -10,6 +10,8 @@ mod avx2;
 mod avx512;
 mod choice;
 pub(crate) mod color;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod runs;
 mod scalar;
 mod tile;
@@ -53,7 +55,7 @@ pub(crate) trait Kernel: fearless_simd::Simd {
     }
 
     /// Sets the pixels whose bits are set in `mask`.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     #[inline(always)]
     fn put(self, mask: u32, colors: u32x16<Self>, run: &mut [u32; TILE]) {
         match mask {
@@ -108,8 +110,6 @@ pub(crate) trait Kernel: fearless_simd::Simd {
 
 #[cfg(target_arch = "x86_64")]
 impl Kernel for fearless_simd::Sse2 {}
-#[cfg(target_arch = "aarch64")]
-impl Kernel for fearless_simd::Neon {}
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 impl Kernel for fearless_simd::Fallback {}
 

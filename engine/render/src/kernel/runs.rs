@@ -34,7 +34,7 @@ pub(crate) struct Runs {
     pub start: [u32; TILE],
     /// The pair that each pixel adds.
     pub step: [u32; TILE],
-    /// The pair of the box's bottom right texel, from `origin`. Only x86 kernels keep it up.
+    /// The pair of the box's bottom right texel, from `origin`. Only kernels that permute read it.
     pub reach: [u32; TILE],
     pub fraction_bits: u32,
     /// One bit for each row that has a pixel to draw.

@@ -16,7 +16,7 @@ pub(crate) struct Tile<'a, K> {
 }
 
 /// A kernel that can pick texels out of a small window without loading each by itself.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) trait Permute: Kernel {
     /// The texels at `row * WIDTH + column`.
     ///
@@ -87,10 +87,8 @@ impl<'a, K: Kernel> Tile<'a, K> {
             },
         );
     }
-}
 
-#[cfg(target_arch = "x86_64")]
-impl<K: Kernel> Tile<'_, K> {
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn gather(&mut self) {
         let (k, runs, texels) = (self.k, self.runs, self.texels);
@@ -104,6 +102,7 @@ impl<K: Kernel> Tile<'_, K> {
     }
 
     /// Draws the tile if each run fits in a window of this size, and says whether they did.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     #[inline(always)]
     pub(super) fn permute<const WIDTH: usize, const HEIGHT: usize>(&mut self) -> bool
     where
