@@ -5,9 +5,9 @@ mod fgd;
 
 use std::path::Path;
 
-use formats::map::{Map, MapBrush, MapEntity, Projection};
+use formats::map::{FaceFlags, Map, MapBrush, MapEntity, Projection};
 use formats::search::Builtin;
-use formats::{palette, text};
+use formats::text;
 use glam::{DVec2, DVec3, UVec2};
 use serde_json::{Value, json};
 use world::{Contents, Entity, SurfaceFlags};
@@ -21,18 +21,21 @@ pub(crate) const GAME: &str = "Halfspace";
 pub(crate) const PROFILES: &str = "CompilationProfiles.cfg";
 const FGD: &str = "Halfspace.fgd";
 const FIRST_MAP: &str = "first.map";
+const FIRST_QUAKE1_MAP: &str = "first-quake1.map";
 
 /// The files of the game's `folder`, by their names in it. The profiles run `bspc`.
 pub(crate) fn files(folder: &Path, bspc: &Path, builtin: Builtin) -> Vec<(&'static str, Vec<u8>)> {
     let classes: Vec<String> = classes::CLASSES.iter().map(ToString::to_string).collect();
     let profiles = json!({"version": 1, "profiles": profiles(bspc, "")});
-    // A map with a `wad` key is compiled for Quake 1, so this is the palette that it will get.
-    let palette = &palette::QUAKE;
+    // A Quake 2 level takes the palette that its WAD carries, and a Quake 1 level is remapped.
+    let palette = &(builtin.palette)();
+    let room = |flags| text::encode(&first_map(&folder.join(Builtin::WAD), flags).to_text());
     vec![
         ("GameConfig.cfg", format!("{:#}\n", game_config()).into()),
         (FGD, classes.join("\n").into()),
         (PROFILES, format!("{profiles:#}\n").into()),
-        (FIRST_MAP, text::encode(&first_map(&folder.join(Builtin::WAD)).to_text())),
+        (FIRST_MAP, room(Some(FaceFlags::default()))),
+        (FIRST_QUAKE1_MAP, room(None)),
         (Builtin::WAD, builtin_wad(builtin, palette)),
         ("assets/gfx/palette.lmp", palette.colors.as_flattened().to_vec()),
     ]
@@ -54,10 +57,10 @@ fn game_config() -> Value {
         "version": 9,
         "name": GAME,
         "fileformats": [
-            {"format": "Valve", "initialmap": FIRST_MAP},
-            {"format": "Standard"},
-            {"format": "Quake2 (Valve)"},
+            {"format": "Quake2 (Valve)", "initialmap": FIRST_MAP},
             {"format": "Quake2"},
+            {"format": "Valve", "initialmap": FIRST_QUAKE1_MAP},
+            {"format": "Standard"},
         ],
         "filesystem": {"searchpath": "id1", "packageformat": {"extension": ".pak", "format": "idpak"}},
         "materials": {"root": "textures", "extensions": [".D"], "palette": "gfx/palette.lmp", "attribute": "wad"},
@@ -109,8 +112,9 @@ pub(crate) fn profiles(bspc: &Path, flags: &str) -> Vec<Value> {
     ]
 }
 
-/// What a new map starts as: a sealed, lit room that compiles as it is.
-fn first_map(wad: &Path) -> Map {
+/// What a new map starts as: a sealed, lit room that compiles as it is. With any `flags` on its
+/// faces it is a Quake 2 map.
+fn first_map(wad: &Path, flags: Option<FaceFlags>) -> Map {
     const WALL: f64 = 16.0;
     let (min, max) = (DVec3::new(-192.0, -192.0, 0.0), DVec3::new(192.0, 192.0, 128.0));
     let textures = [["plaster"; 2], ["plaster"; 2], ["floor", "ceiling"]];
@@ -123,6 +127,7 @@ fn first_map(wad: &Path) -> Map {
     for face in brushes.iter_mut().flat_map(|brush| &mut brush.faces) {
         let axes = face.texture_axes(UVec2::ONE);
         face.projection = Projection::Valve { axes, rotation: 0.0, scale: DVec2::ONE };
+        face.flags = flags;
     }
     let wad = wad.to_string_lossy().replace('\\', "/");
     let world = Entity::new("worldspawn").with("mapversion", 220).with("wad", wad);

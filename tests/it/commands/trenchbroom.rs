@@ -6,7 +6,12 @@ fn the_first_map_compiles_and_a_mappers_edits_are_kept() {
     desk.run("trenchbroom --dir games", 0);
     let config = desk.json("games/Halfspace/GameConfig.cfg");
     assert_eq!(config["faceattribs"]["contentflags"][27]["name"], "detail");
-    assert_eq!(desk.run("compile games/Halfspace/first.map -o first.bsp -q", 0).stderr, "");
+    let ours = (halfspace::BUILTIN.palette)();
+    for (map, palette) in [("first", ours), ("first-quake1", formats::palette::QUAKE)] {
+        let line = format!("compile games/Halfspace/{map}.map -o first.bsp -q");
+        assert_eq!(desk.run(&line, 0).stderr, "");
+        assert!(desk.level("first.bsp").palette == palette, "{map}");
+    }
 
     let fgd = "games/Halfspace/Halfspace.fgd";
     desk.write(fgd, "mine");
