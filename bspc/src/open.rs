@@ -34,9 +34,7 @@ pub fn open(
     log: &mut Log,
 ) -> Result<Opened, Diagnostic> {
     log.in_file(path, |log| {
-        let by_name =
-            |error| search.file(&format!("maps/{}.map", path.display()), log).ok_or(error);
-        let bytes = file::read(path).or_else(by_name)?;
+        let bytes = read(path, search, log)?;
         if is_bsp(path, &bytes) {
             let lit = bsp::lit_beside(path);
             let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;
@@ -49,6 +47,16 @@ pub fn open(
         sources.extend(files::is_plan(path, &bytes).then(|| files::heights_beside(path)));
         Ok(Opened { level: compiled.level, leak, sources, subject: compiled.subject })
     })
+}
+
+/// The file at `path`, or else the map of that name on the search path or built in.
+pub(crate) fn read(
+    path: &Path,
+    search: &mut TextureSearch,
+    log: &mut Log,
+) -> Result<Vec<u8>, Diagnostic> {
+    let by_name = |error| search.file(&format!("maps/{}.map", path.display()), log).ok_or(error);
+    file::read(path).or_else(by_name)
 }
 
 pub(crate) fn is_bsp(path: &Path, bytes: &[u8]) -> bool {

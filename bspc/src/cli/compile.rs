@@ -6,9 +6,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use formats::bsp::{self, Size};
 use formats::map::Map;
 use formats::search::{Builtin, TextureSearch};
-use formats::{Diagnostic, Log, Severity, file, prt, pts};
+use formats::{Diagnostic, Log, file, prt, pts};
 use world::Game;
 
+use super::paths::{is_same, names_folder, protect};
 use super::progress::Progress;
 use super::report::Report;
 use super::{SearchArgs, terminal};
@@ -115,10 +116,6 @@ fn with_map_ending(input: &Path) -> PathBuf {
     if !input.is_file() && longer.is_file() { longer } else { input.to_owned() }
 }
 
-fn names_folder(path: &Path) -> bool {
-    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
-}
-
 struct Job<'a> {
     input: &'a Path,
     output: &'a Path,
@@ -186,7 +183,6 @@ impl<'a> Job<'a> {
                 return Err(leak.error().with_help(self.leak_help()));
             }
         };
-        stop_at_errors(log)?;
 
         self.progress.step("write");
         let size = if self.args.large { Size::Large } else { Size::Smallest };
@@ -253,30 +249,4 @@ impl<'a> Job<'a> {
         self.report.files.push(path);
         Ok(())
     }
-}
-
-/// A stage that can go on after an error, to find more, leaves it in the log.
-fn stop_at_errors(log: &Log) -> Result<(), Diagnostic> {
-    match log.iter().any(|message| message.severity == Severity::Error) {
-        true => Err(Diagnostic::error("not-written", "no level is written, because of the above")),
-        false => Ok(()),
-    }
-}
-
-pub(super) fn is_same(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Refuses an `output` that would take the place of `kept`, or of anybody's sources.
-fn protect(kept: &Path, output: &Path) -> Result<(), Diagnostic> {
-    const SOURCES: &str = "map wad pak wal lmp pcx png jpg jpeg bmp gif tif tiff tga svg dxf hgts";
-    let ending = output.extension().unwrap_or_default();
-    let is_source = SOURCES.split(' ').any(|source| ending.eq_ignore_ascii_case(source));
-    if !is_source && !is_same(kept, output) {
-        return Ok(());
-    }
-    let message = "the output would overwrite a map, a texture, or another file of this compile";
-    Err(Diagnostic::error("would-overwrite", message)
-        .in_file(output)
-        .with_help("choose another name"))
 }

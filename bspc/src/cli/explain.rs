@@ -7,15 +7,16 @@ use formats::search::Builtin;
 use formats::{Diagnostic, Log, bsp, file, text};
 use world::Level;
 
+use super::paths::{is_same, would_overwrite};
 use super::progress::Progress;
-use super::{SearchArgs, compile, terminal};
+use super::{SearchArgs, terminal};
 use crate::record::{Heuristic, Recipe, Subject};
 use crate::words::counted;
 use crate::{LightQuality, Options, handout, open};
 
 const EXAMPLES: &str = "\
 Examples:
-  bspc explain maps/lesson-rooms.map -o handout     then open handout/index.html
+  bspc explain lesson-rooms -o handout     then open handout/index.html
   bspc explain castle.map -o handout --heuristic fewest-cuts
   bspc explain e1m1.bsp -o handout --splits 500";
 
@@ -29,7 +30,7 @@ const MARK: &str = "<!-- Written by bspc explain, which may replace this file. -
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A .map, a floor plan or a .bsp
+    /// A .map, a floor plan, a .bsp, or the name of a built-in level
     level: PathBuf,
     /// The folder for index.html and the figures
     #[arg(short, long, value_name = "FOLDER")]
@@ -78,14 +79,13 @@ fn write(
 
     progress.step("write");
     let paths: Vec<_> = files.iter().map(|file| args.output.join(&file.name)).collect();
-    if let Some(path) = paths.iter().find(|path| compile::is_same(path, &args.level)) {
-        let error = Diagnostic::error("would-overwrite", "a figure would overwrite the plan");
-        return Err(error.in_file(path).with_help("choose another folder"));
+    if let Some(path) = paths.iter().find(|path| is_same(path, &args.level)) {
+        let message = "a figure would overwrite the plan";
+        return Err(would_overwrite(path, message, "choose another folder"));
     }
     if let Some(path) = paths.iter().find(|path| path.exists() && !is_from_a_handout(path)) {
         let message = "this file is not from an earlier handout, so nothing was written";
-        let error = Diagnostic::error("would-overwrite", message).in_file(path);
-        return Err(error.with_help("choose another folder, or move the file away"));
+        return Err(would_overwrite(path, message, "choose another folder, or move the file away"));
     }
     for (it, path) in files.iter().zip(&paths) {
         file::write(path, format!("{}{MARK}\n", it.text).as_bytes())?;
@@ -112,9 +112,12 @@ fn read(
     builtin: Builtin,
     log: &mut Log,
 ) -> Result<(Subject, Option<String>), Diagnostic> {
-    let message = |world: &world::Entity| world.get("message").map(text::readable);
-    let (path, bytes) = (&args.level, file::read(&args.level)?);
+    // A game breaks the line at `\n`.
+    let one_line = |message: &str| text::readable(message).replace("\\n", " ");
+    let message = |world: &world::Entity| world.get("message").map(one_line);
+    let path = &args.level;
     let mut search = args.search.search(Some(path), builtin)?;
+    let bytes = open::read(path, &mut search, log)?;
     if open::is_bsp(path, &bytes) {
         let level: Arc<Level> = Arc::new(bsp::read(&bytes, log)?.level);
         return Ok((Subject::of_level(level.clone()), level.entities.first().and_then(message)));

@@ -1,7 +1,7 @@
 //! Writing what the commands that generate maps have made.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use formats::map::Map;
 use formats::search::Builtin;
@@ -9,23 +9,8 @@ use formats::{Diagnostic, Log, file};
 use image::{DynamicImage, ImageFormat};
 
 use super::compile::{self, BuildArgs};
+use super::paths::{has_ending, is_same, would_overwrite};
 use super::terminal;
-
-pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    endings.iter().any(|ending| own.eq_ignore_ascii_case(ending))
-}
-
-/// A clap parser for the name of a file that must have one of some endings.
-pub(super) fn ending_in(
-    endings: &'static [&'static str],
-) -> impl clap::builder::TypedValueParser<Value = PathBuf> {
-    use clap::builder::{PathBufValueParser, TypedValueParser};
-    PathBufValueParser::new().try_map(move |path| match has_ending(&path, endings) {
-        true => Ok(path),
-        false => Err(format!("the name must end in .{}", endings.join(" or ."))),
-    })
-}
 
 /// Writes the map that `make` gives if `output` is a .map, and else compiles it.
 pub(super) fn deliver(
@@ -54,12 +39,9 @@ pub(super) fn write_png(
     picture: DynamicImage,
     inputs: &[&Path],
 ) -> Result<(), Diagnostic> {
-    if inputs.iter().any(|input| compile::is_same(input, path)) {
-        let error = Diagnostic::error(
-            "would-overwrite",
-            "this would overwrite a picture that is being read",
-        );
-        return Err(error.in_file(path).with_help("choose another name"));
+    if inputs.iter().any(|input| is_same(input, path)) {
+        let message = "this would overwrite a picture that is being read";
+        return Err(would_overwrite(path, message, "choose another name"));
     }
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png).map_err(|cause| {

@@ -8,6 +8,7 @@ mod explain;
 mod figures;
 mod generated;
 mod info;
+mod paths;
 mod plan;
 mod progress;
 mod report;

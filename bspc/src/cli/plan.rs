@@ -8,7 +8,8 @@ use formats::search::Builtin;
 use formats::{Diagnostic, Log, file, hgts};
 
 use super::compile::BuildArgs;
-use super::generated::{deliver, ending_in, write_png};
+use super::generated::{deliver, write_png};
+use super::paths::{ending_in, would_overwrite};
 use super::terrain::{LandArgs, read_height_map};
 use crate::plan::{Plan, Settings, Sheet, WallStyle, files};
 use crate::terrain::HeightMap;
@@ -112,8 +113,8 @@ fn to_map(args: &Args, log: &mut Log) -> Result<Map, Diagnostic> {
 
 fn write_heights(path: &Path, sheets: &[Sheet]) -> Result<(), Diagnostic> {
     if path.exists() {
-        let error = Diagnostic::error("would-overwrite", "the plan has its heights already");
-        return Err(error.in_file(path).with_help("edit that file, or remove it to start again"));
+        let help = "edit that file, or remove it to start again";
+        return Err(would_overwrite(path, "the plan has its heights already", help));
     }
     let mut rules: Vec<hgts::Rule> = Vec::new();
     for rule in sheets.iter().flat_map(Sheet::colours) {

@@ -7,7 +7,8 @@ use formats::{Diagnostic, Log, file};
 use glam::UVec2;
 
 use super::compile::BuildArgs;
-use super::generated::{deliver, ending_in, has_ending, write_png};
+use super::generated::{deliver, write_png};
+use super::paths::{ending_in, has_ending};
 use crate::terrain::{self, HeightMap, Settings};
 
 const EXAMPLES: &str = "\

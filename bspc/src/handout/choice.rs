@@ -5,7 +5,7 @@ use world::{Id, Winding};
 
 use super::picture::{Artist, FEW, along, hides_all, key};
 use super::svg::{GREY, INK, PAPER, Paint, Svg, mix};
-use super::view::{Lens, PICTURE, View, middle};
+use super::view::{LEVEL, Lens, PICTURE, View, middle};
 use crate::record::diagram::{BACK, CANDIDATE, CHOSEN, CUT, FRONT};
 use crate::record::{Candidate, Part, Split};
 
@@ -51,7 +51,7 @@ impl Artist<'_> {
         svg.shape(&halves[0], tints[0]);
         if split.walls <= MAX_WALLS {
             let walls = recording.walls_in(part);
-            let upright = walls.iter().filter(|wall| wall.plane.normal.z.abs() < 0.7);
+            let upright = walls.iter().filter(|wall| wall.plane.normal.z.abs() < LEVEL);
             let width = if lens.view == View::Plan { 4.0 } else { 1.2 };
             svg.shapes(upright.map(|wall| lens.outline(&*wall.winding)), Paint::line(INK, width));
         }

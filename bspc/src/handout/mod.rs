@@ -4,6 +4,7 @@
 //! the figures beside it.
 
 mod choice;
+mod layout;
 mod page;
 mod picture;
 mod scenery;
@@ -16,13 +17,15 @@ mod view;
 use self::scenery::Scenery;
 use self::table::Table;
 use self::view::View;
-use crate::record::{Heuristic, Recipe, Recording, Step, Subject};
+use crate::record::{Heuristic, Origin, Recipe, Recording, Step, Subject};
 use crate::{LightQuality, Options, VisQuality};
 
 /// With more walls, the poor heuristics take too long to be run for the sake of a table.
 const MAX_WALLS_TO_COMPARE: usize = 40_000;
 
+/// The page, or one figure.
 pub struct File {
+    /// With no folder: all go into one.
     pub name: String,
     pub text: String,
 }
@@ -37,6 +40,7 @@ struct Handout<'a> {
 }
 
 /// The figures and, last, index.html, for a `recording` of `subject`, which is called `name`.
+/// No more than so many `splits` get a step of their own.
 pub fn make(subject: &Subject, recording: &Recording, name: &str, splits: usize) -> Vec<File> {
     let sceneries = View::BOTH.map(|view| Scenery::new(recording, view));
     let comparison =
@@ -47,8 +51,10 @@ pub fn make(subject: &Subject, recording: &Recording, name: &str, splits: usize)
     files
 }
 
+/// Builds the tree again by each of the other heuristics.
 fn compare(subject: &Subject, recording: &Recording) -> Table {
-    let own = recording.recipe.heuristic.or(recording.flood.as_ref().map(|_| Heuristic::Standard));
+    let own = (recording.origin != Origin::Stored)
+        .then(|| recording.recipe.heuristic.unwrap_or_default());
     let others = Heuristic::ALL.into_iter().filter(|&other| Some(other) != own).map(|other| {
         let (vis, light, recipe) = (VisQuality::None, LightQuality::None, Recipe::by(other));
         let other_tree = subject.record(&Options { vis, light, recipe, ..Options::default() }, &());

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::picture::Artist;
 use super::scenery::STONE;
 use super::svg::{Escaped, Svg};
-use super::view::{PICTURE, View};
+use super::view::{LEVEL, PICTURE, View};
 use super::{File, Handout, tree};
 use crate::record::{Origin, Part, Step};
 use crate::words::counted;
@@ -87,7 +87,7 @@ impl Handout<'_> {
             Step::Pvs(leaf) => ("PVS", format!("leaf-{}", recording.number(Part::Leaf(leaf)))),
         };
         let view = match step {
-            Step::Split(id) if recording.splits[id].plane.normal.z.abs() > 0.7 => View::Model,
+            Step::Split(id) if recording.splits[id].plane.normal.z.abs() > LEVEL => View::Model,
             Step::Brushes | Step::Walls => View::Model,
             _ => View::Plan,
         };

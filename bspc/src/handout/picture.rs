@@ -5,7 +5,7 @@ use world::{Id, Winding};
 
 use super::scenery::{STONE, Scenery, pastel};
 use super::svg::{Color, GREY, INK, PALE, PAPER, Paint, Svg, Type, mix};
-use super::view::{KEY_HEIGHT, Lens, PICTURE, View};
+use super::view::{KEY_HEIGHT, LEVEL, Lens, PICTURE, View};
 use crate::record::diagram::{BLUE, CHOSEN, CUT, PORTAL, SKY, leaf_color};
 use crate::record::{Fate, Flood, Leaf, Part, Recording, Step};
 
@@ -215,7 +215,8 @@ impl Artist<'_> {
         let Recording { leaves, counts, .. } = self.recording;
         for id in leaves.ids().filter(|&id| counts.open_leaves <= FEW && leaves[id].is_open()) {
             let place = self.scenery.place_of(id, leaves[id].center);
-            let places = [DVec2::ZERO, DVec2::Y, -DVec2::Y].map(|step| place + step * 34.0);
+            let places =
+                [DVec2::ZERO, DVec2::Y, -DVec2::Y].map(|step| in_frame(place + step * 34.0));
             let number = self.recording.number(Part::Leaf(id)).to_string();
             svg.tag(places, &number, Paint::fill(PAPER).edged(INK, 1.5));
         }
@@ -224,7 +225,7 @@ impl Artist<'_> {
 
 /// In a plan, a level polygon would only cover what is to be seen.
 pub fn hides_all(lens: &Lens, winding: &Winding) -> bool {
-    lens.view == View::Plan && winding.area_vector().normalize_or(DVec3::Z).z.abs() > 0.7
+    lens.view == View::Plan && winding.area_vector().normalize_or(DVec3::Z).z.abs() > LEVEL
 }
 
 /// No more than [`MANY`] of `outlines`.
@@ -242,8 +243,12 @@ pub fn along(outline: &[DVec2]) -> Vec<DVec2> {
     let upper = edges.min_by(|a, b| (a.0.y + a.1.y).total_cmp(&(b.0.y + b.1.y)));
     let shares = [0.06, 0.94, 0.2, 0.8, 0.35, 0.65, 0.5];
     let places = upper.into_iter().flat_map(|(a, b)| shares.map(|share| a.lerp(*b, share)));
-    let corner = PICTURE - DVec2::new(30.0, KEY_HEIGHT + 16.0);
-    places.filter(|&place| place.clamp(DVec2::splat(20.0), corner) == place).collect()
+    places.filter(|&place| in_frame(place) == place).collect()
+}
+
+/// The nearest place at which all of a tag shows.
+fn in_frame(place: DVec2) -> DVec2 {
+    place.clamp(DVec2::splat(20.0), PICTURE - DVec2::new(30.0, KEY_HEIGHT + 16.0))
 }
 
 /// Says along the bottom what each paint stands for.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use world::{Id, Winding};
 
 use super::svg::{Color, INK, PAPER, Paint, Svg, mix};
-use super::view::{Lens, View, middle};
+use super::view::{LEVEL, Lens, View, middle};
 use crate::record::{Leaf, Part, Recording};
 
 /// Of more polygons than this, the smallest are left out.
@@ -60,7 +60,7 @@ impl Scenery {
             let turn = (1.0 - piece.normal.z.max(0.0)) * (0.22 + 0.1 * piece.normal.x.abs());
             let fill = mix(color(piece.leaf), INK, ((turn + 0.16 * depth) * 50.0).round() / 50.0);
             // A floor's outline only closes the hairs that a renderer leaves between polygons.
-            let edge = if piece.normal.z > 0.7 { fill } else { mix(fill, INK, 0.4) };
+            let edge = if piece.normal.z > LEVEL { fill } else { mix(fill, INK, 0.4) };
             Paint::fill(fill).edged(edge, self.weight * 0.3 + 0.2)
         };
         let outlines = self.pieces.iter().map(|it| (shaded(it), self.lens.outline(&*it.winding)));
@@ -78,7 +78,8 @@ impl Scenery {
 
     /// Where the number of `leaf` goes: on its floor, if it has one.
     pub fn place_of(&self, leaf: Id<Leaf>, center: DVec3) -> DVec2 {
-        let floors = self.pieces.iter().filter(|piece| piece.leaf == leaf && piece.normal.z > 0.7);
+        let floors =
+            self.pieces.iter().filter(|piece| piece.leaf == leaf && piece.normal.z > LEVEL);
         let corners: Vec<_> = floors.flat_map(|floor| floor.winding.iter()).collect();
         if corners.is_empty() {
             self.lens.point(center)

@@ -2,12 +2,11 @@
 
 use glam::DVec2;
 
-use super::Handout;
 use super::picture::Artist;
 use super::svg::{GREY, PAPER, Paint, Svg, Type};
 use super::table::Table;
-use super::view::{PICTURE, View};
-use super::{File, tree};
+use super::view::{LEVEL, PICTURE, View};
+use super::{File, Handout, tree};
 use crate::record::{Part, Step};
 
 const SLIDE: DVec2 = DVec2::new(1600.0, 900.0);
@@ -29,7 +28,7 @@ impl Handout<'_> {
             let split = &recording.splits[id];
             let has_leaf = split.children.iter().any(|child| matches!(child, Part::Leaf(_)));
             // The first that has the most to show.
-            (split.plane.normal.z.abs() > 0.7, split.cuts.is_empty(), has_leaf)
+            (split.plane.normal.z.abs() > LEVEL, split.cuts.is_empty(), has_leaf)
         });
         let pvs = Step::Pvs(recording.leaf_at(recording.start));
         let subjects = [

@@ -8,7 +8,7 @@ use world::Id;
 use super::choice::shown;
 use super::svg::{Escaped, GREY, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::record::diagram::{CHOSEN, plane_name};
-use crate::record::{Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, Split, Step};
+use crate::record::{Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, Score, Split, Step};
 use crate::words::counted;
 
 /// The first column names a row, and the others are set to the right.
@@ -32,12 +32,14 @@ impl Table {
             (Step::Brushes | Step::Walls, _) => {
                 let [x, y, z] = bounds.size().to_array();
                 let sides: usize = brushes.iter().map(|brush| brush.sides.len()).sum();
-                vec![
-                    fact("brushes", brushes.len()),
-                    fact("their sides", sides),
-                    fact("walls for the tree", counts.walls),
-                    fact("the root's cell", format!("{x} \u{d7} {y} \u{d7} {z}")),
-                ]
+                let mut facts = Vec::new();
+                // A file that keeps none was still made of some.
+                if !brushes.is_empty() {
+                    facts.extend([fact("brushes", brushes.len()), fact("their sides", sides)]);
+                }
+                facts.push(fact("walls for the tree", counts.walls));
+                facts.push(fact("the root's cell", format!("{x} \u{d7} {y} \u{d7} {z}")));
+                facts
             }
             (Step::Flood(_) | Step::Verdict, Some(flood)) => {
                 let last = if let Step::Flood(wave) = step { wave } else { u32::MAX };
@@ -69,12 +71,12 @@ impl Table {
 
     fn scores(recording: &Recording, split: &Split) -> Self {
         let weighs = |part: usize| shown(split).any(|(_, it, _)| it.score.parts()[part].1 != 0.0);
-        let names = crate::record::Score::default().parts().map(|(name, _)| name);
+        let names = Score::default().parts().map(|(name, _)| name);
         let parts: Vec<_> = (0..names.len()).filter(|&part| weighs(part)).collect();
         let head = ["plane", "sides"].into_iter().chain(parts.iter().map(|&part| names[part]));
         let rows = shown(split).map(|(letter, tried, _)| {
             let mut name = plane_name(tried.plane);
-            if name.len() > 12 {
+            if tried.plane.axis().is_none() && name.len() > 12 {
                 name = "slanted".to_owned();
             }
             let numbers = parts.iter().map(|&part| tried.score.parts()[part].1);

@@ -6,10 +6,12 @@ use glam::DVec2;
 use rustc_hash::FxHashSet;
 use world::Id;
 
+use super::layout::{Spot, lay_out};
 use super::scenery::pastel;
 use super::svg::{GREY, INK, PALE, PAPER, Paint, Svg, Type, mix};
-use crate::record::diagram::{BACK, CHOSEN, FRONT, Spot, lay_out, leaf_color};
+use crate::record::diagram::{BACK, CHOSEN, FRONT, leaf_color};
 use crate::record::{Part, Recording, Split, Step};
+use crate::words::counted;
 
 const KEY_HEIGHT: f64 = 34.0;
 /// The least room for a leaf, a fold and a level of the tree.
@@ -89,7 +91,7 @@ impl Diagram<'_> {
             recording.parent(spot.item).is_none_or(|parent| parent.index() < self.made)
         };
         if above > 0 {
-            let levels = format!("\u{2191} {} above", crate::words::counted(above, "node"));
+            let levels = format!("\u{2191} {} above", counted(above, "node"));
             svg.text(
                 place(&spots[0]).with_y(14.0).clamp(DVec2::X * 90.0, self.size - 90.0),
                 &levels,

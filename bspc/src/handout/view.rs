@@ -9,6 +9,8 @@ use crate::record::diagram::footprint;
 pub const PICTURE: DVec2 = DVec2::new(1000.0, 700.0);
 pub const KEY_HEIGHT: f64 = 52.0;
 const BORDER: f64 = 34.0;
+/// A polygon whose normal has more z than this, at 45°, is a floor or a ceiling.
+pub const LEVEL: f64 = 0.7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {

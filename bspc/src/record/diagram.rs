@@ -1,4 +1,6 @@
-//! What the explorer's and the handout's pictures have in common: colours, names and layout.
+//! What the explorer's and the handout's pictures have in common: colours, names and outlines.
+//!
+//! The colours are Okabe and Ito's, which stay apart in each common kind of colour blindness.
 
 use glam::{DVec2, DVec3};
 use world::DPlane;
@@ -6,7 +8,6 @@ use world::DPlane;
 use crate::epsilon::ON_PLANE;
 use crate::outline;
 
-// Okabe and Ito's palette, whose colours stay apart in each common kind of colour blindness.
 pub const ORANGE: [u8; 3] = [230, 159, 0];
 pub const SKY: [u8; 3] = [86, 180, 233];
 pub const GREEN: [u8; 3] = [0, 158, 115];
@@ -15,11 +16,17 @@ pub const BLUE: [u8; 3] = [0, 114, 178];
 pub const VERMILION: [u8; 3] = [213, 94, 0];
 pub const PURPLE: [u8; 3] = [204, 121, 167];
 
+/// What is in front of a plane.
 pub const FRONT: [u8; 3] = SKY;
+/// What is behind it.
 pub const BACK: [u8; 3] = ORANGE;
+/// The plane that was taken.
 pub const CHOSEN: [u8; 3] = YELLOW;
+/// A plane that was only tried.
 pub const CANDIDATE: [u8; 3] = PURPLE;
+/// Where a wall is cut in two.
 pub const CUT: [u8; 3] = VERMILION;
+/// A portal.
 pub const PORTAL: [u8; 3] = GREEN;
 
 /// A colour for the leaf with this [number](super::Recording::number).
@@ -52,38 +59,6 @@ pub fn footprint(points: impl IntoIterator<Item = DVec3>) -> Vec<DVec2> {
     outline::convex_hull(&mut flat, DVec3::Z, ON_PLANE).iter().map(|it| it.truncate()).collect()
 }
 
-/// Where one node or leaf goes in the picture of a tree.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot<T> {
-    pub item: T,
-    /// From 0 at the left to 1 at the right.
-    pub x: f32,
-    pub depth: usize,
-    /// The index of the spot above it.
-    pub parent: Option<usize>,
-}
-
-/// Lays out a binary tree, parents first. `children` gives `None` for a leaf, and for a node that
-/// is to be folded. Those are spread evenly, and each other node is midway between its children.
-pub fn lay_out<T: Copy>(root: T, children: impl Fn(T) -> Option<[T; 2]>) -> Vec<Spot<T>> {
-    let (mut spots, mut tips) = (Vec::new(), 0.0);
-    let mut waiting = vec![Spot { item: root, x: 0.0, depth: 0, parent: None }];
-    while let Some(mut spot) = waiting.pop() {
-        let (depth, parent) = (spot.depth + 1, Some(spots.len()));
-        match children(spot.item) {
-            Some([a, b]) => waiting.extend([b, a].map(|item| Spot { item, x: 0.0, depth, parent })),
-            None => (spot.x, tips) = (tips + 0.5, tips + 1.0),
-        }
-        spots.push(spot);
-    }
-    for at in (0..spots.len()).rev() {
-        let Spot { x, parent, .. } = spots[at];
-        spots[at].x = x / tips;
-        parent.into_iter().for_each(|parent| spots[parent].x += x / 2.0);
-    }
-    spots
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,16 +67,5 @@ mod tests {
     fn a_plane_is_named_by_its_equation() {
         assert_eq!(plane_name(DPlane::new(DVec3::Y, -128.0)), "y = -128");
         assert_eq!(plane_name(DPlane::new(DVec3::new(0.6, 0.0, -0.8), 0.001)), "0.6x - 0.8z = 0");
-    }
-
-    #[test]
-    fn a_node_stands_midway_between_its_children() {
-        // Node n has the children 2n and 2n + 1, and only 1, 3 and 6 have any.
-        let spots = lay_out(1, |n| [1, 3, 6].contains(&n).then_some([2 * n, 2 * n + 1]));
-        let eighths: Vec<_> = spots.iter().map(|spot| (spot.item, spot.x * 8.0)).collect();
-        assert_eq!(
-            eighths,
-            [(1, 3.25), (2, 1.0), (3, 5.5), (6, 4.0), (12, 3.0), (13, 5.0), (7, 7.0)]
-        );
     }
 }

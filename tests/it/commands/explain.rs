@@ -25,6 +25,13 @@ fn a_map_and_its_level_each_give_a_page_and_figures_with_their_numbers() {
 }
 
 #[test]
+fn a_built_in_level_is_explained_from_an_empty_folder() {
+    let desk = Desk::new();
+    desk.run("explain lesson-corner -o out", 0);
+    assert!(text(&desk, "out/index.html").contains("<title>Lesson 1"));
+}
+
+#[test]
 fn text_from_the_map_stays_text() {
     let mut map = room();
     map.entities[0].keys.set("message", "</title><script>alert(1)</script>&{{script}}\u{1}");
@@ -39,6 +46,22 @@ fn text_from_the_map_stays_text() {
         assert!(file.contains("&#60;img src=x") && file.contains("&#60;/title&#62;"));
         assert!(!file.contains("<img src=x") && !file.contains('\u{1}'));
     }
+}
+
+#[test]
+fn the_numbers_of_leaves_outside_a_leaking_level_stay_in_the_picture() {
+    let mut map = room();
+    map.entities[0].brushes.pop();
+    map.entities[0].keys.set("message", "No\\nroof");
+    let desk = Desk::with(&map);
+    desk.run("explain room.map -o out", 0);
+    let figure = text(&desk, "out/portals.svg");
+    assert!(figure.contains("No roof"));
+    // The patch under a number is 32 high. The picture is 700, of which its key takes 52.
+    let patches = figure.split("<rect ").filter_map(|rect| rect.split_once(r#"height="32""#));
+    let tops: Vec<f64> =
+        patches.map(|(rect, _)| rect.split('"').nth(3).unwrap().parse().unwrap()).collect();
+    assert!(tops.len() > 4 && tops.iter().all(|top| (0.0..=616.0).contains(top)), "{tops:?}");
 }
 
 #[test]

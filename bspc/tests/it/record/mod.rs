@@ -221,6 +221,8 @@ fn a_bsp_without_brushes_says_so() {
     let subject = Subject::of_level(Arc::new(Level::new(level).unwrap()));
     let recording = record(&subject, Recipe::default());
     assert!(recording.caption(Step::Brushes).contains("does not keep the brushes"));
+    let files = bspc::handout::make(&subject, &recording, "a level", 1);
+    assert!(files.iter().all(|file| !file.text.contains("their sides")));
 }
 
 #[test]
