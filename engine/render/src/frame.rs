@@ -15,6 +15,7 @@ pub struct Frame {
 const CACHE_LINE: usize = 64;
 
 impl Frame {
+    /// A black one.
     pub fn new(width: usize, height: usize) -> Self {
         let mut frame = Self::default();
         frame.resize(width, height);

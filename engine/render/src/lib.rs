@@ -9,6 +9,8 @@
 //! | `surface` | texture × light, cached as finished pixels |
 //! | `kernel` | copies texels to pixels, once for each instruction set |
 //!
+//! `cargo run --example frame` runs the whole way from a map to a picture. Its heart is this:
+//!
 //! ```
 //! use glam::Vec3;
 //! use render::{Camera, Frame, Renderer, Scene, Settings};

@@ -13,7 +13,7 @@ use crate::kernel::TILE;
 use crate::list::{Lists, Sources};
 use crate::quantize::Quantizer;
 use crate::sky::Sky;
-use crate::surface::{Cache, Lighting, Materials, Textures};
+use crate::surface::{Assets, Cache, Lighting, Textures};
 use crate::{Camera, Observer, Picture, Scene, Settings, Stats};
 
 /// Draws one level, on the threads of the current rayon pool.
@@ -32,30 +32,16 @@ pub struct Renderer {
     workers: Vec<Worker>,
 }
 
-/// What stays the same from frame to frame.
-pub(crate) struct Assets {
-    pub level: Arc<Level>,
-    pub textures: Textures,
-    pub materials: Materials,
-    pub sky: Sky,
-    pub quantizer: Option<Quantizer>,
-}
-
 impl Renderer {
+    /// Textures and lit surfaces are made when they are first seen, so keep it from frame to frame.
     pub fn new(level: Arc<Level>, settings: Settings) -> Self {
-        let (pvs, textures) = (Pvs::default(), Textures::new(&level, settings.lightmaps_only));
+        let pvs = Pvs::default();
         Self {
             settings,
             tree: Tree::new(&level, &pvs),
             pvs,
             cache: Cache::new(&level),
-            assets: Assets {
-                materials: Materials::new(&level, &textures),
-                textures,
-                sky: Sky::of(&level),
-                quantizer: settings.palette_look.then(|| Quantizer::new(&level.palette)),
-                level,
-            },
+            assets: Assets::new(level, settings),
             has_sky_box: false,
             sorted_faces: Vec::new(),
             lists: Lists::default(),
@@ -63,10 +49,12 @@ impl Renderer {
         }
     }
 
+    /// What it was last told.
     pub fn settings(&self) -> Settings {
         self.settings
     }
 
+    /// A change to how surfaces look empties their cache, so the next frame is slower.
     pub fn set_settings(&mut self, settings: Settings) {
         if settings.lightmaps_only != self.settings.lightmaps_only {
             let looks = self.assets.textures.take_second_looks();

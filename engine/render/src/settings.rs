@@ -2,6 +2,7 @@
 
 use crate::Simd;
 
+/// How a renderer draws. The default is the true picture, by the fastest kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub simd: Simd,

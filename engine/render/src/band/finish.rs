@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Band;
-
 use crate::kernel::{self, Kernel, TILE, color, lanes, vectorized};
 use crate::sky::Sky;
 

@@ -75,7 +75,8 @@ impl<'a, K: Kernel> Mapping<'a, K> {
         let (assets, [mut u, mut v]) = (shared.assets, polygon.texel);
         let (texels, mip, corner, period) = match (polygon.paint, &assets.sky) {
             (Paint::Cached { slot, mip, corner }, _) => {
-                (shared.cache.get(k, slot, shared, luxels), mip.into(), corner, None)
+                let surface = shared.cache.get(k, slot, assets, &shared.lighting, luxels);
+                (surface, mip.into(), corner, None)
             }
             (Paint::Tiled { texture, texel_size }, _) => {
                 let nearest = nearest_in_band(polygon, rows[0]);

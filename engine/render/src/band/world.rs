@@ -1,15 +1,15 @@
 //! The world's solid faces, front to back, and then the sky. Each pixel is painted once.
 
+use std::ops::Range;
+
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::Vec3A;
 
-use super::{BATCH, Band};
-use std::ops::Range;
-
 use super::canvas::{Layer, drawn_rows};
 use super::cover::Piece;
 use super::mapping::Mapping;
+use super::{BATCH, Band};
 use crate::kernel::{self, Kernel, TILE, lanes, vectorized};
 use crate::list::{Bins, Polygon, tiles};
 use crate::sky::Sky;

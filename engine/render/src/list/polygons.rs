@@ -7,9 +7,8 @@ use super::Bins;
 use crate::camera::{Gradient, View};
 use crate::cull::{Frustum, Pvs};
 use crate::outline::{Outline, Outlines};
-use crate::renderer::Assets;
 use crate::sky::{SIDES, Sky};
-use crate::surface::{Cache, Lighting, Material, Opacity, Recipe, Slot, mip_for};
+use crate::surface::{Assets, Cache, Lighting, Material, Opacity, Recipe, Slot, mip_for};
 use crate::{BrushModel, Observer, Projected};
 
 #[derive(Clone, Debug)]

@@ -10,9 +10,8 @@ use std::sync::{Mutex, OnceLock};
 use world::{Face, Id, Level, LightmapExtent, Placement, Texture};
 
 use super::build::{Ingredients, Shape, build};
-use super::{Layout, MIPS};
+use super::{Assets, Layout, Lighting, MIPS};
 use crate::Frame;
-use crate::band::Shared;
 use crate::kernel::{Kernel, Texels, vectorized};
 
 /// Between frames, surfaces that are out of view are dropped until the cache is no larger.
@@ -135,11 +134,13 @@ impl Cache {
         &self,
         k: K,
         slot: Slot,
-        shared: &Shared,
+        assets: &Assets,
+        lighting: &Lighting,
         luxels: &mut Vec<u32>,
     ) -> Texels<'_> {
         let entry = &self.entries[slot.0 as usize];
-        entry.shape.texels(entry.surface.get_or_init(|| self.build(k, entry, shared, luxels)))
+        let build = || self.build(k, entry, assets, lighting, luxels);
+        entry.shape.texels(entry.surface.get_or_init(build))
     }
 
     #[inline(never)]
@@ -147,7 +148,8 @@ impl Cache {
         &self,
         k: K,
         entry: &Entry,
-        shared: &Shared,
+        assets: &Assets,
+        lighting: &Lighting,
         luxels: &mut Vec<u32>,
     ) -> Frame {
         let Entry { recipe, shape, .. } = entry;
@@ -158,14 +160,8 @@ impl Cache {
             Frame::new(width, height)
         });
         self.built.fetch_add(1, Relaxed);
-        let (assets, level) = (shared.assets, &*shared.assets.level);
-        shared.lighting.fill(
-            level,
-            assets.materials.get(recipe.face),
-            shape.extent,
-            recipe,
-            luxels,
-        );
+        let level = &*assets.level;
+        lighting.fill(level, assets.materials.get(recipe.face), shape.extent, recipe, luxels);
         let texture = |layout| assets.textures.get(level, recipe.texture, layout, shape.mip);
         let with = Ingredients {
             shape: *shape,

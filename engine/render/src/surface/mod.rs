@@ -1,6 +1,7 @@
 //! Texture × light, worked out once for each face and kept as finished pixels.
 
 mod animation;
+mod assets;
 mod build;
 mod cache;
 mod lighting;
@@ -9,6 +10,7 @@ mod mesh_light;
 mod shift;
 mod texture;
 
+pub(crate) use assets::Assets;
 pub(crate) use cache::{Cache, Recipe, Slot};
 pub(crate) use lighting::Lighting;
 pub(crate) use material::{Material, Materials, Opacity};
