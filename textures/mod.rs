@@ -165,21 +165,11 @@ fn ground(h: f32) -> LinearPicture {
     LinearPicture::from_fn(dirt.width, dirt.height, |x, y| dirt.at(x, y).lerp(rock.at(x, y), h))
 }
 
-/// What Quake 1 would take from the name, as Quake 2's flags.
+/// For its .wal, as Quake 2 and its other compilers take nothing from a name.
 fn flags(name: &str) -> FaceFlags {
-    let by_name = SurfaceFlags::from_quake1_name(name);
-    let (contents, surface) = match name.trim_end_matches(FINE) {
-        "*water" => (Contents::WATER, by_name),
-        "*slime" => (Contents::SLIME, by_name),
-        "*lava" => (Contents::LAVA, by_name),
-        "clip" => (Contents::PLAYER_CLIP | Contents::MONSTER_CLIP, SurfaceFlags::NO_DRAW),
-        "origin" => (Contents::ORIGIN, SurfaceFlags::NO_DRAW),
-        "hint" => (Contents::empty(), SurfaceFlags::HINT | SurfaceFlags::NO_DRAW),
-        "skip" | "trigger" => (Contents::empty(), SurfaceFlags::NO_DRAW),
-        _ if by_name == SurfaceFlags::ALPHA_TEST => (Contents::WINDOW, by_name),
-        _ => (Contents::empty(), by_name),
-    };
-    FaceFlags { contents, surface, value: 0 }
+    let mut flags = bspc::flags_by_name(name);
+    flags.contents.set(Contents::WINDOW, flags.surface == SurfaceFlags::ALPHA_TEST);
+    flags
 }
 
 #[cfg(test)]

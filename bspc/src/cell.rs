@@ -6,7 +6,7 @@ use world::{DBounds, DPlane, Split, Winding};
 use crate::brush;
 use crate::epsilon::CELL;
 
-/// It has no faces if it is empty.
+/// A convex volume, such as the space that a node of a tree stands for. An empty one has no faces.
 #[derive(Clone, Default)]
 pub struct Cell {
     /// Each plane faces out.
@@ -14,10 +14,11 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn new(faces: impl IntoIterator<Item = (DPlane, Winding)>) -> Self {
+    pub(crate) fn new(faces: impl IntoIterator<Item = (DPlane, Winding)>) -> Self {
         Self { faces: faces.into_iter().collect() }
     }
 
+    /// The cell that a tree's root starts as.
     pub fn of_box(bounds: DBounds) -> Self {
         let pair = |axis: usize| {
             let along = DVec3::AXES[axis];
@@ -28,6 +29,7 @@ impl Cell {
         Self::new(planes.iter().copied().zip(brush::enclose(planes, bounds).flatten()))
     }
 
+    /// Each with its plane, which faces out.
     pub fn faces(&self) -> &[(DPlane, Winding)] {
         &self.faces
     }
@@ -36,6 +38,7 @@ impl Cell {
         self.faces.iter().flat_map(|(_, winding)| winding.iter().copied())
     }
 
+    /// The smallest box that holds it.
     pub fn bounds(&self) -> DBounds {
         DBounds::around(self.points())
     }
@@ -47,7 +50,7 @@ impl Cell {
     }
 
     /// The least and the greatest distance of any point from `plane`.
-    pub fn distances(&self, plane: &DPlane) -> (f64, f64) {
+    pub(crate) fn distances(&self, plane: &DPlane) -> (f64, f64) {
         let distances = self.points().map(|point| plane.distance(point));
         distances.fold((f64::INFINITY, f64::NEG_INFINITY), |(lo, hi), d| (lo.min(d), hi.max(d)))
     }

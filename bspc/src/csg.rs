@@ -9,13 +9,12 @@ use std::cmp::Reverse;
 use glam::DVec3;
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use world::{Contents, DBounds, DPlane, Side as Lies, Split, SurfaceFlags, Winding};
+use world::{DBounds, DPlane, Side as Lies, Split, SurfaceFlags, Winding};
 
 use crate::boxes::BoxIndex;
 use crate::brush::{Brush, Side};
 use crate::epsilon::{CELL, IN_BRUSH, ON_PLANE, PARALLEL};
-use crate::fill::Substance;
-use crate::tree::Filling;
+use crate::fill::{Filling, Substance};
 
 /// A polygon that more brushes than this may cover is halved first.
 const CROWD: usize = 64;
@@ -133,14 +132,9 @@ impl<'a> Solids<'a> {
             };
             near.sort_by_cached_key(|&other| Reverse(overlap(self.brushes[other].bounds) as u64));
             let mut fragments = Vec::new();
-            for (side, shape) in brush.sides.iter().enumerate() {
-                let bounds_nothing = brush.fill.contents == Contents::empty();
-                if !bounds_nothing || shape.flags.contains(SurfaceFlags::HINT) {
-                    let whole = Fragment {
-                        brush: index as u32,
-                        side: side as u32,
-                        winding: shape.winding.clone(),
-                    };
+            for (number, side) in brush.sides.iter().enumerate() {
+                if !brush.fill.contents.is_empty() || side.flags.contains(SurfaceFlags::HINT) {
+                    let whole = self.whole(index, number);
                     self.uncovered(whole, &near, &Meeting::swallows, &mut fragments);
                 }
             }
@@ -162,8 +156,7 @@ impl<'a> Solids<'a> {
                 }
                 fragments
             });
-        let fragments = fragments.flatten_iter();
-        fragments.collect()
+        fragments.flatten_iter().collect()
     }
 
     /// The polygons that part Quake 1's sky from solid and from the void. Nobody sees them, but
@@ -182,14 +175,9 @@ impl<'a> Solids<'a> {
             let is_sky = |brush| substance(brush) == Substance::Sky;
             near.retain(|&other| substance(other).is_opaque() && (is_sky(index) || !is_sky(other)));
             let mut fragments = Vec::new();
-            for (side, shape) in brush.sides.iter().enumerate() {
-                let whole = Fragment {
-                    brush: index as u32,
-                    side: side as u32,
-                    winding: shape.winding.clone(),
-                };
+            for side in 0..brush.sides.len() {
                 // Solid that touches sky is the sky's boundary too, and stands for both.
-                self.uncovered(whole, &near, &Meeting::hides, &mut fragments);
+                self.uncovered(self.whole(index, side), &near, &Meeting::hides, &mut fragments);
             }
             if !is_sky(index) {
                 fragments.retain(|fragment| {
@@ -199,6 +187,11 @@ impl<'a> Solids<'a> {
             fragments
         });
         fragments.collect()
+    }
+
+    fn whole(&self, brush: usize, side: usize) -> Fragment {
+        let winding = self.brushes[brush].sides[side].winding.clone();
+        Fragment { brush: brush as u32, side: side as u32, winding }
     }
 
     /// Adds to `out` what is left of `fragment` when each of `others` has taken what it `covers`.
@@ -244,9 +237,7 @@ impl<'a> Solids<'a> {
             }
         }
     }
-}
 
-impl Solids<'_> {
     /// An axial plane across `bounds` that leaves a good part of `brushes` wholly on either side.
     fn halving_plane(&self, brushes: &[usize], bounds: DBounds) -> Option<DPlane> {
         let boxes = || brushes.iter().map(|&brush| self.brushes[brush].bounds);

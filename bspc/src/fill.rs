@@ -1,4 +1,5 @@
-//! What a brush is filled with, from its faces' flags and the class of its entity.
+//! What a brush is filled with, from its faces' flags and the class of its entity, and what that
+//! makes of a leaf.
 
 use formats::map::FaceFlags;
 use world::{Contents, Entity, Game, SurfaceFlags};
@@ -142,6 +143,36 @@ impl Fill {
 
     pub fn seals(&self) -> bool {
         self.substance.is_opaque() && !self.detail
+    }
+}
+
+/// What the brushes that overlap in a leaf add up to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Filling {
+    pub contents: Contents,
+    pub blocks_vis: bool,
+}
+
+impl Filling {
+    pub const SOLID: Self = Self { contents: Contents::SOLID, blocks_vis: true };
+
+    pub fn add(&mut self, fill: &Fill) {
+        self.contents |= fill.contents;
+        self.blocks_vis |= fill.seals() || fill.substance == Substance::VisBlocker;
+        // Engines compare a leaf's contents with solid, so nothing may be mixed into that.
+        for pure in [Contents::SOLID, Contents::SKY] {
+            if self.contents.contains(pure) {
+                self.contents = pure;
+            }
+        }
+    }
+
+    pub fn is_opaque(self) -> bool {
+        self.contents.intersects(Contents::SOLID | Contents::SKY)
+    }
+
+    pub fn seals(self) -> bool {
+        self.is_opaque() && self.blocks_vis
     }
 }
 

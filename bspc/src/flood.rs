@@ -9,13 +9,14 @@ use rayon::prelude::*;
 use world::{Entity, Game, Id};
 
 use crate::Observer;
+use crate::basin::{Basin, Dam, Occupant};
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
+use crate::fill::Filling;
 use crate::leak::{self, Leak};
-use crate::portal::{self, Portals};
 use crate::record::{Flood, Teller};
 use crate::source::is_set;
-use crate::tree::{Filling, Leaf, Tree};
+use crate::tree::{Leaf, Tree};
 
 /// What the flood found.
 pub enum Verdict {
@@ -34,74 +35,7 @@ pub struct Inside {
     shell: Vec<bool>,
 }
 
-/// A rough tree, made ready for flooding.
-pub struct Basin<'a> {
-    pub tree: &'a Tree,
-    pub portals: Portals,
-    pub widths: Vec<f64>,
-    pub outermost: Vec<Id<Leaf>>,
-}
-
-/// What stops a flood.
-#[derive(Clone, Copy)]
-pub struct Dam {
-    /// Portals narrower than this.
-    pub gap: f64,
-    /// Solid detail.
-    pub detail: bool,
-}
-
-/// An entity that stands in open space.
-pub struct Occupant<'a> {
-    pub entity: &'a Entity,
-    pub origin: DVec3,
-    pub leaf: Id<Leaf>,
-}
-
-impl Basin<'_> {
-    pub fn stops(&self, leaf: Id<Leaf>, dam: Dam) -> bool {
-        let filling = self.tree.leaves[leaf].filling;
-        filling.seals() || dam.detail && filling.is_opaque()
-    }
-
-    /// `enter` hears of each portal by which the flood first comes to a leaf.
-    fn flood(
-        &self,
-        seeds: impl IntoIterator<Item = Id<Leaf>>,
-        dam: Dam,
-        mut enter: impl FnMut(usize, Id<Leaf>),
-    ) -> Vec<bool> {
-        let seeds = seeds.into_iter().filter(|&leaf| !self.stops(leaf, dam));
-        self.portals.flood(seeds, |portal, leaf| {
-            let passes = self.widths[portal] >= dam.gap && !self.stops(leaf, dam);
-            if passes {
-                enter(portal, leaf);
-            }
-            passes
-        })
-    }
-
-    /// The leaves that the flood from outside reaches.
-    pub fn void(&self, dam: Dam, enter: impl FnMut(usize, Id<Leaf>)) -> Vec<bool> {
-        self.flood(self.outermost.iter().copied(), dam, enter)
-    }
-
-    /// Adds to `reached` the leaves that are too slender to have a wide portal, but stand in the
-    /// open and not in a crack between brushes.
-    fn add_needles(&self, reached: &mut [bool], void: &[bool], solids: &Solids) {
-        let in_the_open = |leaf: Id<Leaf>| {
-            let Leaf { center, filling, .. } = self.tree.leaves[leaf];
-            let blocked = |step: DVec3| solids.filling_at(center + step * HAIRLINE).is_opaque();
-            !filling.is_opaque()
-                && self.portals.around(leaf).all(|(portal, _)| self.widths[portal] < HAIRLINE)
-                && !DVec3::AXES.into_iter().any(|axis| blocked(axis) && blocked(-axis))
-        };
-        let seeds = self.tree.leaves.ids().filter(|leaf| reached[leaf.index()]);
-        let grown = self.portals.flood(seeds, |_, leaf| !void[leaf.index()] && in_the_open(leaf));
-        reached.copy_from_slice(&grown);
-    }
-}
-
+/// Floods `tree` from outside, and then from the entities that stayed dry.
 pub fn find_inside(
     tree: Tree,
     solids: &Solids,
@@ -110,9 +44,7 @@ pub fn find_inside(
     observer: &dyn Observer,
     log: &mut Log,
 ) -> Verdict {
-    let portals = portal::cut(&tree, |filling| !filling.seals());
-    let widths = portals.all.par_iter().map(|portal| portal::width(&portal.winding)).collect();
-    let basin = Basin { outermost: portal::outermost(&tree), tree: &tree, portals, widths };
+    let basin = Basin::new(&tree);
     let (occupants, bystanders) = occupants(&tree, solids, entities);
     let tell = |dam: Dam, inside: &[bool], leak: Option<&Leak>| {
         if let Some(teller) = Teller::to(observer) {
@@ -127,23 +59,23 @@ pub fn find_inside(
     // Maps were made for compilers that overlook hairlines, and for id's Quake 2 compiler, in
     // which detail seals. Each of these is tried only if the level leaks without it.
     let dams = [(CRACK, false), (HAIRLINE, false), (CRACK, true), (HAIRLINE, true)];
-    let dams = dams.map(|(gap, detail)| Dam { gap, detail });
+    let dams @ [strict, lenient, _, loosest] = dams.map(|(gap, detail)| Dam { gap, detail });
     let holding = dams.into_iter().find_map(|dam| {
         let void = basin.void(dam, |_, _| {});
         occupants.iter().all(|occupant| !void[occupant.leaf.index()]).then_some((dam, void))
     });
     let Some((dam, void)) = holding else {
-        let dam = dams[if game == Game::Quake2 { 3 } else { 1 }];
+        let dam = if game == Game::Quake2 { loosest } else { lenient };
         return leaks(dam, leak::follow(&basin, &occupants, dam, solids));
     };
     if dam.detail {
-        let leak = leak::follow(&basin, &occupants, dams[1], solids);
+        let leak = leak::follow(&basin, &occupants, lenient, solids);
         match game {
-            Game::Quake1 => return leaks(dams[1], leak.through_detail()),
+            Game::Quake1 => return leaks(lenient, leak.through_detail()),
             Game::Quake2 => log.push(leak.sealed_by_detail()),
         }
     } else if dam.gap == HAIRLINE {
-        log.push(leak::follow(&basin, &occupants, dams[0], solids).hairline());
+        log.push(leak::follow(&basin, &occupants, strict, solids).hairline());
     }
 
     let seeds = occupants.iter().map(|occupant| occupant.leaf).chain(bystanders);

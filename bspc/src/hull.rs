@@ -8,10 +8,10 @@ use world::{Bounds, Contents, DBounds, DPlane};
 use crate::bevel;
 use crate::brush::{self, Brush, Side};
 use crate::csg::Solids;
-use crate::fill::Fill;
+use crate::fill::{Fill, Filling};
 use crate::flood::Inside;
 use crate::splitter::{Effort, Polygon, Role};
-use crate::tree::{self, Filling, Method, Tree};
+use crate::tree::{self, Method, Tree};
 
 pub fn blocks(brush: &Brush) -> bool {
     brush.fill.contents.intersects(Contents::BLOCKS_PLAYER)

@@ -1,9 +1,45 @@
 //! The map compiler: brushes in, a level with visibility and light out.
 //!
-//! There is one module for each stage, and `compile.rs` calls them in this order:
+//! There is one module for each stage, and `compile.rs` and `model.rs` call them in this order:
 //!
 //! ```text
 //! source → brush → csg → flood → tree → face → portal → cluster → hull → emit → vis → light
+//! ```
+//!
+//! Start at [`compile()`], or at [`open()`] for a file of any kind. [`plan`] and [`terrain`] make
+//! maps from pictures, and [`record`] tells how a tree was built.
+//!
+//! ```
+//! use formats::Log;
+//! use formats::bsp::{self, Size};
+//! use formats::map::{Map, MapBrush, MapEntity};
+//! use formats::search::{Builtin, TextureSearch};
+//! use glam::{DVec3, Vec3};
+//! use world::{Contents, Entity};
+//!
+//! // Six slabs around a cube of 256 units. `formats::map::parse` gives a `Map` from a file.
+//! let (min, max) = (DVec3::splat(-144.0), DVec3::splat(144.0));
+//! let walls = DVec3::AXES.into_iter().flat_map(|axis| {
+//!     let inwards = axis * 272.0;
+//!     [MapBrush::cuboid(min, max - inwards, "wall"), MapBrush::cuboid(min + inwards, max, "wall")]
+//! });
+//! let room = MapEntity { keys: Entity::new("worldspawn"), brushes: walls.collect() };
+//! let lamp = MapEntity { keys: Entity::new("light").with("origin", "0 0 64"), brushes: vec![] };
+//! let mut map = Map { game: None, entities: vec![room, lamp] };
+//!
+//! // `TextureSearch::new` looks in WADs and folders. This one has only placeholders.
+//! let mut search = TextureSearch::in_memory(Builtin::EMPTY);
+//! let (options, mut log) = (bspc::Options::default(), Log::default());
+//! let level = bspc::compile(&map, &mut search, &options, &(), &mut log)?.level;
+//! assert_eq!(level.contents_at(Vec3::ZERO), Contents::empty());
+//! assert_eq!(level.contents_at(Vec3::splat(136.0)), Contents::SOLID);
+//! assert!(bsp::write(&level, Size::Smallest, &mut log)?.bsp.starts_with(b"IBSP"));
+//!
+//! // With a wall gone, the lamp can reach the void.
+//! map.entities[0].brushes.pop();
+//! let error = bspc::compile(&map, &mut search, &options, &(), &mut log).unwrap_err();
+//! assert_eq!(error.leak().unwrap().entity, "light");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![forbid(unsafe_code)]
 // A browser has no use for what only the commands call.
@@ -11,6 +47,7 @@
 
 mod ambient;
 mod area;
+mod basin;
 mod bevel;
 mod boxes;
 mod brush;
@@ -24,7 +61,9 @@ mod csg;
 pub mod editor;
 mod emit;
 mod epsilon;
+mod error;
 mod face;
+mod fence;
 mod fill;
 mod flood;
 pub mod handout;
@@ -54,8 +93,10 @@ mod words;
 pub use brush::brush_sides;
 pub use cell::Cell;
 pub use check::check;
-pub use compile::{CompileError, Compiled, compile};
+pub use compile::{Compiled, compile};
+pub use error::CompileError;
 pub use leak::Leak;
+pub use material::flags_by_name;
 pub use observer::{Observer, Stage};
 pub use open::{Opened, open, to_map};
 pub use options::{LightQuality, Options, VisQuality};

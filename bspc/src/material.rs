@@ -175,8 +175,8 @@ pub fn is_trigger(texture: &str) -> bool {
     texture.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("trigger"))
 }
 
-/// What a texture means by its name, which is in lower case.
-fn flags_by_name(name: &str) -> FaceFlags {
+/// What the compiler takes a texture to mean by its lower-case name, such as `clip` or `*water`.
+pub fn flags_by_name(name: &str) -> FaceFlags {
     let (in_folder, leaf) = name.rsplit_once('/').map_or((false, name), |(_, leaf)| (true, leaf));
     let (none, hidden) = (Contents::empty(), SurfaceFlags::NO_DRAW);
     let (contents, surface) = match leaf {

@@ -9,12 +9,12 @@ use crate::brush::Brush;
 use crate::cluster::{self, Clusters};
 use crate::csg::{Fragment, Solids};
 use crate::face::{self, Context, Faces};
-use crate::fill::Substance;
+use crate::fill::{Filling, Substance};
 use crate::flood::{self, Inside, Verdict};
 use crate::record::Teller;
 use crate::splitter::{Effort, Polygon, Recipe, Role};
-use crate::tree::{self, Filling, Method, Tree};
-use crate::{Observer, Stage, hull, portal};
+use crate::tree::{self, Method, Tree};
+use crate::{CompileError, Leak, Observer, Stage, fence, hull, portal};
 
 pub struct Model {
     pub tree: Tree,
@@ -36,28 +36,80 @@ pub struct Job<'a> {
     pub observer: &'a dyn Observer,
 }
 
-/// Floods a rough tree of the opaque brushes, to learn whether they seal and what they hold.
-pub fn seal(
-    solids: &Solids,
-    boundary: &[Fragment],
-    entities: &[&Entity],
-    job: &Job,
-    log: &mut Log,
-) -> Result<Verdict, Diagnostic> {
-    job.observer.stage(Stage::Flood);
-    let opaque =
-        boundary.iter().filter(|fragment| solids.source(fragment).0.fill.substance.is_opaque());
-    let polygons =
-        opaque.map(|fragment| Polygon { role: Role::Structure, ..polygon(solids, fragment) });
-    let filling =
-        |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
-    let rough = tree::partition(polygons.collect(), solids, Method::plain(Effort::Rough), filling)?;
-    Ok(flood::find_inside(rough, solids, entities, job.faces.game, job.observer, log))
-}
-
 impl Job<'_> {
+    /// The world, and its leak if it may have one. `doorways` are its area portal entities.
+    pub fn world(
+        &self,
+        brushes: &mut [Brush],
+        entities: &[&Entity],
+        doorways: &[u32],
+        allow_leak: bool,
+        log: &mut Log,
+    ) -> Result<(Model, Option<Leak>), CompileError> {
+        let solids = self.solids(brushes);
+        let boundary = solids.boundary();
+        let (inside, leak) = match self.seal(&solids, &boundary, entities, log)? {
+            Verdict::Sealed(inside) => (Some(inside), None),
+            Verdict::Unoccupied => (None, None),
+            Verdict::Leaks(leak) => {
+                let (mut walled, mut retry_log) = (brushes.to_vec(), Log::default());
+                if self.faces.game == Game::Quake1
+                    && fence::wall_up(&mut walled, self.sources, &mut retry_log)
+                    && let Ok(sealed) =
+                        self.world(&mut walled, entities, doorways, false, &mut retry_log)
+                {
+                    brushes.swap_with_slice(&mut walled);
+                    log.append(retry_log);
+                    return Ok(sealed);
+                }
+                if !allow_leak {
+                    return Err(CompileError::Leak(leak));
+                }
+                log.push(leak.warning());
+                (None, Some(leak))
+            }
+        };
+        let mut world = self.model(&solids, boundary, inside.as_ref())?;
+        self.connect(&mut world, &solids, doorways, log);
+        world.hulls = self.hulls(brushes, inside.as_ref())?;
+        Ok((world, leak))
+    }
+
+    /// A door, a lift or any other entity with brushes. It has no inside, and no portals.
+    pub fn brush_model(&self, brushes: &[Brush]) -> Result<Model, Diagnostic> {
+        let solids = self.solids(brushes);
+        let mut model = self.model(&solids, solids.boundary(), None)?;
+        // A brush model is drawn whole, and not leaf by leaf.
+        model.faces.faces.iter_mut().for_each(|face| face.leaves.clear());
+        Ok(Model { hulls: self.hulls(brushes, None)?, ..model })
+    }
+
+    fn solids<'b>(&self, brushes: &'b [Brush]) -> Solids<'b> {
+        Solids::new(brushes.iter().filter(|brush| self.is_in_hull(brush, 0)).collect())
+    }
+
+    /// Floods a rough tree of the opaque brushes, to learn whether they seal and what they hold.
+    fn seal(
+        &self,
+        solids: &Solids,
+        boundary: &[Fragment],
+        entities: &[&Entity],
+        log: &mut Log,
+    ) -> Result<Verdict, Diagnostic> {
+        self.observer.stage(Stage::Flood);
+        let opaque =
+            boundary.iter().filter(|fragment| solids.source(fragment).0.fill.substance.is_opaque());
+        let polygons =
+            opaque.map(|fragment| Polygon { role: Role::Structure, ..polygon(solids, fragment) });
+        let filling =
+            |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
+        let rough =
+            tree::partition(polygons.collect(), solids, Method::plain(Effort::Rough), filling)?;
+        Ok(flood::find_inside(rough, solids, entities, self.faces.game, self.observer, log))
+    }
+
     /// Whether `brush` is part of clip hull `hull`, where hull 0 is the tree that is drawn.
-    pub fn is_in_hull(&self, brush: &Brush, hull: usize) -> bool {
+    fn is_in_hull(&self, brush: &Brush, hull: usize) -> bool {
         if self.faces.game == Game::Quake2 {
             return true;
         }
@@ -69,7 +121,7 @@ impl Job<'_> {
     }
 
     /// The tree and the faces. `inside` is known only for a world that is sealed.
-    pub fn model(
+    fn model(
         &self,
         solids: &Solids,
         mut boundary: Vec<Fragment>,
@@ -98,8 +150,8 @@ impl Job<'_> {
         Ok(Model { tree, faces, hulls: None, clusters: None, areas: None })
     }
 
-    /// Adds what only the world has: clusters, and areas. `doorways` are its area portal entities.
-    pub fn connect(&self, world: &mut Model, solids: &Solids, doorways: &[u32], log: &mut Log) {
+    /// Adds what only the world has: clusters, and areas.
+    fn connect(&self, world: &mut Model, solids: &Solids, doorways: &[u32], log: &mut Log) {
         self.observer.stage(Stage::Portals);
         let portals = portal::cut(&world.tree, |filling| !filling.is_opaque());
         let clusters = world.clusters.insert(cluster::gather(&world.tree, &portals));
@@ -107,14 +159,14 @@ impl Job<'_> {
             teller.portals(&portals, &clusters.of_leaf);
         }
         match self.faces.game {
-            Game::Quake1 => cluster::show_through_fences(&world.tree, &portals, &mut world.faces),
+            Game::Quake1 => fence::show_through(&world.tree, &portals, &mut world.faces),
             Game::Quake2 => {
                 world.areas = Some(area::flood(&world.tree, &portals, solids, doorways, log))
             }
         }
     }
 
-    pub fn hulls(
+    fn hulls(
         &self,
         brushes: &[Brush],
         inside: Option<&Inside>,

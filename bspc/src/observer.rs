@@ -2,21 +2,30 @@
 
 use crate::record::Event;
 
-/// The steps of a compile, in order.
+/// The steps of a compile. They run as brushes, flood, tree, faces, portals, hulls, vis, light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Finding textures, and clipping each brush's planes to polygons.
     Brushes,
+    /// Building the BSP tree that is drawn.
     Tree,
+    /// Finding the openings between leaves, and the clusters.
     Portals,
+    /// Telling the inside from the void.
     Flood,
+    /// Making the polygons that are drawn.
     Faces,
+    /// Building Quake 1's trees for collision.
     Hulls,
+    /// Working out the potentially visible set.
     Vis,
+    /// Baking the lightmaps.
     Light,
 }
 
 impl Stage {
+    /// One word in lower case, as a report has it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Brushes => "brushes",

@@ -20,6 +20,7 @@ pub struct Options {
     pub explorable: bool,
 }
 
+/// How closely to work out what can be seen from where. None of these hides what is in sight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum VisQuality {
@@ -32,6 +33,7 @@ pub enum VisQuality {
     Full,
 }
 
+/// How finely to bake the lightmaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum LightQuality {

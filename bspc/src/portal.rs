@@ -7,7 +7,8 @@ use world::{Id, Winding};
 
 use crate::cell::Cell;
 use crate::epsilon::CELL;
-use crate::tree::{Filling, Leaf, Node, Tree};
+use crate::fill::Filling;
+use crate::tree::{Leaf, Node, Tree};
 
 pub struct Portal {
     pub node: Id<Node>,

@@ -7,14 +7,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use formats::Diagnostic;
 use glam::DVec3;
-use world::{Contents, DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
+use world::{DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
 
 use crate::cell::Cell;
 use crate::csg::Solids;
 use crate::epsilon::IN_BRUSH;
-use crate::fill::{Fill, Substance};
-use crate::record::{Place, Reason, Teller};
-use crate::splitter::{Effort, Heuristic, Notes, Pick, Planes, Polygon, Recipe, Rule, Splitters};
+use crate::fill::Filling;
+use crate::record::{Place, Teller};
+use crate::splitter::{
+    Effort, Heuristic, Notes, Pick, Planes, Polygon, Reason, Recipe, Rule, Splitters,
+};
 use crate::{Observer, wafer};
 
 /// Open space between the brushes and the edge of the tree's box, where the outside flood starts.
@@ -57,36 +59,6 @@ pub struct Leaf {
     pub filling: Filling,
     pub center: DVec3,
     pub bounds: DBounds,
-}
-
-/// What the brushes that overlap in a leaf add up to.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Filling {
-    pub contents: Contents,
-    pub blocks_vis: bool,
-}
-
-impl Filling {
-    pub const SOLID: Self = Self { contents: Contents::SOLID, blocks_vis: true };
-
-    pub fn add(&mut self, fill: &Fill) {
-        self.contents |= fill.contents;
-        self.blocks_vis |= fill.seals() || fill.substance == Substance::VisBlocker;
-        // Engines compare a leaf's contents with solid, so nothing may be mixed into that.
-        for pure in [Contents::SOLID, Contents::SKY] {
-            if self.contents.contains(pure) {
-                self.contents = pure;
-            }
-        }
-    }
-
-    pub fn is_opaque(self) -> bool {
-        self.contents.intersects(Contents::SOLID | Contents::SKY)
-    }
-
-    pub fn seals(self) -> bool {
-        self.is_opaque() && self.blocks_vis
-    }
 }
 
 /// How a tree is to be built, and who is told of it.

@@ -61,6 +61,7 @@ pub struct Offer {
 pub struct LevelHash(pub(crate) [u8; 32]);
 
 impl LevelHash {
+    /// Hashes the bytes of a .bsp.
     pub fn of(file: &[u8]) -> Self {
         Self(Sha256::digest(file).into())
     }

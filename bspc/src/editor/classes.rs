@@ -15,6 +15,7 @@ const YES_OR_NO: &[(&str, &str)] = &[("-1", "Never"), ("0", "As usual"), ("1", "
 const OFF_OR_ON: &[(&str, &str)] = &[("0", "Off"), ("1", "On")];
 const DIRECTION: Key = number("angle", "", "Direction: a yaw, -1 for up or -2 for down");
 
+/// All of them, each after the classes whose keys it takes.
 #[rustfmt::skip]
 pub const CLASSES: &[Class] = &[
     base("Named", &[], &[name("targetname", "The name by which others set it off")]),

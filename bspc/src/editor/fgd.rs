@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::CLASSES;
 
+/// A kind of entity. It shows as its entry in an FGD.
 pub struct Class {
     pub name: &'static str,
     pub about: &'static str,
@@ -13,6 +14,7 @@ pub struct Class {
     keys: &'static [Key],
 }
 
+/// What an editor draws for a class.
 pub enum Shape {
     /// Only a set of keys for others to take.
     Base,
@@ -21,6 +23,7 @@ pub enum Shape {
     Point([i32; 3], [i32; 3], [u8; 3]),
 }
 
+/// A key that a class reads, or the meanings of the bits of its `spawnflags`.
 pub enum Key {
     Value { key: Text, kind: Text, default: Text, about: Text, choices: &'static [(Text, Text)] },
     Flags(&'static [(u32, Text)]),
@@ -29,6 +32,7 @@ pub enum Key {
 type Text = &'static str;
 
 impl Class {
+    /// The one in [`CLASSES`] with this name, in any case.
     pub fn named(name: &str) -> Option<&'static Self> {
         CLASSES.iter().find(|class| class.name.eq_ignore_ascii_case(name))
     }

@@ -6,9 +6,9 @@ use glam::DVec3;
 use world::{DPlane, Winding};
 
 use crate::Leak;
+use crate::basin::{Basin, Dam, Occupant};
 use crate::cell::Cell;
 use crate::epsilon::CELL;
-use crate::flood::{Basin, Dam, Occupant};
 use crate::tree::Tree;
 
 /// What the flood made of a leaf of the rough tree.
@@ -82,6 +82,7 @@ impl Flood {
         self.fates.iter().filter(|&&fate| counts(fate)).count()
     }
 
+    /// That of the rough tree's leaf at `point`.
     pub fn fate_at(&self, point: DVec3) -> Fate {
         self.fates[self.tree.leaf_at(point).index()]
     }

@@ -26,7 +26,7 @@ pub(crate) use self::event::Teller;
 pub use self::event::{Event, Place};
 pub use self::flood::{Fate, Flood};
 pub use self::subject::Subject;
-pub use crate::splitter::{Heuristic, Recipe, Score};
+pub use crate::splitter::{Candidate, Heuristic, Reason, Recipe, Score, Wall};
 
 /// The building of the world's tree, and what was found out with it.
 #[derive(Debug)]
@@ -68,6 +68,7 @@ pub enum Origin {
     Rebuilt,
 }
 
+/// A convex solid of the map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Brush {
     /// Each faces out.
@@ -75,13 +76,6 @@ pub struct Brush {
     pub contents: Contents,
     /// Its line in the map; 0 if that is not known.
     pub line: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Wall {
-    /// Faces the way that the polygon does: into the open.
-    pub plane: DPlane,
-    pub winding: Winding,
 }
 
 /// A node or a leaf.
@@ -120,36 +114,7 @@ pub struct Split {
     pub node: Option<Id<world::Node>>,
 }
 
-/// Why a node has its plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reason {
-    #[default]
-    Cheapest,
-    /// A person picked it.
-    Picked,
-    /// It is kept from an earlier tree, as it leads to a node whose plane was picked.
-    Kept,
-    /// The .bsp has it.
-    Stored,
-    /// The side of a brush crosses a cell that is too thin to hold a wall.
-    Wafer,
-}
-
-/// A plane that was tried.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Candidate {
-    pub plane: DPlane,
-    /// The largest wall on it. A plane that only halves the cell has none.
-    pub wall: Option<Winding>,
-    /// How many other planes would have walls in front of it, and behind it.
-    pub front: u32,
-    pub back: u32,
-    /// How many walls it would cut.
-    pub cuts: u32,
-    pub score: Score,
-}
-
+/// A cell that is split no further.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Leaf {

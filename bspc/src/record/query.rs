@@ -8,6 +8,7 @@ use crate::cell::Cell;
 use crate::epsilon::{CELL, ON_PLANE};
 
 impl Recording {
+    /// The split that made `part`, or `None` for the root.
     pub fn parent(&self, part: Part) -> Option<Id<Split>> {
         match part {
             Part::Split(split) => self.splits[split].parent,
@@ -42,6 +43,7 @@ impl Recording {
         }
     }
 
+    /// The leaf that `point` is in. One on a plane counts as in front of it.
     pub fn leaf_at(&self, point: DVec3) -> Id<Leaf> {
         let mut at = self.root;
         loop {

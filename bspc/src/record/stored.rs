@@ -12,10 +12,11 @@ use world::{Contents, DBounds, Id, Level, Table, Visibility, Winding};
 use super::{Brush, Place, Reason, Teller};
 use crate::cell::Cell;
 use crate::csg::Solids;
+use crate::fill::Filling;
 use crate::splitter::{
     Choice, Effort, Heuristic, Notes, Pick, Planes, Polygon, Role, Rule, Splitters,
 };
-use crate::tree::{self, Child, Filling, Leaf, Method, Node, Tree};
+use crate::tree::{self, Child, Leaf, Method, Node, Tree};
 use crate::{Observer, Options, Stage, VisQuality, brush, cluster, outline, portal, vis};
 
 /// A polygon with less area is a bevel's, or the noise of a file's `f32`.

@@ -24,6 +24,7 @@ enum Source {
 }
 
 impl Subject {
+    /// Finds the textures of `map` and shapes its brushes, as a compile starts by doing.
     pub fn of_map(
         map: &Map,
         search: &mut TextureSearch,

@@ -1,5 +1,6 @@
 //! Chooses the plane that cuts a cell, and divides the cell's polygons by it.
 
+mod notes;
 mod recipe;
 mod score;
 
@@ -8,11 +9,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use world::{DPlane, Side, Split, Winding};
 
+use self::notes::seam;
+pub use self::notes::{Candidate, Notes, Reason, Wall};
 pub use self::recipe::{Pick, Recipe};
 use self::score::Tally;
 pub use self::score::{Heuristic, Score};
 use crate::epsilon::ON_PLANE;
-use crate::record::{Candidate, Reason, Wall};
 
 /// With more planes than this in a cell, [`halving_planes`] are tried as well.
 const MANY_PLANES: usize = 24;
@@ -87,16 +89,6 @@ pub struct Rule<'a> {
     pub heuristic: Heuristic,
     /// A plane to take, whatever its score.
     pub pick: Option<&'a Pick>,
-}
-
-/// What went into a choice and what came of it. It is kept only while a compile is recorded.
-#[derive(Default)]
-pub struct Notes {
-    pub walls: usize,
-    pub candidates: Vec<Candidate>,
-    pub reason: Reason,
-    pub cuts: Vec<[DVec3; 2]>,
-    pub used: Vec<Winding>,
 }
 
 impl Choice {
@@ -306,16 +298,6 @@ impl Splitters {
 /// Equal planes that round apart here are still found to lie on one node later.
 fn plane_key(plane: DPlane) -> (IVec3, i64) {
     ((plane.normal * 1e8).round().as_ivec3(), (plane.dist * 1e4).round() as i64)
-}
-
-/// The edge of `part` along which `plane` has cut it off.
-fn seam(part: &Winding, plane: &DPlane) -> [DVec3; 2] {
-    let on_plane = || part.iter().copied().filter(|&point| plane.distance(point) <= ON_PLANE);
-    let furthest = |from: DVec3| {
-        on_plane().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from))).unwrap_or(from)
-    };
-    let end = furthest(on_plane().next().unwrap_or(part[0]));
-    [furthest(end), end]
 }
 
 /// For each axis, a plane through a corner that has about half of the polygons on either side.

@@ -24,6 +24,7 @@ pub struct Pick {
 }
 
 impl Recipe {
+    /// Leaves every plane to `heuristic`.
     pub fn by(heuristic: Heuristic) -> Self {
         Self { heuristic: Some(heuristic), picks: None }
     }

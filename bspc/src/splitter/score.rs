@@ -51,6 +51,7 @@ pub struct Score {
 }
 
 impl Score {
+    /// The sum of the parts, which is what planes are compared by.
     #[inline]
     pub fn total(&self) -> f32 {
         self.balance + self.cuts + self.slant + self.wall + self.hints + self.dice
@@ -101,9 +102,11 @@ impl Tally {
 }
 
 impl Heuristic {
+    /// With the standard one first.
     pub const ALL: [Self; 5] =
         [Self::Standard, Self::FewestCuts, Self::Balance, Self::LargestWall, Self::Random];
 
+    /// A word or two, for a table.
     pub fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",

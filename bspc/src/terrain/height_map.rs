@@ -79,6 +79,7 @@ impl HeightMap {
         }))
     }
 
+    /// Its samples, as a picture that can be saved.
     pub fn picture(&self) -> &ImageBuffer<Luma<u16>, Vec<u16>> {
         &self.0
     }

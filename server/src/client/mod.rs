@@ -88,6 +88,7 @@ struct Player {
     trail: Trail,
 }
 
+/// One player's end of a connection. It joins again whenever it has lost the server.
 pub struct Client {
     transport: Transport<Caller>,
     server: SocketAddr,

@@ -72,6 +72,7 @@ impl fmt::Display for Notice {
     }
 }
 
+/// The server of one level. [`run`](Self::run) it, or [`poll`](Self::poll) it from a loop of your own.
 pub struct Relay {
     transport: Transport<Doorman>,
     settings: Settings,
@@ -88,6 +89,7 @@ pub struct Relay {
 }
 
 impl Relay {
+    /// Opens a socket at `address`, where port 0 takes any that is free.
     pub fn bind(
         address: SocketAddr,
         hosted: Hosted,
@@ -122,6 +124,7 @@ impl Relay {
         })
     }
 
+    /// Where it listens, with the port that it got.
     pub fn address(&self) -> io::Result<SocketAddr> {
         self.transport.address()
     }

@@ -61,6 +61,7 @@ impl Sheet {
             || other_drawing(bytes).is_some()
     }
 
+    /// For a picture that is decoded already. A very large one is reduced.
     pub fn from_picture(picture: &RgbaImage) -> Self {
         let size = IVec2::new(picture.width() as i32, picture.height() as i32);
         let backdrop = backdrop(picture);

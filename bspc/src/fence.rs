@@ -1,0 +1,59 @@
+//! Fences in Quake 1, whose files and engines know nothing that is solid and can be seen through.
+
+use formats::{Diagnostic, Log};
+use world::{Contents, Entity, Id};
+
+use crate::brush::Brush;
+use crate::face::Faces;
+use crate::fill::{Fill, Substance};
+use crate::portal::Portals;
+use crate::tree::{Leaf, Tree};
+
+/// Other Quake 1 compilers take a world brush with a `{` texture for a wall, so a map may count on
+/// one to seal it. Makes all such brushes walls, and says whether there were any.
+pub fn wall_up(brushes: &mut [Brush], sources: &[Entity], log: &mut Log) -> bool {
+    let in_structure =
+        |brush: &Brush| !sources[brush.entity as usize].classname().starts_with("func_detail");
+    let is_fence =
+        |brush: &&mut Brush| brush.fill.substance == Substance::Fence && in_structure(brush);
+    let mut any = false;
+    for brush in brushes.iter_mut().filter(is_fence) {
+        (brush.fill, any) = (Fill::SOLID, true);
+        let message = "the level leaks through a fence, so this one is compiled as a wall";
+        let warning = Diagnostic::warning("fence-seals", message)
+            .at_line(brush.line)
+            .near(brush.bounds.center());
+        log.push(
+            warning.with_help("seal the level behind its fences, or make them func_detail_fence"),
+        );
+    }
+    any
+}
+
+/// A fence's leaves are written as solid, with no faces. So the floor beneath a fence is handed
+/// to the open leaves around it.
+pub fn show_through(tree: &Tree, portals: &Portals, faces: &mut Faces) {
+    let is_fence = |leaf: Id<Leaf>| tree.leaves[leaf].filling.contents.contains(Contents::WINDOW);
+    let mut stand_ins: Vec<_> =
+        tree.leaves.ids().map(|leaf| if is_fence(leaf) { vec![] } else { vec![leaf] }).collect();
+    let of_all = |leaves: &mut dyn Iterator<Item = Id<Leaf>>, stand_ins: &[Vec<Id<Leaf>>]| {
+        let mut all: Vec<_> = leaves.flat_map(|leaf| &stand_ins[leaf.index()]).copied().collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    };
+    // From the outside of a fence inwards, one layer of leaves at a time.
+    let mut fences: Vec<_> = tree.leaves.ids().filter(|&leaf| is_fence(leaf)).collect();
+    let mut before = 0;
+    while fences.len() != before {
+        let neighbours =
+            |&leaf: &Id<Leaf>| of_all(&mut portals.around(leaf).map(|(_, next)| next), &stand_ins);
+        let layer: Vec<_> = fences.iter().map(neighbours).collect();
+        fences.iter().zip(layer).for_each(|(leaf, found)| stand_ins[leaf.index()] = found);
+        before = fences.len();
+        fences.retain(|leaf| stand_ins[leaf.index()].is_empty());
+    }
+    for face in faces.faces.iter_mut().filter(|face| face.leaves.iter().copied().any(is_fence)) {
+        face.leaves = of_all(&mut face.leaves.iter().copied(), &stand_ins);
+    }
+}
