@@ -6,18 +6,7 @@ source .ci/lib.sh
 need chromium chromium
 need npm npm
 
-wasm=wasm32-unknown-unknown
-if [[ ! -d $(rustc --print target-libdir --target $wasm) ]]; then
-  if command -v micromamba >/dev/null; then
-    toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/halfspace/rust-wasm
-    [[ -d $toolchain/lib/rustlib/$wasm ]] ||
-      micromamba create --quiet --yes --prefix "$toolchain" --channel conda-forge rust=1.96 rust-std-$wasm=1.96
-    # Another compiler must not build over what this one has built.
-    export PATH="$toolchain/bin:$PATH" CARGO_TARGET_DIR="$PWD/target/wasm-toolchain"
-  else
-    rustup target add $wasm
-  fi
-fi
+cross_toolchain
 cargo web --no-serve
 
 npm ci --prefix engine/web --silent
