@@ -28,6 +28,8 @@ pub(super) struct Keeper {
     path: PathBuf,
     /// The fingerprint of the file as we last read or wrote it. Only that may be replaced unasked.
     base: String,
+    /// The document's edition that took in another program's changes. An earlier one lacks them.
+    theirs: u32,
     watch: Watch,
     state_folder: Option<PathBuf>,
     shelf: Shelf,
@@ -44,6 +46,7 @@ impl Keeper {
     pub fn new(path: PathBuf, file: Option<&[u8]>, state_folder: Option<PathBuf>) -> Self {
         Self {
             base: fingerprint(file),
+            theirs: 0,
             // It may have changed since it was read, so it is looked at once more.
             watch: Watch::new(vec![Stamp::absent(&path)]),
             shelf: Shelf::new(&path, state_folder.as_deref()),
@@ -145,17 +148,31 @@ impl Keeper {
                 .complain(error.in_file(&self.path).with_note("the map stays as it was here"));
         }
         document.mark_saved();
-        self.base = fingerprint(Some(file));
+        (self.base, self.theirs) = (fingerprint(Some(file)), document.edition);
         self.news
             .push(format!("Reloaded {}, which another program has changed", name_of(&self.path)));
+    }
+
+    /// The fingerprint of the file that `document` may replace unasked: of none, once it has been
+    /// undone to before a reload.
+    fn base_of(&self, document: &Document) -> String {
+        if document.edition < self.theirs { fingerprint(None) } else { self.base.clone() }
+    }
+
+    /// From now on `document` may replace the file that has this fingerprint.
+    fn allow(&mut self, document: &Document, base: String) {
+        (self.base, self.theirs) = (base, self.theirs.min(document.edition));
     }
 
     fn save(&mut self, document: &mut Document, desk: &mut Desk) {
         document.commit();
         let (bytes, name) = (document.to_bytes(), name_of(&self.path));
         let written = match self.read() {
-            Ok(Some(file)) if file != bytes && fingerprint(Some(&file)) != self.base => {
-                let text = format!("Another program has changed {name} since it was read.");
+            Ok(Some(file))
+                if file != bytes && fingerprint(Some(&file)) != self.base_of(document) =>
+            {
+                let text =
+                    format!("Another program has made changes to {name} that are not in yours.");
                 desk.question =
                     Some(Question { text, choices: vec![COPY, OVERWRITE, RELOAD, "Cancel"] });
                 self.matter = Some(Matter::Conflict(fingerprint(Some(&file))));
@@ -166,7 +183,7 @@ impl Keeper {
         match written {
             Ok(()) => {
                 document.mark_saved();
-                self.base = fingerprint(Some(&bytes));
+                self.allow(document, fingerprint(Some(&bytes)));
                 self.news.push(format!("Saved {name}"));
             }
             Err(error) => {
@@ -188,7 +205,7 @@ impl Keeper {
             (DISCARD, Some(Matter::Recovery(slot, _))) => slot.clear(),
             (OVERWRITE, Some(Matter::Conflict(theirs))) => {
                 // Leave is given for that version alone: one newer still is asked about again.
-                self.base = theirs;
+                self.allow(document, theirs);
                 self.save(document, desk);
             }
             (RELOAD, _) => match file::read(&self.path) {
@@ -229,7 +246,7 @@ impl Keeper {
             self.slot.take().into_iter().for_each(Slot::clear);
             self.kept = None;
         } else if self.kept.is_none_or(|(revision, _)| revision != document.revision()) {
-            let work = Work { base: self.base.clone(), map: document.to_bytes() };
+            let work = Work { base: self.base_of(document), map: document.to_bytes() };
             let result = self.shelf.keep(&work, &mut self.slot);
             let before = self.kept.replace((document.revision(), result.is_ok()));
             if let (Err(error), None | Some((_, true))) = (result, before) {

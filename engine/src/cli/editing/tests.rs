@@ -130,6 +130,30 @@ fn another_programs_changes_are_never_overwritten_unasked() {
 }
 
 #[test]
+fn a_reload_that_is_undone_is_not_overwritten_unasked() {
+    for crashes in [false, true] {
+        let folder = folder_with(MAP);
+        let mut open = Open::new(&folder);
+        fs::write(map_in(&folder), THEIRS).unwrap();
+        open.keeper.look_at_file(&mut open.document);
+        open.document.undo();
+        let mine = open.edit("1");
+        if crashes {
+            drop(open);
+            open = Open::new(&folder);
+            open.answer(RESTORE);
+        }
+        open.save();
+        assert_eq!(on_disk(&folder), THEIRS);
+        open.answer(OVERWRITE);
+        assert_eq!(on_disk(&folder), mine);
+        let mine = open.edit("2");
+        open.save();
+        assert_eq!(on_disk(&folder), mine, "it is asked only once");
+    }
+}
+
+#[test]
 fn a_change_made_while_the_question_is_open_is_asked_about_too() {
     let folder = folder_with(MAP);
     let mut open = Open::new(&folder);

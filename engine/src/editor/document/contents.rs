@@ -33,6 +33,8 @@ pub struct Contents {
     pub(super) style: Arc<Style>,
     pub(super) encoding: Encoding,
     pub(super) next_id: u32,
+    /// Which reading of the file it was edited from. A later one has a higher number.
+    pub edition: u32,
 }
 
 /// Items, sorted out so that each brush and entity can be asked whether it is among them.

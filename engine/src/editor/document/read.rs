@@ -51,6 +51,7 @@ impl Contents {
             style: Arc::new(style),
             encoding,
             next_id,
+            edition: first_id,
         })
     }
 
