@@ -65,17 +65,14 @@ impl App {
         editing.editor.flight.camera.fov = self.settings.get(Dial::FieldOfView);
     }
 
-    /// Whether the editor has taken the input. In play it takes only Ctrl+S.
-    pub(super) fn handle_in_editor(&mut self, input: Input, is_repeat: bool) -> bool {
-        let (held, is_shown) = (self.hands.held, self.is_editing());
-        let Some(Editing { editor, .. }) = self.editing.as_deref_mut() else { return false };
-        let ctrl = held.contains(Key::LeftCtrl) || held.contains(Key::RightCtrl);
+    /// Ctrl+S works in play, in the menu and in the explorer too. It says whether there is a map.
+    pub(super) fn save_map(&mut self, is_repeat: bool) -> bool {
+        self.editor_mut().map(|editor| editor.desk.wants_save |= !is_repeat).is_some()
+    }
+
+    pub(super) fn handle_in_editor(&mut self, input: Input, is_repeat: bool) {
+        let Some(Editing { editor, .. }) = self.editing.as_deref_mut() else { return };
         let key = if let Input::Press(key) = input { Some(key) } else { None };
-        if !is_shown {
-            let saves = ctrl && key == Some(Key::S) && !is_repeat;
-            editor.desk.wants_save |= saves;
-            return saves;
-        }
         // The game's keys may be bound to anything, so only the function keys keep their meaning.
         let is_function = |key: &Key| (Key::F1 as u8..=Key::F12 as u8).contains(&(*key as u8));
         let control = key.and_then(|key| self.settings.control(key)).filter(|&control| {
@@ -87,10 +84,9 @@ impl App {
             Some(Control::Edit | Control::Screenshot) if is_repeat => {}
             Some(Control::Edit) if editor.desk.question.is_none() => editor.wishes.push(Wish::Play),
             Some(Control::Screenshot) => self.requests.push(Request::Screenshot),
-            _ => editor.handle(input, held, is_repeat),
+            _ => editor.handle(input, self.hands.held, is_repeat),
         }
         self.grant_wishes();
-        true
     }
 
     pub(super) fn advance_editor(&mut self, elapsed: Duration) {

@@ -97,8 +97,7 @@ impl App {
             axis(Control::Jump, Control::Down),
         );
         let turn_right = f32::from(held.contains(Key::E)) - f32::from(held.contains(Key::Q));
-        let fast = held.contains(Key::LeftShift) || held.contains(Key::RightShift);
-        explorer.advance(seconds, Wish { way, turn_right, fast });
+        explorer.advance(seconds, Wish { way, turn_right, fast: held.modifiers().shift });
     }
 
     pub(super) fn draw_explorer(&mut self, canvas: &mut Canvas) {

@@ -70,7 +70,23 @@ impl KeySet {
         self.0 >> key as u32 & 1 != 0
     }
 
+    pub fn modifiers(self) -> Modifiers {
+        let either = |left, right| self.contains(left) || self.contains(right);
+        Modifiers {
+            ctrl: either(Key::LeftCtrl, Key::RightCtrl),
+            shift: either(Key::LeftShift, Key::RightShift),
+            alt: either(Key::LeftAlt, Key::RightAlt),
+        }
+    }
+
     pub fn set(&mut self, key: Key, down: bool) {
         self.0 = self.0 & !(1 << key as u32) | u128::from(down) << key as u32;
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    pub ctrl: bool,
+    pub shift: bool,
+    pub alt: bool,
 }

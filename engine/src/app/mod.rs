@@ -25,8 +25,8 @@ use self::company::Company;
 use self::controls::{Control, Hands};
 use self::editing::Editing;
 use self::hud::Hud;
-pub(crate) use self::input::KeySet;
 pub use self::input::{Input, Key};
+pub(crate) use self::input::{KeySet, Modifiers};
 use self::menu::{Choice, Menu, Page};
 use self::play::Play;
 use self::settings::Dial;
@@ -229,12 +229,14 @@ impl App {
             Input::Release(key) => self.hands.held.set(key, false),
             _ => {}
         }
-        let alt = held.contains(Key::LeftAlt) || held.contains(Key::RightAlt);
-        let is_for_game = self.menu.is_some()
-            || self.is_exploring()
+        let Modifiers { ctrl, alt, .. } = held.modifiers();
+        let is_for_app = self.menu.is_some()
             || alt && input == Input::Press(Key::Enter)
             || self.company.is_typing();
-        if !is_for_game && self.handle_in_editor(input, is_repeat) {
+        if self.is_editing() && !is_for_app {
+            return self.handle_in_editor(input, is_repeat);
+        }
+        if ctrl && input == Input::Press(Key::S) && self.save_map(is_repeat) {
             return;
         }
         match input {

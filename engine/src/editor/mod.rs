@@ -43,7 +43,7 @@ use self::picture::{Picture, Shot, Shows};
 use self::scene::Scene;
 use self::selection::Selection;
 use self::tool::Tool;
-use crate::app::KeySet;
+use crate::app::{KeySet, Modifiers};
 use crate::game::EYE_HEIGHT;
 use crate::game::cast::Keys;
 use crate::ui::{Painter, Rect};
@@ -59,13 +59,6 @@ pub(crate) enum Wish {
     Play,
     Menu,
     Say(String),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Modifiers {
-    ctrl: bool,
-    shift: bool,
-    alt: bool,
 }
 
 pub(crate) struct Editor {
@@ -156,12 +149,7 @@ impl Editor {
 
     /// `held` are the keys that are down, with this input counted in.
     pub fn handle(&mut self, input: Input, held: KeySet, is_repeat: bool) {
-        let either = |left, right| held.contains(left) || held.contains(right);
-        let modifiers = Modifiers {
-            ctrl: either(Key::LeftCtrl, Key::RightCtrl),
-            shift: either(Key::LeftShift, Key::RightShift),
-            alt: either(Key::LeftAlt, Key::RightAlt),
-        };
+        let modifiers = held.modifiers();
         self.catch_up();
         if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
             self.pointer_moved(Vec2::ZERO);

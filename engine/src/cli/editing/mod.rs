@@ -96,7 +96,7 @@ impl Editing {
     /// Closes the editor. Unsaved work is left in the recovery file, and the words that it gives say so.
     fn end(mut self, app: &mut App) -> Option<String> {
         let editor = app.editor_mut()?;
-        editor.document.commit();
+        editor.rest();
         let note = self.keeper.leave(&mut editor.document, &mut editor.desk);
         app.close_editor();
         print_log(note.as_slice(), false);

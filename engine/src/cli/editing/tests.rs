@@ -198,6 +198,21 @@ fn unsaved_work_is_offered_until_it_is_saved_or_discarded() {
 }
 
 #[test]
+fn a_value_that_is_being_typed_when_the_editor_closes_is_kept() {
+    let folder = folder_with(MAP);
+    let mut start = Start::named(Some(map_in(&folder)), &library()).unwrap();
+    start.state_folder = Some(folder.path().join("state"));
+    let mut app = App::new(Default::default(), render::Settings::default());
+    let editing = Editing::begin(start, None, &library(), compile_pool().unwrap(), &mut app);
+    app.editor_mut().unwrap().begin_value("message");
+    app.handle(crate::Input::Text('a'));
+    editing.end(&mut app);
+    let mut open = Open::new(&folder);
+    open.answer(RESTORE);
+    assert!(open.text().contains("\"message\" \"a\""));
+}
+
+#[test]
 fn restored_work_does_not_overwrite_what_was_saved_since() {
     let folder = folder_with(MAP);
     Open::new(&folder).edit("1");

@@ -186,6 +186,17 @@ fn f5_waits_for_the_compile_then_plays_from_the_camera_and_comes_back() {
 }
 
 #[test]
+fn ctrl_s_saves_from_the_menu_and_from_the_explorer() {
+    for key in [Key::Escape, Key::F4] {
+        let mut user = User::in_room();
+        user.compile();
+        user.tap(&[Key::F5, key]);
+        user.chord(&[Key::LeftCtrl, Key::S]);
+        assert!(!user.app.wants_mouse() && user.editor().desk.wants_save);
+    }
+}
+
+#[test]
 fn play_from_outside_the_level_begins_inside_it() {
     let mut user = User::in_room();
     user.compile();

@@ -4,6 +4,12 @@ use super::*;
 use crate::editor::desk::Question;
 use crate::editor::panels::Target;
 
+impl Editor {
+    pub fn begin_value(&mut self, key: &str) {
+        self.perform(value_of(key));
+    }
+}
+
 fn value_of(key: &str) -> Action {
     Action::Type(Target::Value(key.into()))
 }
