@@ -4,7 +4,7 @@ use bspc::editor::{Class, Shape};
 use glam::{DAffine3, DVec2, DVec3};
 use world::{DBounds, Entity};
 
-use super::document::{self, Brush, Edit, EntityId, Item};
+use super::document::{Edit, EntityId, Item};
 use super::panels::{Tab, Target};
 use super::pick::{nearest_axis, snap};
 use super::picture::Shows;
@@ -211,6 +211,10 @@ impl Editor {
         matches!(item, Item::Entity(id) if self.document.entity(id).is_some_and(|it| it.is_point()))
     }
 
+    pub(super) fn is_locked(&self, item: Item) -> bool {
+        self.scene.entity_of(item).is_some_and(|id| self.document.is_locked(id))
+    }
+
     fn is_structure(&self, item: Item) -> bool {
         self.document.entity_of(item).is_some_and(|thing| thing.is_structure())
     }
@@ -267,33 +271,11 @@ impl Editor {
         }
     }
 
-    /// Replaces a box by a floor, a ceiling and four walls, each as thick as the grid.
     fn hollow(&mut self, items: &[Item]) {
-        let brush = match *items {
-            [Item::Brush(id)] => self.scene.solid(id).map(|solid| &*solid.brush),
-            _ => None,
-        };
-        let is_box = |it: &&Brush| it.sides.iter().all(|side| side.plane.axis().is_some());
-        let Some(brush) = brush.filter(is_box) else {
-            return self.say("Only one upright box can be hollowed");
-        };
-        if brush.bounds.size().min_element() <= 2.0 * self.grid {
-            return self.say("This box is too small for walls as thick as the grid");
+        match *items {
+            [Item::Brush(brush)] => self.apply_all(&[Edit::Hollow { brush, thickness: self.grid }]),
+            _ => self.say("Select one box to hollow"),
         }
-        let (mut rest, texture) = (brush.bounds, &brush.faces[0].texture);
-        let mut edits = vec![Edit::Delete { items: items.to_vec() }];
-        for axis in [2, 0, 1] {
-            let (mut low, mut high) = (rest, rest);
-            rest.min[axis] += self.grid;
-            rest.max[axis] -= self.grid;
-            (low.max[axis], high.min[axis]) = (rest.min[axis], rest.max[axis]);
-            edits.extend([low, high].map(|bounds| Edit::AddBrush {
-                shape: document::Shape::Box,
-                bounds,
-                texture: texture.clone(),
-            }));
-        }
-        self.apply_all(&edits);
     }
 
     fn choose_class(&mut self, class: &'static str) {
@@ -333,7 +315,7 @@ impl Editor {
         let place = message.place.map(|place| DBounds::around([place]));
         if let Some(bounds) = place.or(item.and_then(|item| self.scene.bounds(item))) {
             self.flight.frame(bounds.as_f32());
-            self.selection = Selection::new(item);
+            self.selection = Selection::new(item.filter(|&item| !self.is_locked(item)));
         }
     }
 }

@@ -164,6 +164,7 @@ impl Editor {
         let item = self.object_at(&Ray::through(&self.lens(), at)).map(|hit| hit.item);
         match (&self.tool, item) {
             (Tool::Place(keys), _) => self.place(keys.clone()),
+            (_, Some(item)) if self.is_locked(item) => self.say("That is in a locked layer"),
             (Tool::Link, Some(item)) => self.link_to(item),
             (Tool::Link, None) => {}
             (_, Some(face @ Item::Face(..))) if self.modifiers.alt => {
@@ -183,9 +184,6 @@ impl Editor {
     fn select(&mut self, item: Item, is_double: bool) {
         let by_face = self.picks_faces();
         let mut items = self.picked(item, by_face);
-        if items.is_empty() {
-            return self.say("That is in a locked layer");
-        }
         match (item, self.scene.solid_of(item)) {
             (Item::Face(id, _), Some(solid)) if by_face && is_double => {
                 items = solid.brush.sides.iter().map(|side| Item::Face(id, side.face)).collect()
@@ -197,7 +195,7 @@ impl Editor {
             (Item::Face(id, _), _) if is_double => items = vec![Item::Brush(id)],
             _ if is_double => items = vec![item],
             _ if items.len() > 1 => self.say("This is a group: a double-click selects one member"),
-            _ if matches!(items[0], Item::Entity(_)) => self.panels.open(Tab::Keys),
+            _ if matches!(items[..], [Item::Entity(_)]) => self.panels.open(Tab::Keys),
             _ => {}
         }
         match self.modifiers.ctrl {

@@ -227,7 +227,7 @@ impl Editor {
         let version = self.scene.version;
         self.scene.follow(&self.document, self.desk.compiled.as_ref(), &mut self.assets);
         if version != self.scene.version && self.gesture.is_none() {
-            self.selection.retain(|item| self.scene.bounds(item).is_some());
+            self.selection.retain(|item| self.scene.has(item));
         }
     }
 

@@ -152,6 +152,12 @@ impl Scene {
         }
     }
 
+    /// A group is there even if it has no brush of its own, and so no bounds.
+    pub fn has(&self, item: Item) -> bool {
+        matches!(item, Item::Entity(id) if self.entity_bounds.contains_key(&id))
+            || self.bounds(item).is_some()
+    }
+
     pub fn bounds_of(&self, items: &[Item]) -> Option<DBounds> {
         items.iter().filter_map(|&item| self.bounds(item)).reduce(DBounds::union)
     }

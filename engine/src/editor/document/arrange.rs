@@ -1,5 +1,7 @@
 //! Edits that add, copy and remove brushes and entities, and move brushes between entities.
 
+use std::sync::Arc;
+
 use formats::map::{MapBrush, MapFace};
 use glam::{DVec2, DVec3};
 use world::{DBounds, Entity};
@@ -29,7 +31,40 @@ impl Contents {
         if brush.is_sliver() {
             return Err(Refusal::new("The brush would be too thin"));
         }
-        self.give(self.world_id()?, vec![brush])
+        let home = self.spare_layer().map_or(self.world_id(), |layer| Ok(layer.id))?;
+        self.give(home, vec![brush])
+    }
+
+    /// Each wall is a copy of the box with its faces moved, so it keeps their textures and flags.
+    pub(super) fn hollow(&mut self, id: BrushId, thickness: f64) -> Result<Vec<Item>, Refusal> {
+        let (owner, brush) = self.brushes().find(|it| it.1.id == id).ok_or_else(Refusal::gone)?;
+        let (owner, brush) = (owner.id, brush.clone());
+        if brush.sides.len() != 6 || brush.sides.iter().any(|side| side.plane.axis().is_none()) {
+            return Err(Refusal::new("Only an upright box can be hollowed"));
+        }
+        if brush.bounds.size().min_element() <= 2.0 * thickness {
+            return Err(Refusal::new("This box is too small for walls as thick as the grid"));
+        }
+        let (mut rest, mut walls) = (brush.bounds, Vec::new());
+        for axis in [2, 0, 1] {
+            let (mut low, mut high) = (rest, rest);
+            rest.min[axis] += thickness;
+            rest.max[axis] -= thickness;
+            (low.max[axis], high.min[axis]) = (rest.min[axis], rest.max[axis]);
+            for wall in [low, high] {
+                let mut faces = brush.faces.clone();
+                for side in &brush.sides {
+                    let out = side.plane.normal;
+                    let reach = |it: DBounds| out.dot(it.min).max(out.dot(it.max));
+                    let step = out * (reach(wall) - reach(brush.bounds));
+                    faces[side.face].points.iter_mut().for_each(|point| *point += step);
+                }
+                let wall = Arc::unwrap_or_clone(brush.with_faces(&faces)?);
+                walls.push(Brush { id: BrushId(self.new_id()), ..wall });
+            }
+        }
+        self.remove_brushes(&self.choose(&[Item::Brush(id)]))?;
+        self.give(owner, walls)
     }
 
     /// A brush in the file's own dialect, which no entity has yet.
@@ -93,14 +128,13 @@ impl Contents {
         let brushes = leaving.flat_map(|thing| choice.brushes_of(thing));
         let brushes: Vec<Brush> = brushes.map(|brush| Brush::clone(brush)).collect();
         choice = Choice { brushes: brushes.iter().map(|it| it.id).collect(), ..Choice::default() };
+        self.remove_brushes(&choice)?;
         let made = match home {
             Some(home) => {
-                self.remove_brushes(&choice)?;
                 self.give(home, brushes)?;
                 all
             }
             None => {
-                self.remove_brushes(&choice)?;
                 let keys = holder.iter().fold(keys.clone(), |keys, holder| holder.adopt(keys));
                 vec![Item::Entity(self.add_entity(&keys, brushes)?)]
             }

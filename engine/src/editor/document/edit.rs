@@ -28,6 +28,11 @@ pub enum Edit {
         face: usize,
         by: f64,
     },
+    /// Replaces a box by a floor, a ceiling and four walls.
+    Hollow {
+        brush: BrushId,
+        thickness: f64,
+    },
     Duplicate {
         items: Vec<Item>,
     },
@@ -140,6 +145,7 @@ impl Edit {
             Self::Transform { .. } => "scale",
             Self::AddBrush { .. } => "add a brush",
             Self::MoveFace { .. } => "move a face",
+            Self::Hollow { .. } => "hollow",
             Self::Duplicate { .. } => "duplicate",
             Self::Delete { .. } => "delete",
             Self::SetTexture { .. } => "set a texture",
@@ -165,6 +171,7 @@ impl Edit {
             Self::MoveFace { brush, face, by } => {
                 map.move_face(*brush, *face, *by).map(|()| vec![Item::Face(*brush, *face)])
             }
+            Self::Hollow { brush, thickness } => map.hollow(*brush, *thickness),
             Self::Duplicate { items } => map.duplicate(items),
             Self::Delete { items } => map.delete(items).map(|()| Vec::new()),
             Self::SetTexture { items, texture } => {
@@ -173,7 +180,9 @@ impl Edit {
             Self::Align { faces, shift, scale, turn } => {
                 map.align(faces, *shift, *scale, *turn).map(|()| faces.clone())
             }
-            Self::AddEntity { keys } => map.add_entity(keys, Vec::new()).map(|id| whole(&[id])),
+            Self::AddEntity { keys } => {
+                map.add_entity(&map.in_open_layer(keys.clone()), Vec::new()).map(|id| whole(&[id]))
+            }
             Self::MakeEntity { keys, items } => map.make_entity(keys, items),
             Self::SetKey { entities, key, value } => {
                 entities.iter().try_for_each(|&id| map.set_key(id, key, Some(value)))?;

@@ -60,6 +60,23 @@ impl Contents {
         self.layer_says(id, "_tb_layer_hidden")
     }
 
+    /// Whether the entity's layer is neither locked nor hidden.
+    pub(super) fn is_open(&self, id: EntityId) -> bool {
+        !self.is_locked(id) && !self.is_hidden(id)
+    }
+
+    /// Where new things go while the default layer is locked or hidden.
+    pub(super) fn spare_layer(&self) -> Option<&Arc<Thing>> {
+        self.world().filter(|world| !self.is_open(world.id))?;
+        let is_compiled = |id| !self.layer_says(id, "_tb_layer_omit_from_export");
+        self.entities().find(|it| it.is_layer() && self.is_open(it.id) && is_compiled(it.id))
+    }
+
+    /// `keys`, for an entity that is new to the map.
+    pub(super) fn in_open_layer(&self, keys: Entity) -> Entity {
+        self.spare_layer().iter().fold(keys, |keys, layer| layer.adopt(keys))
+    }
+
     fn layer_says(&self, id: EntityId, key: &str) -> bool {
         let says = |layer: &Thing| layer.keys.number(key).is_some_and(|value| value != 0.0);
         let Some(thing) = self.entity(id) else { return false };

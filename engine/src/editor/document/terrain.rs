@@ -223,7 +223,7 @@ impl Contents {
                 brushes.push(self.new_brush(&column(top.clone(), &top, bounds.min.z))?);
             }
         }
-        let keys = Entity::new("func_detail").with("_name", "terrain");
+        let keys = self.in_open_layer(Entity::new("func_detail").with("_name", "terrain"));
         Ok(vec![Item::Entity(self.add_entity(&keys, brushes)?)])
     }
 
@@ -238,10 +238,12 @@ impl Contents {
         let is_near = |thing: &Thing, brush: &Brush| {
             brush.bounds.touches(reach) && Prism::of(brush).is_some_and(|it| it.is_land(thing))
         };
-        let has_land = |thing: &Thing| thing.brushes.iter().any(|brush| is_near(thing, brush));
+        let has_land = |thing: &Thing| {
+            thing.brushes.iter().any(|brush| is_near(thing, brush)) && self.is_open(thing.id)
+        };
         let lands: Vec<_> = self.entities().filter(|thing| has_land(thing)).cloned().collect();
         if lands.is_empty() || radius <= 0.0 {
-            return Err(Refusal::new("There is no terrain here"));
+            return Err(Refusal::new("There is no terrain here, or its layer is locked"));
         }
         for land in lands {
             let mut mesh = Mesh::of(&land);

@@ -1,6 +1,7 @@
 //! The editor, driven through the app as a window drives it. The map is [`Document::room`]: inside,
 //! it runs from (-256 -256 0) to (256 256 192).
 
+mod layers;
 mod panels;
 mod picture;
 mod tools;

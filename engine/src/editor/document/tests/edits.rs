@@ -181,3 +181,18 @@ fn another_version_of_the_file_keeps_the_ids_of_what_is_the_same() {
 fn a_new_map_is_for_the_game_that_has_our_palette() {
     assert_eq!(Document::room().game(), world::Game::Quake2);
 }
+
+#[test]
+fn the_walls_of_a_hollowed_box_keep_its_textures_and_its_entity() {
+    let mut document = open(SAMPLE);
+    let (_, old) = document.brushes().next().unwrap();
+    let looks = |brush: &Brush| -> Vec<_> {
+        brush.faces.iter().map(|face| (face.texture.clone(), face.projection)).collect()
+    };
+    let (cube, expected) = (old.id, looks(old));
+    let items = vec![Item::Brush(cube)];
+    document.apply(&Edit::MakeEntity { keys: Entity::new("func_detail"), items }).unwrap();
+    document.apply(&Edit::Hollow { brush: cube, thickness: 8.0 }).unwrap();
+    let walls = &document.entities().last().unwrap().brushes;
+    assert!(walls.len() == 6 && walls.iter().all(|wall| looks(wall) == expected));
+}
