@@ -54,6 +54,10 @@ pub(super) enum Action {
     Model(String),
     SetKey(String, String),
     RemoveKey(String),
+    Flag {
+        bit: u32,
+        on: bool,
+    },
     Open(Tab),
     TogglePanel,
     ToggleInUse,
@@ -137,7 +141,7 @@ impl Editor {
             Action::Show(shows) => self.shows = shows,
             Action::Texture(texture) => {
                 self.texture.clone_from(&texture);
-                if items.iter().any(|&item| !self.is_point(item)) {
+                if items.iter().any(|&item| self.point(item).is_none()) {
                     self.apply(&Edit::SetTexture { items, texture });
                 }
             }
@@ -154,6 +158,9 @@ impl Editor {
             }
             Action::RemoveKey(key) => {
                 self.apply(&Edit::RemoveKey { entities: self.chosen_entities(), key });
+            }
+            Action::Flag { bit, on } => {
+                self.apply(&Edit::SetFlag { entities: self.chosen_entities(), bit, on });
             }
             Action::Open(tab) => self.panels.open(tab),
             Action::TogglePanel => self.panels.is_folded ^= true,
@@ -181,7 +188,9 @@ impl Editor {
                 (ahead * step.x + left * step.y + DVec3::Z * step.z) * self.grid,
             ),
             Action::Turn(degrees) => about(self.pivot(bounds), turn(2, degrees)),
-            Action::Mirror => about(bounds.center(), DAffine3::from_scale(1.0 - 2.0 * left.abs())),
+            Action::Mirror => {
+                about(self.middle_of(&items), DAffine3::from_scale(1.0 - 2.0 * left.abs()))
+            }
             Action::Duplicate => return self.duplicate(items, -left * self.grid),
             Action::Hollow => return self.hollow(&items),
             Action::Delete => return self.apply_all(&[Edit::Delete { items }]),
@@ -201,14 +210,24 @@ impl Editor {
         ))
     }
 
-    /// The keys of the selection, if it is one point entity.
-    pub(super) fn lone_point(&self) -> Option<&Entity> {
-        let &[Item::Entity(id)] = self.selection.items() else { return None };
-        self.document.entity(id).filter(|thing| thing.is_point()).map(|thing| &thing.keys)
+    /// A point entity counts by its origin, since a mirror about a model's box would leave the grid.
+    fn middle_of(&self, items: &[Item]) -> DVec3 {
+        let bounds = |&item: &Item| match self.point(item) {
+            Some(keys) => Some(DBounds::around([keys.origin().unwrap_or_default()])),
+            None => self.scene.bounds(item),
+        };
+        items.iter().filter_map(bounds).fold(DBounds::EMPTY, DBounds::union).center()
     }
 
-    fn is_point(&self, item: Item) -> bool {
-        matches!(item, Item::Entity(id) if self.document.entity(id).is_some_and(|it| it.is_point()))
+    /// The keys of the selection, if it is one point entity.
+    pub(super) fn lone_point(&self) -> Option<&Entity> {
+        let &[item] = self.selection.items() else { return None };
+        self.point(item)
+    }
+
+    fn point(&self, item: Item) -> Option<&Entity> {
+        let Item::Entity(id) = item else { return None };
+        self.document.entity(id).filter(|thing| thing.is_point()).map(|thing| &thing.keys)
     }
 
     pub(super) fn is_locked(&self, item: Item) -> bool {
@@ -281,7 +300,7 @@ impl Editor {
     fn choose_class(&mut self, class: &'static str) {
         let items = self.selection.items().to_vec();
         let has_brushes =
-            self.selection.has_objects() && items.iter().all(|&item| !self.is_point(item));
+            self.selection.has_objects() && items.iter().all(|&item| self.point(item).is_none());
         // A door that has just been drawn is still selected, and the next class is not meant for it.
         let are_loose = items.iter().all(|item| matches!(item, Item::Brush(_)));
         match Class::named(class).map(|class| &class.shape) {

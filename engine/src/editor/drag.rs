@@ -291,6 +291,10 @@ impl Editor {
     }
 
     pub(super) fn finish_drag(&mut self, drag: Drag) {
+        // A Ctrl+click that slips must not leave a copy that lies unseen on its original.
+        if matches!(drag.kind, Kind::Move) && snap(drag.offset, self.grid) == DVec3::ZERO {
+            return self.abandon();
+        }
         let (Kind::Draw { form, out, .. }, Some(Edit::AddBrush { bounds, .. })) =
             (drag.kind, drag.edit)
         else {

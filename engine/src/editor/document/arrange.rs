@@ -106,6 +106,14 @@ impl Contents {
         })
     }
 
+    pub(super) fn set_flag(&mut self, id: EntityId, bit: u32, on: bool) -> Result<(), Refusal> {
+        self.change(id, |thing, style| {
+            let old = thing.keys.number("spawnflags").unwrap_or(0.0) as u32;
+            let new = if on { old | bit } else { old & !bit };
+            if new == old { Ok(()) } else { thing.set("spawnflags", &new.to_string(), style) }
+        })
+    }
+
     pub(super) fn make_entity(
         &mut self,
         keys: &Entity,

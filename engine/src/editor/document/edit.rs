@@ -67,6 +67,12 @@ pub enum Edit {
         entities: Vec<EntityId>,
         key: String,
     },
+    /// Sets or clears one of the `spawnflags`, and leaves each entity its others.
+    SetFlag {
+        entities: Vec<EntityId>,
+        bit: u32,
+        on: bool,
+    },
     /// Makes one entity the `target` of another, and names it if need be.
     Link {
         from: EntityId,
@@ -142,6 +148,7 @@ impl Edit {
         match self {
             Self::Transform { by, .. } if by.matrix3 == DAffine3::IDENTITY.matrix3 => "move",
             Self::Transform { by, .. } if (by.matrix3.determinant() - 1.0).abs() < 1e-9 => "rotate",
+            Self::Transform { by, .. } if by.matrix3.determinant() < 0.0 => "mirror",
             Self::Transform { .. } => "scale",
             Self::AddBrush { .. } => "add a brush",
             Self::MoveFace { .. } => "move a face",
@@ -151,7 +158,7 @@ impl Edit {
             Self::SetTexture { .. } => "set a texture",
             Self::Align { .. } => "align a texture",
             Self::AddEntity { .. } | Self::MakeEntity { .. } => "add an entity",
-            Self::SetKey { .. } => "set a key",
+            Self::SetKey { .. } | Self::SetFlag { .. } => "set a key",
             Self::RemoveKey { .. } => "remove a key",
             Self::Link { .. } => "link",
             Self::SetSolid { .. } => "mark as collidable or not",
@@ -190,6 +197,10 @@ impl Edit {
             }
             Self::RemoveKey { entities, key } => {
                 entities.iter().try_for_each(|&id| map.set_key(id, key, None))?;
+                Ok(whole(entities))
+            }
+            Self::SetFlag { entities, bit, on } => {
+                entities.iter().try_for_each(|&id| map.set_flag(id, *bit, *on))?;
                 Ok(whole(entities))
             }
             Self::Link { from, to } => map.link(*from, *to).map(|()| whole(&[*from])),

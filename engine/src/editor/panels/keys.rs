@@ -118,15 +118,14 @@ impl Editor {
         }
         if class == "misc_model" || !owner.is_point() && !class.starts_with("trigger_") {
             let (solid, visible) = (self.document.is_solid(first), self.document.is_visible(first));
-            let tick = |is_on, name| format!("{} {name}", if is_on { '☑' } else { '☐' });
             buttons.extend([
                 Button::new(
-                    tick(solid, "Collidable"),
+                    ticked(solid, "Collidable"),
                     Action::Solid(!solid),
                     "It stops the player",
                 ),
                 Button::new(
-                    tick(!visible, "Invisible"),
+                    ticked(!visible, "Invisible"),
                     Action::Visible(!visible),
                     "Play does not draw it",
                 ),
@@ -134,6 +133,10 @@ impl Editor {
         }
         buttons
     }
+}
+
+fn ticked(is_on: bool, name: &str) -> String {
+    format!("{} {name}", if is_on { '☑' } else { '☐' })
 }
 
 /// The keys that are set, then the one being added, then those that the class also knows.
@@ -225,10 +228,9 @@ impl Column<'_> {
         for key in class.all_keys() {
             let Key::Flags(bits) = key else { continue };
             for &(bit, about) in *bits {
-                let (place, flags) = (self.row(), (now ^ bit).to_string());
-                self.cell(painter, place, Action::SetKey("spawnflags".into(), flags), "");
-                let tick = if now & bit != 0 { '☑' } else { '☐' };
-                self.write(painter, place, WHITE, &format!("{tick} {about}"));
+                let (place, is_on) = (self.row(), now & bit != 0);
+                self.cell(painter, place, Action::Flag { bit, on: !is_on }, "");
+                self.write(painter, place, WHITE, &ticked(is_on, about));
             }
         }
     }

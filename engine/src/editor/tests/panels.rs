@@ -23,7 +23,7 @@ fn a_light_is_placed_clear_of_the_floor_and_its_keys_are_edited() {
     user.type_in("450");
     user.press(value_of("_color"));
     user.press(Action::SetKey("_color".into(), "255 150 60".into()));
-    user.press(Action::SetKey("spawnflags".into(), "1".into()));
+    user.press(Action::Flag { bit: 1, on: true });
     user.press(Action::Type(Target::NewKey));
     user.type_in("note");
     user.type_in("größer");
@@ -105,4 +105,16 @@ fn a_question_stops_all_else_until_it_is_answered() {
     assert_eq!(user.editor().desk.answer.take(), Some(0));
     user.chord(&[Key::Escape]);
     assert_eq!(user.editor().desk.answer, Some(1));
+}
+
+#[test]
+fn a_flag_that_is_ticked_for_several_leaves_each_its_others() {
+    let mut user = User::in_room();
+    user.add("light");
+    user.click(dvec3(30.0, -50.0, 0.0));
+    user.editor().perform(Action::SetKey("spawnflags".into(), "256".into()));
+    user.holding(&[Key::LeftCtrl], |user| user.click(dvec3(-8.0, 0.0, 128.0)));
+    user.press(Action::Flag { bit: 1, on: true });
+    let map = user.map();
+    assert_eq!([2, 3].map(|at| map.entities[at].keys.get("spawnflags")), [Some("1"), Some("257")]);
 }

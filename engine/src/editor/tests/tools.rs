@@ -161,3 +161,22 @@ fn land_is_laid_raised_smoothed_and_lowered() {
     (0..3).for_each(|_| user.chord(&[Key::LeftCtrl, Key::Z]));
     assert_eq!(peak(&mut user), 32.0, "a stroke is one step");
 }
+
+#[test]
+fn a_copy_that_is_not_moved_is_not_made() {
+    let mut user = User::with_cube();
+    user.holding(&[Key::LeftCtrl], |user| user.drag(TOP, TOP + DVec3::Y * 6.0));
+    assert_eq!(user.built().len(), 1);
+}
+
+#[test]
+fn a_mirror_swaps_left_and_right_and_keeps_to_the_grid() {
+    let mut user = User::with_cube();
+    user.add("light");
+    user.click(dvec3(32.0, -64.0, 0.0));
+    user.holding(&[Key::LeftCtrl], |user| user.click(TOP));
+    user.chord(&[Key::LeftCtrl, Key::F]);
+    assert_eq!(user.built(), [cuboid([0, -64, 0], [64, 0, 64])]);
+    assert_eq!(user.last("light").get("origin"), Some("32 64 32"));
+    assert_eq!(user.editor().document.undo(), Some("mirror"));
+}
