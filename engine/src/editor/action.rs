@@ -162,7 +162,10 @@ impl Editor {
             Action::Flag { bit, on } => {
                 self.apply(&Edit::SetFlag { entities: self.chosen_entities(), bit, on });
             }
-            Action::Open(tab) => self.panels.open(tab),
+            Action::Open(tab) => {
+                self.desk.wants_search |= matches!(tab, Tab::Models | Tab::Textures);
+                self.panels.open(tab);
+            }
             Action::TogglePanel => self.panels.is_folded ^= true,
             Action::ToggleInUse => self.panels.only_in_use ^= true,
             Action::Help => self.panels.shows_help ^= true,
@@ -304,7 +307,7 @@ impl Editor {
         // A door that has just been drawn is still selected, and the next class is not meant for it.
         let are_loose = items.iter().all(|item| matches!(item, Item::Brush(_)));
         match Class::named(class).map(|class| &class.shape) {
-            _ if class == "misc_model" => self.panels.open(Tab::Models),
+            _ if class == "misc_model" => self.perform(Action::Open(Tab::Models)),
             Some(Shape::Point(..)) => self.tool = Tool::Place(Entity::new(class)),
             _ if has_brushes && (are_loose || class == "worldspawn") => {
                 if let Some(texture) = self.texture_of_class(class) {

@@ -90,7 +90,7 @@ pub(super) struct Assets {
     wads: String,
     palette: Palette,
     swatches: FxHashMap<String, Arc<Swatch>>,
-    models: FxHashMap<String, Option<Arc<Model>>>,
+    models: FxHashMap<String, Result<Arc<Model>, &'static str>>,
     texture_names: Option<Vec<String>>,
     model_names: Option<Vec<String>>,
 }
@@ -125,6 +125,16 @@ impl Assets {
         are_new
     }
 
+    /// Forgets what was missing. A search reads each folder only once, so it takes a new one.
+    pub fn look_again(&mut self, search: TextureSearch) {
+        self.search = search;
+        self.search.add_wads(&self.wads, &mut Log::default());
+        self.palette = self.search.palette(self.game, &mut Log::default());
+        self.swatches.retain(|_, swatch| !swatch.is_missing);
+        self.models.retain(|_, model| model.is_ok());
+        (self.texture_names, self.model_names) = (None, None);
+    }
+
     pub fn has_read_texture(&self, name: &str) -> bool {
         self.swatches.contains_key(name)
     }
@@ -147,10 +157,12 @@ impl Assets {
         swatch
     }
 
-    pub fn model(&mut self, name: &str) -> Option<Arc<Model>> {
+    /// Or else, in a word or two, why not.
+    pub fn model(&mut self, name: &str) -> Result<Arc<Model>, &'static str> {
         if !self.models.contains_key(name) {
             let mesh = model::find(name, &mut self.search, &mut Log::default());
-            let model = mesh.and_then(Result::ok).map(|mesh| Model {
+            let mesh = mesh.map_or(Err("not found"), |mesh| mesh.or(Err("unreadable")));
+            let model = mesh.map(|mesh| Model {
                 skins: mesh.skins.iter().map(Swatch::of_skin).collect(),
                 figure: Arc::new(Figure::new(mesh)),
             });

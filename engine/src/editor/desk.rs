@@ -19,6 +19,8 @@ pub struct Desk {
     pub answer: Option<usize>,
     /// The user has pressed Ctrl+S. The host clears it.
     pub wants_save: bool,
+    /// A browser has been opened, and is to list the files as they are now. The host clears it.
+    pub wants_search: bool,
 }
 
 /// How the compile in the background is getting on.

@@ -49,7 +49,7 @@ pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Stand
     let is_prop = matches!(class, "misc_model" | "misc_gamemodel" | "prop_static");
     let name = keys.text("model").or(keys.text("mdl")).or(usual_model(class));
     let stock = stage::stock_model(class);
-    let model = name.or(stock).and_then(|name| assets.model(name));
+    let model = name.or(stock).and_then(|name| assets.model(name).ok());
     let standing = model.map(|model| {
         let rest = model.figure.rest_bounds;
         let lift = if stock.is_some() { 0.0 } else { usual.min.z as f32 - rest.min.z };

@@ -212,6 +212,14 @@ impl Editor {
         self.draw_panels(painter);
     }
 
+    /// Takes in the textures and models that have come since the editor was opened.
+    pub fn look_again(&mut self, search: TextureSearch) {
+        self.assets.look_again(search);
+        self.panels.forget_thumbnails();
+        self.scene.forget();
+        self.catch_up();
+    }
+
     /// Whether the level in play is the document as it is now.
     pub fn is_compiled(&self) -> bool {
         self.desk.compiled.as_ref().is_some_and(|compiled| compiled.same(&self.document))

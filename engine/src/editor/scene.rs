@@ -97,6 +97,11 @@ impl Scene {
         compiled.into_iter().for_each(|compiled| self.compare_with(compiled));
     }
 
+    /// Makes the next [`follow`](Self::follow) carry nothing over.
+    pub fn forget(&mut self) {
+        *self = Self { version: self.version, ..Self::default() };
+    }
+
     fn add_brushes(&mut self, thing: &Thing, old: &Self, assets: &mut Assets) -> DBounds {
         let mut bounds = DBounds::EMPTY;
         for brush in thing.brushes.iter().filter(|brush| !brush.sides.is_empty()) {

@@ -40,6 +40,7 @@ pub(super) struct Args {
 }
 
 pub(super) struct Editing {
+    library: Library,
     keeper: Keeper,
     rebuilder: Rebuilder,
 }
@@ -72,7 +73,7 @@ impl Editing {
             keeper.greet(&editor.document, &mut editor.desk);
         }
         keeper.news.extend(news);
-        Self { keeper, rebuilder }
+        Self { library: library.clone(), keeper, rebuilder }
     }
 
     fn path(&self) -> &Path {
@@ -84,6 +85,11 @@ impl Editing {
         let editor = app.editor_mut()?;
         self.keeper.tend(&mut editor.document, &mut editor.desk);
         let rebuilt = self.rebuilder.tend(&editor.document, &mut editor.desk);
+        if std::mem::take(&mut editor.desk.wants_search)
+            && let Ok(search) = self.library.search(self.keeper.path())
+        {
+            editor.look_again(search);
+        }
         if editor.desk.question.is_some() {
             app.show_editor();
         }

@@ -23,8 +23,8 @@ const TEXTURES_A_FRAME: u32 = 4;
 /// What is costly to work out, kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Thumbnails {
-    /// By the model's name and the picture's side. `None` if the model cannot be read.
-    portraits: FxHashMap<(String, i32), Option<Vec<u32>>>,
+    /// By the model's name and the picture's side.
+    portraits: FxHashMap<(String, i32), Result<Vec<u32>, &'static str>>,
     /// The scene's version, and each texture's name with whether it is in use.
     textures: (u64, Vec<(String, bool)>),
 }
@@ -101,15 +101,15 @@ impl Editor {
                     portraits.insert(key.clone(), portrait(&mut self.assets, name, key.1));
                 }
                 match portraits.get(&key) {
-                    Some(Some(pixels)) => painter.canvas.paste(place, pixels),
-                    Some(None) => {
-                        painter.label(place, pen(painter).centered().colored(RED), "unreadable")
+                    Some(Ok(pixels)) => painter.canvas.paste(place, pixels),
+                    Some(Err(why)) => {
+                        painter.label(place, pen(painter).centered().colored(RED), why)
                     }
                     None => {}
                 }
             });
             let advice = "Model files beside the map, or under models/, are listed here. \
-                          For any other, type its path.";
+                          For one in another folder near the map, type its path.";
             column.paragraph(painter, DIM, advice);
         });
         self.panels.thumbnails.portraits = portraits;
@@ -135,10 +135,10 @@ fn alignments() -> [Button<Action>; 7] {
     ]
 }
 
-fn portrait(assets: &mut Assets, name: &str, side: i32) -> Option<Vec<u32>> {
-    let model = assets.model(name).filter(|_| side > 0)?;
+fn portrait(assets: &mut Assets, name: &str, side: i32) -> Result<Vec<u32>, &'static str> {
+    let model = assets.model(name)?;
     let outfit = Outfit::new(model.figure.clone(), 0, None);
-    Some(Picture::portrait(&Standing { model, outfit, transform: Affine3A::IDENTITY }, side))
+    Ok(Picture::portrait(&Standing { model, outfit, transform: Affine3A::IDENTITY }, side.max(1)))
 }
 
 /// As large as fits the square `place`, in its own proportions.

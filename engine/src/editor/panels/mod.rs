@@ -68,6 +68,10 @@ impl Panels {
         self.tab = tab;
     }
 
+    pub fn forget_thumbnails(&mut self) {
+        self.thumbnails = Thumbnails::default();
+    }
+
     pub fn scroll_by(&mut self, notches: f32) {
         let offset = &mut self.scrolls[self.tab as usize].offset;
         *offset = offset.saturating_add((notches * 4.0 * self.em as f32) as i32);

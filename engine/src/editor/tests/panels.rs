@@ -118,3 +118,16 @@ fn a_flag_that_is_ticked_for_several_leaves_each_its_others() {
     let map = user.map();
     assert_eq!([2, 3].map(|at| map.entities[at].keys.get("spawnflags")), [Some("1"), Some("257")]);
 }
+
+#[test]
+fn a_model_file_that_comes_while_the_editor_is_open_is_listed() {
+    let mut user = User::in_room();
+    user.press(Action::Open(Tab::Models));
+    assert_eq!(user.editor().assets.model("wedge.obj").err(), Some("not found"));
+    assert!(user.editor().desk.wants_search);
+    let mut later = search();
+    later.add_file("wedge.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n".to_vec()).unwrap();
+    user.editor().look_again(later);
+    user.press(Action::Model("wedge.obj".into()));
+    assert!(user.editor().assets.model("wedge.obj").is_ok());
+}
