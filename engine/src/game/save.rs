@@ -105,24 +105,20 @@ impl Game {
             return Err(damaged("a number is out of range"));
         }
         let saved: Saved = serde_json::from_str(body).map_err(unreadable)?;
-        let all_fit = saved.kept.iter().chain([&saved.state]).all(|state| self.suits(state));
-        if all_fit { Ok(saved) } else { Err(foreign()) }
+        for state in saved.kept.iter().chain([&saved.state]) {
+            if counts(state) != counts(&self.state) {
+                return Err(foreign());
+            } else if !self.is_possible(state) {
+                return Err(damaged("it holds a state that this level cannot be in"));
+            }
+        }
+        Ok(saved)
     }
 
     /// Whether every index of a state is one of this level's, and its past is not in its future.
-    fn suits(&self, state: &State) -> bool {
-        let lengths = |it: &State| {
-            [
-                it.movers.len(),
-                it.triggers.len(),
-                it.dark_styles.len(),
-                it.enemies.len(),
-                it.pickups.len(),
-            ]
-        };
+    fn is_possible(&self, state: &State) -> bool {
         let mut movers = state.movers.iter().zip(self.cast.movers.iter());
-        lengths(state) == lengths(&self.state)
-            && movers.all(|(state, mover)| state.stop < mover.stops.len())
+        movers.all(|(state, mover)| state.stop < mover.stops.len())
             && state.pending.iter().all(|it| it.source.index() < self.level.entities.len())
             && state.tick < MAX_TICK
             && state.player.hurt_at.is_none_or(|at| at <= state.tick)
@@ -130,6 +126,11 @@ impl Game {
             && state.bullets.iter().all(|bullet| bullet.age <= bullet.flight())
             && state.enemies.iter().all(|enemy| enemy.is_possible(state.tick))
     }
+}
+
+/// How many there are of each kind of thing that a level decides the number of.
+fn counts(State { movers, triggers, dark_styles, enemies, pickups, .. }: &State) -> [usize; 5] {
+    [movers.len(), triggers.len(), dark_styles.len(), enemies.len(), pickups.len()]
 }
 
 /// Whether no number is so large that sums of them would not be finite.

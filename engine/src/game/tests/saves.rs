@@ -63,8 +63,8 @@ fn a_bad_or_foreign_save_is_refused_and_changes_nothing() {
         (&save[..save.len() / 2], "cut short or changed"),
         (&save.replace("\"ammo\":22", "\"ammo\":99"), "cut short or changed"),
         (&foreign, "another level"),
-        (&astray.save().unwrap(), "another level"),
-        (&prophetic.save().unwrap(), "another level"),
+        (&astray.save().unwrap(), "cannot be in"),
+        (&prophetic.save().unwrap(), "cannot be in"),
     ] {
         let error = game.load(text.as_bytes()).unwrap_err();
         assert!(error.message.contains(cause), "{error}");
