@@ -4,8 +4,9 @@ use render::{Camera, Frame};
 use world::Level;
 
 use crate::game::cast::{self, Spot};
+use crate::loaded::Loaded;
+use crate::ui::Canvas;
 use crate::view::View;
-use crate::{Canvas, Loaded};
 
 const YAW_STEPS: u8 = 64;
 const PASSES: usize = 3;

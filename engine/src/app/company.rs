@@ -6,8 +6,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use render::Camera;
 use world::{Contents, Placement, Sweep};
 
-use super::input::{Input, Key};
 use crate::game::Game;
+use crate::input::{Input, Key};
 use crate::ui::{AMBER, GREY, Painter, WHITE};
 
 const MAX_HISTORY: usize = 500;

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::input::{Key, KeySet};
 use super::settings::{Dial, Settings};
 use crate::game::{Command, MAX_PITCH, Player};
+use crate::input::{Key, KeySet};
 
 /// Degrees for each pixel that the mouse moves, at a sensitivity of 1: Quake's.
 const MOUSE_TURN: f32 = 0.022;

@@ -9,13 +9,14 @@ use world::Contents;
 use super::controls::{Control, Hands};
 use super::menu::{Menu, Page};
 use super::settings::Dial;
-use super::{App, Input, Key, Request};
+use super::{App, Request};
 use crate::editor::desk::Compile;
 use crate::editor::document::Document;
 use crate::editor::{Compiled, Editor, Wish};
 use crate::game::EYE_HEIGHT;
 use crate::game::cast::Spot;
-use crate::ui::Painter;
+use crate::input::{Input, Key};
+use crate::ui::{Canvas, Painter};
 use crate::view::Flight;
 
 /// Frames a second. Nothing in the editor or the explorer calls for more.
@@ -102,7 +103,7 @@ impl App {
         self.grant_wishes();
     }
 
-    pub(super) fn draw_editor(&mut self, canvas: &mut crate::Canvas) {
+    pub(super) fn draw_editor(&mut self, canvas: &mut Canvas) {
         let Some(editing) = &mut self.editing else { return };
         let compiled = self.play.as_mut().map(|play| {
             let (renderer, trail) = play.view.renderer_and_leak();

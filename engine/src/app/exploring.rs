@@ -7,10 +7,10 @@ use render::Camera;
 
 use super::controls::{Control, Hands};
 use super::settings::Dial;
-use super::{App, Input, Key, Request};
-use crate::Canvas;
+use super::{App, Request};
 use crate::explorer::{Explorer, Wish};
-use crate::ui::Painter;
+use crate::input::{Input, Key};
+use crate::ui::{Canvas, Painter};
 
 impl App {
     /// Gives the explorer a way to compile while frames go on. With none, a frame waits for it.

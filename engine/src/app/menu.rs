@@ -3,8 +3,8 @@
 use glam::IVec2;
 
 use super::controls::{CONTROLS, Control};
-use super::input::{Input, Key};
 use super::settings::{DIALS, Dial, Settings};
+use crate::input::{Input, Key};
 use crate::ui::{AMBER, GREY, INK, Painter, Rect, WHITE};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,9 +9,10 @@ use super::controls::Hands;
 use super::pace::Pace;
 use super::settings::{Dial, Settings};
 use crate::game::{Clock, FULL_HEALTH, Game};
-use crate::sound::Soundscape;
+use crate::loaded::Loaded;
+use crate::sound::{Mixer, Soundscape};
+use crate::ui::Canvas;
 use crate::view::{Census, Moment, Rig, View, Viewer};
-use crate::{Canvas, Loaded, Mixer};
 
 pub(super) struct Play {
     pub game: Game,

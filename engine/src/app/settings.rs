@@ -3,7 +3,7 @@
 use formats::{Diagnostic, Log, text};
 
 use super::controls::{CONTROLS, Control};
-use super::input::Key;
+use crate::input::Key;
 
 const VERSION: u32 = 1;
 

@@ -11,8 +11,8 @@ use super::picture::Shows;
 use super::scene::short_name;
 use super::selection::Selection;
 use super::tool::{Dab, Form, Tool};
-use super::{Editor, Modifiers, Wish};
-use crate::Key;
+use super::{Editor, Wish};
+use crate::input::{Key, Modifiers};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
@@ -72,7 +72,6 @@ pub(super) enum Action {
 impl Action {
     /// Where TrenchBroom has a key for the job, it is the same here.
     pub fn of_key(key: Key, Modifiers { ctrl, shift, alt }: Modifiers) -> Option<Self> {
-        let digit = key.name().strip_prefix("Key").and_then(|digit| digit.parse::<i32>().ok());
         Some(match key {
             Key::Z if ctrl && !shift => Self::Undo,
             Key::Z | Key::Y if ctrl => Self::Redo,
@@ -110,7 +109,7 @@ impl Action {
             Key::RightBracket => Self::RadiusBy(1.25),
             Key::Tab => Self::TogglePanel,
             Key::F1 => Self::Help,
-            _ => Self::Grid(2f64.powi(digit.filter(|&digit| digit > 0)? - 1)),
+            _ => Self::Grid(2f64.powi(key.digit()?.checked_sub(1)?.into())),
         })
     }
 

@@ -10,7 +10,7 @@ use super::pick::{Hit, Ray, Sieve, nearest_axis, snap};
 use super::selection::Selection;
 use super::tool::{Dab, Form, Tool};
 use super::{Editor, marker};
-use crate::Key;
+use crate::input::Key;
 
 /// A press that moves fewer pixels than this is a click.
 const SLACK: f32 = 4.0;

@@ -7,8 +7,7 @@ use world::DBounds;
 
 use super::Editor;
 use super::tool::Tool;
-use crate::Canvas;
-use crate::ui::{AMBER, INK, Stroke};
+use crate::ui::{AMBER, Canvas, INK, Stroke};
 use crate::view::Lens;
 
 pub(super) const AXIS_COLORS: [u32; 3] = [0xFF_55_4D, 0x62_D9_4F, 0x4D_9B_FF];

@@ -43,12 +43,11 @@ use self::picture::{Picture, Shot, Shows};
 use self::scene::Scene;
 use self::selection::Selection;
 use self::tool::Tool;
-use crate::app::{KeySet, Modifiers};
 use crate::game::EYE_HEIGHT;
 use crate::game::cast::Keys;
+use crate::input::{Input, Key, KeySet, Modifiers};
 use crate::ui::{Painter, Rect};
 use crate::view::{Flight, Lens};
-use crate::{Input, Key};
 
 /// Ahead and back, right and left, up and down: TrenchBroom's keys.
 const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::Q, Key::X]];

@@ -7,8 +7,8 @@ use world::DPlane;
 use super::panes::{Pane, race};
 use super::pick::Pick;
 use super::{Explorer, Framing, Look, Tool};
+use crate::input::{Input, Key};
 use crate::ui::Rect;
-use crate::{Input, Key};
 
 /// A press that moves no further than this, in pixels, is a click.
 const CLICK_SLACK: f32 = 4.0;
@@ -87,7 +87,6 @@ impl Explorer {
     }
 
     fn action_of(&self, key: Key) -> Option<Action> {
-        const TOOLS: [Key; 5] = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5];
         Some(match key {
             Key::Right | Key::PageDown | Key::Period => Action::Step(1),
             Key::Left | Key::PageUp | Key::Comma => Action::Step(-1),
@@ -101,7 +100,7 @@ impl Explorer {
             Key::Minus => Action::TextSize(1.0 / 1.1),
             Key::H | Key::F1 | Key::Slash => Action::Help,
             Key::Escape => Action::Close,
-            _ => Action::Tool(Tool::ALL[TOOLS.iter().position(|&it| it == key)?].0),
+            _ => Action::Tool(Tool::ALL.get(usize::from(key.digit()?.checked_sub(1)?))?.0),
         })
     }
 

@@ -17,10 +17,9 @@ use world::{Entity, Level};
 
 pub use self::mixer::Mixer;
 use self::mixer::{Listener, Source};
-use crate::game::Game;
 use crate::game::cast::{Keys, takes_part};
+use crate::game::{Event, Game, Sound};
 use crate::stage::about;
-use crate::{Event, Sound};
 
 /// How far a sound carries, at an `attenuation` of 1.
 const REACH: f32 = 1000.0;

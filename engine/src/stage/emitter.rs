@@ -8,7 +8,7 @@ use render::{Blend, Particle};
 use world::{Bounds, Entity};
 
 use super::STARTS_OFF;
-use crate::Effect;
+use crate::game::Effect;
 use crate::game::cast::Keys;
 
 /// From one emitter at one time.

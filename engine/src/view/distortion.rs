@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::Canvas;
+use crate::ui::Canvas;
 
 /// At full strength, as parts of the frame's height.
 const SWAY: f32 = 0.011;

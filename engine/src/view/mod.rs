@@ -20,7 +20,8 @@ pub(crate) use self::lens::Lens;
 pub(crate) use self::rig::Rig;
 use self::scene::Scenery;
 use crate::game::Game;
-use crate::{Canvas, Loaded};
+use crate::loaded::Loaded;
+use crate::ui::Canvas;
 
 /// A game at one instant, seen from one place.
 #[derive(Clone, Copy)]

@@ -10,11 +10,11 @@ use world::{Bounds, Contents, Id};
 use super::fray::{Fray, Piece};
 use super::troupe::{Act, Troupe, recycled};
 use super::{Census, Frustum, Moment, Viewer};
-use crate::Canvas;
 use crate::game::cast::{Action, Mover, Trigger};
 use crate::game::{Body, TICK, ticks};
 use crate::octree::Octree;
 use crate::stage::Stage;
+use crate::ui::Canvas;
 
 const KEY_GLOW_RADIUS: f32 = 140.0;
 

@@ -7,9 +7,8 @@ use world::{Bounds, HULL_BOXES};
 
 use super::avatar::{Avatar, Walking, jacket_color};
 use super::{Moment, Viewer};
-use crate::Event;
 use crate::game::cast::Role;
-use crate::game::{EYE_HEIGHT, Game, Peer, TICK};
+use crate::game::{EYE_HEIGHT, Event, Game, Peer, TICK};
 use crate::stage::{Emitter, Outfit, Spray, Stage};
 
 const MAX_BURSTS: usize = 48;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::Canvas;
+use crate::ui::Canvas;
 
 const BAND_ROWS: usize = 64;
 

@@ -4,10 +4,10 @@ use formats::text;
 use glam::IVec2;
 
 use super::{DIM, Panels, pen};
-use crate::Key;
 use crate::editor::Editor;
 use crate::editor::action::Action;
 use crate::editor::document::{Edit, EntityId};
+use crate::input::Key;
 use crate::ui::{AMBER, INK, Painter, Rect, WHITE};
 
 /// Far more than any engine takes in a value.

@@ -15,7 +15,7 @@ pub(super) use self::field::Target;
 use super::Editor;
 use super::action::Action;
 use super::gesture::Gesture;
-use crate::Key;
+use crate::input::Key;
 use crate::ui::{Button, Buttons, Flow, GREY, INK, Painter, Pen, Rect, WHITE, mix};
 
 const GROUND: u32 = 0x21_24_2D;
@@ -265,8 +265,7 @@ impl Editor {
     /// Whether a question, the help or a field has taken the key.
     pub(super) fn press_key_in_panels(&mut self, key: Key) -> bool {
         if let Some(question) = &self.desk.question {
-            let digit =
-                key.name().strip_prefix("Key").and_then(|digit| digit.parse::<usize>().ok());
+            let digit = key.digit().map(usize::from);
             let number = if key == Key::Escape { Some(question.choices.len()) } else { digit };
             let number = number.filter(|number| (1..=question.choices.len()).contains(number));
             self.desk.answer = number.map(|number| number - 1).or(self.desk.answer);

@@ -23,9 +23,8 @@ use super::document::Item;
 use super::marker::{Marker, Standing};
 use super::scene::{CLIP, Scene};
 use super::selection::Selection;
-use crate::Canvas;
 use crate::game::cast::Keys;
-use crate::ui::{Rect, mix};
+use crate::ui::{Canvas, Rect, mix};
 use crate::view::{Flight, Lens};
 
 /// The level as it was last compiled.

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use crate::Canvas;
+use crate::ui::Canvas;
 
 /// The rows of a band, and the columns of a tile.
 const TILE: usize = 32;

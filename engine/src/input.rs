@@ -1,4 +1,4 @@
-//! What a window or a page tells the app.
+//! What the user does, as a window or a page tells it.
 
 use glam::Vec2;
 
@@ -51,6 +51,11 @@ impl Key {
     /// Its name in the settings file, which is the name of its variant.
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1
+    }
+
+    /// The number that it bears, if it is in the row of digits.
+    pub(crate) fn digit(self) -> Option<u8> {
+        self.name().strip_prefix("Key")?.parse().ok()
     }
 
     /// The key with this name, in any case. A digit needs no `Key` before it.
