@@ -7,6 +7,7 @@ mod explore;
 mod fight_tests;
 mod host;
 mod installed;
+mod job;
 mod library;
 mod loader;
 mod online;

@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 use render::Frame;
 
 use super::{Editing, Start};
-use crate::cli::{Context, loader, print};
+use crate::cli::{Context, job, print};
 use crate::editor::document::{Contents, Edit, Item};
 use crate::{App, Canvas, Settings};
 
@@ -85,7 +85,7 @@ pub(in crate::cli) fn run(
     start.state_folder = Some(scratch.path().to_owned());
     let brushes = start.document.brushes().count();
     let mut app = App::new(Settings::default(), context.drawing);
-    let editing = Editing::begin(start, None, &context.library, loader::compile_pool()?, &mut app);
+    let editing = Editing::begin(start, None, &context.library, job::compile_pool()?, &mut app);
     let mut rig = Rig { app, editing, frame: Frame::new(width, height), width };
     rig.wait_for_level()?;
     let times: Vec<[f64; 2]> =

@@ -3,38 +3,24 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
+use std::time::Duration;
 
 use formats::{Diagnostic, Log};
 use rayon::ThreadPool;
 
 use super::Rebuilt;
 use crate::Loaded;
+use crate::cli::job::Job;
 use crate::cli::library::Library;
-use crate::cli::loader::{Progress, guarded};
 use crate::editor::desk::{Compile, Desk};
 use crate::editor::document::{Contents, Document};
-
-struct Job {
-    contents: Contents,
-    began: Instant,
-    progress: Arc<Progress>,
-    done: Receiver<(Result<Loaded, Diagnostic>, Log)>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
 
 pub(super) struct Rebuilder {
     library: Library,
     path: PathBuf,
     pool: Arc<ThreadPool>,
     /// One at a time, so that a run of quick edits does not pile up work.
-    job: Option<Job>,
+    job: Option<(Contents, Job<Loaded>)>,
     /// What was last compiled to the end, and how that went.
     last: Option<(Contents, Compile)>,
 }
@@ -52,14 +38,15 @@ impl Rebuilder {
     pub fn tend(&mut self, document: &Document, desk: &mut Desk) -> Option<Rebuilt> {
         // A step that is still open may yet be taken back.
         let is_settled = !document.is_mid_step();
-        let outdated = self.job.iter().filter(|job| is_settled && !job.contents.same(document));
-        outdated.for_each(|job| job.progress.cancel());
+        let outdated =
+            self.job.iter().filter(|(contents, _)| is_settled && !contents.same(document));
+        outdated.for_each(|(_, job)| job.cancel());
         let rebuilt = self.collect(desk);
         let last = self.last.as_ref().filter(|(contents, _)| contents.same(document));
         if is_settled && self.job.is_none() && last.is_none() {
-            self.job = Some(self.begin(document.contents().clone()));
+            self.job = Some((document.contents().clone(), self.begin(document)));
         }
-        let busy = self.job.as_ref().map(|job| match job.progress.now() {
+        let busy = self.job.as_ref().map(|(_, job)| match job.stage() {
             Some((stage, part)) => Compile::Busy { stage: stage.name(), part },
             None => Compile::default(),
         });
@@ -67,31 +54,19 @@ impl Rebuilder {
         rebuilt
     }
 
-    fn begin(&self, contents: Contents) -> Job {
-        let (sender, done) = mpsc::channel();
-        let progress = Arc::<Progress>::default();
-        let (library, path) = (self.library.clone(), self.path.clone());
-        let job = Job {
-            contents: contents.clone(),
-            began: Instant::now(),
-            progress: progress.clone(),
-            done,
-        };
-        self.pool.spawn(move || {
-            let mut log = Log::default();
-            let level =
-                guarded(|| library.draft(&contents.to_bytes(), &path, &*progress, &mut log));
-            _ = sender.send((level, log));
-        });
-        job
+    fn begin(&self, contents: &Contents) -> Job<Loaded> {
+        let (library, path, contents) = (self.library.clone(), self.path.clone(), contents.clone());
+        Job::spawn(&self.pool, move |observer, log| {
+            library.draft(&contents.to_bytes(), &path, observer, log)
+        })
     }
 
     fn collect(&mut self, desk: &mut Desk) -> Option<Rebuilt> {
-        let (level, log) = self.job.as_ref()?.done.try_recv().ok()?;
-        let job = self.job.take().filter(|job| !job.progress.is_cancelled())?;
+        let (level, log) = self.job.as_ref()?.1.outcome(Duration::ZERO)?;
+        let (contents, job) = self.job.take().filter(|(_, job)| !job.is_cancelled())?;
         let is_first = self.last.is_none();
         let seconds = level.as_ref().map(|_| job.began.elapsed().as_secs_f32());
-        self.finish(&job.contents, seconds, &log, desk);
+        self.finish(&contents, seconds, &log, desk);
         Some(Rebuilt { level, log, is_first })
     }
 

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::keeper::{COPY, DISCARD, OVERWRITE, RELOAD, RESTORE};
 use super::*;
-use crate::cli::loader::compile_pool;
+use crate::cli::job::compile_pool;
 use crate::editor::desk::{Compile, Desk};
 use crate::editor::document::tests::lossless::corpus_maps;
 use crate::editor::document::{Document, Edit, Item};
