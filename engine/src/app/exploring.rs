@@ -14,7 +14,7 @@ use crate::ui::{Canvas, Painter};
 
 impl App {
     /// Gives the explorer a way to compile while frames go on. With none, a frame waits for it.
-    pub fn set_background(
+    pub(crate) fn set_background(
         &mut self,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
     ) {

@@ -20,6 +20,8 @@ mod vitals;
 
 use std::time::Duration;
 
+use formats::Diagnostic;
+
 use self::company::Company;
 use self::controls::{Control, Hands};
 use self::editing::Editing;
@@ -152,8 +154,13 @@ impl App {
         (self.hud.problem, self.hud.problem_is_leak) = (problem, false);
     }
 
-    /// As [`set_problem`](Self::set_problem), for the words on a leak. The explorer leaves them out.
-    pub fn set_leak(&mut self, words: Option<String>) {
+    /// As [`set_problem`](Self::set_problem), with the leak that a compile's `log` tells of, if any.
+    pub fn set_leak(&mut self, log: &[Diagnostic]) {
+        let words = log.iter().find(|message| message.code == "leak").map(|leak| {
+            let details = [&leak.message].into_iter().chain(&leak.notes).map(String::as_str);
+            let advice = "The red line leads from the entity out through the gap.";
+            details.chain([advice]).collect::<Vec<_>>().join("\n")
+        });
         (self.hud.problem, self.hud.problem_is_leak) = (words, true);
     }
 

@@ -198,7 +198,7 @@ fn the_explorer_leaves_out_the_words_on_a_leak_but_not_a_later_error() {
     app.tap(&[Key::F4]);
     app.frame(160, 120);
     let plain = app.frame(160, 120);
-    app.set_leak(Some("the level leaks".into()));
+    app.set_leak(&[Diagnostic::warning("leak", "the level leaks")]);
     assert!(app.frame(160, 120) == plain);
     app.set_problem(Some("expected a key".into()));
     assert!(app.frame(160, 120) != plain);

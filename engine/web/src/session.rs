@@ -143,10 +143,7 @@ impl<'a> Session<'a> {
         } else {
             self.app.start(loaded)
         }
-        let leak = log.iter().find(|message| message.code == "leak");
-        self.app.set_leak(leak.map(|leak| {
-            format!("{}\nThe red line leads from the entity out through the gap.", leak.message)
-        }));
+        self.app.set_leak(log);
         self.made = Some(made);
         self.page.tell(&News::Opened { level: self.name.clone(), levels: self.levels(), formats });
     }

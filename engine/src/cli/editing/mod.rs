@@ -4,7 +4,6 @@ mod bench;
 mod keeper;
 mod rebuild;
 mod recovery;
-mod session;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -46,16 +45,16 @@ pub(super) struct Editing {
 }
 
 /// What a compile gave.
-struct Rebuilt {
-    level: Result<Loaded, Diagnostic>,
-    log: Log,
+pub(super) struct Rebuilt {
+    pub level: Result<Loaded, Diagnostic>,
+    pub log: Log,
     /// No compile of this map has ended before.
-    is_first: bool,
+    pub is_first: bool,
 }
 
 impl Editing {
     /// Opens the editor. `played` has the messages of the level in play, if that is this very map.
-    fn begin(
+    pub fn begin(
         start: Start,
         played: Option<Log>,
         library: &Library,
@@ -76,12 +75,12 @@ impl Editing {
         Self { library: library.clone(), keeper, rebuilder }
     }
 
-    fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         self.keeper.path()
     }
 
     /// One frame's work. It gives what a compile has given, if one has just ended.
-    fn tend(&mut self, app: &mut App) -> Option<Rebuilt> {
+    pub fn tend(&mut self, app: &mut App) -> Option<Rebuilt> {
         let editor = app.editor_mut()?;
         self.keeper.tend(&mut editor.document, &mut editor.desk);
         let rebuilt = self.rebuilder.tend(&editor.document, &mut editor.desk);
@@ -100,7 +99,7 @@ impl Editing {
     }
 
     /// Closes the editor. Unsaved work is left in the recovery file, and the words that it gives say so.
-    fn end(mut self, app: &mut App) -> Option<String> {
+    pub fn end(mut self, app: &mut App) -> Option<String> {
         let editor = app.editor_mut()?;
         editor.rest();
         let note = self.keeper.leave(&mut editor.document, &mut editor.desk);

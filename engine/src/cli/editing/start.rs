@@ -20,9 +20,9 @@ pub(in crate::cli) struct Start {
     /// What the user should know, if this is not simply the file that they named.
     pub(super) news: Option<String>,
     /// There was no map, so this is a room to start from.
-    pub(super) is_blank: bool,
+    pub is_blank: bool,
     /// It is the .map that lies beside a .bsp.
-    pub(super) is_stand_in: bool,
+    pub is_stand_in: bool,
     /// Where unsaved work is kept.
     pub(super) state_folder: Option<PathBuf>,
 }

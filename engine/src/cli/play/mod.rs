@@ -1,12 +1,14 @@
 //! `halfspace [LEVEL]`: the app in a window.
 
+mod editing;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bspc::cli::print_log;
 use formats::{Diagnostic, Log, file};
 
-use super::editing::{self, Editing, Start};
+use super::editing::{Editing, Start};
 use super::library::Source;
 use super::loader::{Loader, Outcome, Purpose};
 use super::together::Together;
@@ -30,18 +32,18 @@ pub(super) struct Args {
     online: online::Args,
 }
 
-pub(super) struct Session {
-    pub context: Context,
-    pub app: App,
-    pub window: Window,
-    pub loader: Loader,
-    pub together: Together,
+struct Session {
+    context: Context,
+    app: App,
+    window: Window,
+    loader: Loader,
+    together: Together,
     start: saves::Args,
-    pub editing: Option<Editing>,
+    editing: Option<Editing>,
     /// The level in play, with its messages unless its file has since changed and failed to load.
-    pub playing: Option<(Source, Option<Log>)>,
+    playing: Option<(Source, Option<Log>)>,
     /// What the menu offers. It is empty until the first level has been loaded.
-    pub levels: Vec<Source>,
+    levels: Vec<Source>,
     /// `None` if the settings are not to be written.
     settings_file: Option<PathBuf>,
 }
@@ -62,20 +64,12 @@ pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
 }
 
 /// `halfspace edit`.
-pub(super) fn edit(args: editing::Args, context: Context) -> Result<(), Diagnostic> {
+pub(super) fn edit(args: super::editing::Args, context: Context) -> Result<(), Diagnostic> {
     let start = Start::named(args.file, &context.library)?;
     let loader = Loader::new(context.library.clone())?;
     let mut session = Session::new(Args { size: args.size, ..Args::default() }, context, loader)?;
     session.begin_editing(start, None);
     session.run()
-}
-
-/// What the player is told of a leak, if the log has one.
-pub(super) fn leak_words(log: &Log) -> Option<String> {
-    let leak = log.iter().find(|message| message.code == "leak")?;
-    let details = [&leak.message].into_iter().chain(&leak.notes);
-    let lines: Vec<&str> = details.map(String::as_str).collect();
-    Some(lines.join("\n") + "\nThe red line leads from the entity out through the gap.")
 }
 
 /// The settings, and where to keep them. A file that cannot be understood is left as it is.
@@ -187,7 +181,7 @@ impl Session {
                 return Ok(());
             }
         };
-        self.app.set_leak(leak_words(&log));
+        self.app.set_leak(&log);
         self.playing = Some((source.clone(), Some(log.clone())));
         let name = self.together.note_level(&source, &loaded);
         if purpose == Purpose::Start {
@@ -206,7 +200,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn offer_levels(&mut self, source: &Source) {
+    fn offer_levels(&mut self, source: &Source) {
         self.levels = self.context.library.neighbours(source);
         self.app.set_levels(self.levels.iter().map(Source::name).collect());
     }
@@ -235,7 +229,7 @@ impl Session {
         }
     }
 
-    pub fn complain(&mut self, error: Diagnostic) {
+    fn complain(&mut self, error: Diagnostic) {
         self.app.notify(&error.to_string());
         print_log(&[error], false);
     }

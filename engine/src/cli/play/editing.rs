@@ -3,13 +3,13 @@
 use bspc::cli::print_log;
 use formats::Log;
 
-use super::{Editing, Rebuilt, Start};
+use super::Session;
+use crate::cli::editing::{Editing, Rebuilt, Start};
 use crate::cli::library::Source;
-use crate::cli::play::{Session, leak_words};
 
 impl Session {
     /// Opens the editor on the level in play, or says why that cannot be done.
-    pub(in crate::cli) fn edit_level(&mut self) {
+    pub(super) fn edit_level(&mut self) {
         let Some((source, log)) = self.playing.clone() else { return };
         match Start::of(&source, &self.context.library) {
             Ok(start) => {
@@ -21,7 +21,7 @@ impl Session {
         }
     }
 
-    pub(in crate::cli) fn begin_editing(&mut self, start: Start, played: Option<Log>) {
+    pub(super) fn begin_editing(&mut self, start: Start, played: Option<Log>) {
         self.loader.rest();
         self.together.leave_as_guest();
         let source = Source::File(start.path.clone());
@@ -33,7 +33,7 @@ impl Session {
         self.editing = Some(Editing::begin(start, played, library, pool, &mut self.app));
     }
 
-    pub(in crate::cli) fn tend_editor(&mut self) {
+    pub(super) fn tend_editor(&mut self) {
         let Some(editing) = &mut self.editing else { return };
         let Some(Rebuilt { level, log, is_first }) = editing.tend(&mut self.app) else { return };
         // The editor lists them from then on, and the terminal would fill with the same ones.
@@ -44,14 +44,14 @@ impl Session {
         match level {
             Ok(loaded) => {
                 self.together.note_level(&Source::File(editing.path().to_owned()), &loaded);
-                self.app.set_leak(leak_words(&log));
+                self.app.set_leak(&log);
                 self.app.reload(loaded);
             }
             Err(error) => self.app.set_problem(Some(error.to_string())),
         }
     }
 
-    pub(in crate::cli) fn end_editing(&mut self) {
+    pub(super) fn end_editing(&mut self) {
         if let Some(words) = self.editing.take().and_then(|editing| editing.end(&mut self.app)) {
             self.app.notify(&format!("Note: {words}"));
         }
