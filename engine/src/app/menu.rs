@@ -4,6 +4,8 @@ use glam::IVec2;
 
 use super::controls::{CONTROLS, Control};
 use super::settings::{DIALS, Dial, Settings};
+use crate::game::cast::Keys;
+use crate::game::{Game, TICKS_PER_SECOND};
 use crate::input::{Input, Key};
 use crate::ui::{AMBER, GREY, INK, Painter, Rect, WHITE};
 
@@ -91,6 +93,31 @@ impl Menu {
             places: Vec::new(),
             dial_middle: 0,
         }
+    }
+
+    /// The menu for a player who has reached the exit to the level called `to`.
+    pub fn finished(game: &Game, to: &str, levels: &[String]) -> Self {
+        let seconds = game.state.tick / TICKS_PER_SECOND;
+        let mut summary = format!("Time {}:{:02}", seconds / 60, seconds % 60);
+        if game.cast.secrets() > 0 {
+            summary +=
+                &format!("   Secrets {} of {}", game.state.secrets_found, game.cast.secrets());
+        }
+        if game.fights() && !game.cast.enemies.is_empty() {
+            summary += &format!("   Enemies {} of {}", game.felled(), game.cast.enemies.len());
+        }
+        let is_next = |name: &&String| {
+            name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).eq_ignore_ascii_case(to)
+        };
+        let words = |key| game.exit_taken().and_then(|exit| exit.words(key));
+        let title = words("title").unwrap_or_else(|| "Level complete".into());
+        let ending = words("ending").unwrap_or_default();
+        Self::new(Page::Finished {
+            title,
+            ending,
+            summary,
+            next: levels.iter().find(is_next).cloned(),
+        })
     }
 
     /// What only one who plays alone can do.

@@ -8,10 +8,12 @@ mod controls;
 mod editing;
 mod exploring;
 mod gauge;
+mod handling;
 mod hud;
 mod menu;
 mod pace;
 mod play;
+mod request;
 mod saves;
 mod settings;
 #[cfg(test)]
@@ -26,14 +28,13 @@ use self::company::Company;
 use self::controls::{Control, Hands};
 use self::editing::Editing;
 use self::hud::Hud;
-use self::menu::{Choice, Menu, Page};
+use self::menu::Menu;
 use self::play::Play;
+pub use self::request::Request;
 use self::settings::Dial;
 pub use self::settings::Settings;
 use crate::explorer::{Background, Explorer};
-use crate::game::cast::Keys;
-use crate::game::{Event, Game, Locomotion, TICKS_PER_SECOND};
-use crate::input::{Input, Key, Modifiers};
+use crate::game::{Event, Game};
 use crate::loaded::Loaded;
 use crate::sound::Mixer;
 use crate::ui::{Canvas, Font, INK, Painter};
@@ -44,38 +45,7 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// Frames a second while no one is playing.
 const IDLE_FRAME_CAP: f32 = 30.0;
 
-/// Something that the app needs its host to do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Request {
-    /// Load one of the levels that were given to [`App::set_levels`].
-    Load(String),
-    /// Keep [`App::settings`] for next time.
-    SaveSettings,
-    /// Save the frame that has just been drawn.
-    Screenshot,
-    ToggleFullScreen,
-    /// Serve the level to other machines, or only to this one.
-    Host {
-        open: bool,
-        combat: bool,
-    },
-    /// Keep `text` under this name, which is made of letters and digits and differs for each level.
-    SaveGame {
-        slot: String,
-        text: String,
-    },
-    /// Give what was kept under this name to [`App::load_game`].
-    LoadGame {
-        slot: String,
-    },
-    /// Stop hosting, or leave another's game.
-    Leave,
-    /// Open the editor on the level in play, if it was made from a map.
-    Edit,
-    Quit,
-}
-
+/// The game, its menu, the explorer and the editor, driven frame by frame.
 pub struct App {
     settings: Settings,
     drawing: render::Settings,
@@ -226,42 +196,6 @@ impl App {
         std::mem::take(&mut self.requests)
     }
 
-    pub fn handle(&mut self, input: Input) {
-        let held = self.hands.held;
-        let is_repeat = matches!(input, Input::Press(key) if held.contains(key));
-        match input {
-            Input::Blur => (self.hands, self.away) = (Hands::default(), true),
-            Input::Press(key) => self.hands.held.set(key, true),
-            Input::Release(key) => self.hands.held.set(key, false),
-            _ => {}
-        }
-        let Modifiers { ctrl, alt, .. } = held.modifiers();
-        let is_for_app = self.menu.is_some()
-            || alt && input == Input::Press(Key::Enter)
-            || self.company.is_typing();
-        if self.is_editing() && !is_for_app {
-            return self.handle_in_editor(input, is_repeat);
-        }
-        if ctrl && input == Input::Press(Key::S) && self.save_map(is_repeat) {
-            return;
-        }
-        match input {
-            Input::Press(Key::Enter | Key::Escape | Key::Space) if is_repeat => {}
-            Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
-            _ if self.is_exploring() => self.handle_in_explorer(input, is_repeat),
-            _ if self.menu.is_some() => self.handle_in_menu(input),
-            _ if self.company.is_typing() => self.company.handle(input),
-            Input::Press(key) if !is_repeat => self.press(key),
-            Input::Look(pixels) if pixels.is_finite() => {
-                self.hands.move_mouse(pixels, &self.settings)
-            }
-            Input::Wheel(notches) if notches.is_finite() => {
-                self.play.iter_mut().for_each(|play| play.rig.zoom(notches));
-            }
-            _ => {}
-        }
-    }
-
     /// Lets time pass. The game waits while the menu is open, unless others play too.
     pub fn advance(&mut self, elapsed: Duration) {
         let elapsed = elapsed.min(LONGEST_FRAME);
@@ -281,7 +215,7 @@ impl App {
         for event in &self.events {
             match event {
                 Event::Message(words) => self.hud.message.show(words),
-                Event::Exit(to) => self.menu = Some(finished(&play.game, to, &self.levels)),
+                Event::Exit(to) => self.menu = Some(Menu::finished(&play.game, to, &self.levels)),
                 _ => {}
             }
         }
@@ -329,94 +263,4 @@ impl App {
             menu.draw(&mut painter, &self.settings, &self.levels);
         }
     }
-
-    fn press(&mut self, key: Key) {
-        let control = self.settings.control(key);
-        // Alt and Tab are on their way to another window, but any other known key means to play.
-        self.away &= control.is_none() && key != Key::MouseLeft;
-        self.hands.tap(key);
-        match (control, &mut self.play) {
-            _ if key == Key::Escape => self.menu = Some(Menu::new(Page::Main)),
-            (Some(Control::Chat), _) if self.company.status.is_some() => {
-                self.company.start_typing(key)
-            }
-            (Some(Control::Edit), _) => self.show_editor(),
-            (Some(Control::Save), _) => self.ask_to_save(),
-            (Some(Control::Load), _) => self.ask_to_load(),
-            (Some(Control::Explore), _) => self.explore(),
-            (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
-            (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
-            (Some(Control::Camera), Some(play)) => {
-                self.hud.notice.show(play.rig.cycle(play.game.state.player.walker.yaw));
-            }
-            (Some(control @ (Control::Fly | Control::Ghost)), Some(play)) => {
-                let is_ghost = control == Control::Ghost;
-                play.game.toggle_locomotion(if is_ghost {
-                    Locomotion::Ghost
-                } else {
-                    Locomotion::Fly
-                });
-                self.hud.notice.show(match play.game.state.player.walker.locomotion {
-                    Locomotion::Walk => "Walking",
-                    Locomotion::Fly => "Flying",
-                    Locomotion::Ghost => "Flying through walls",
-                });
-            }
-            _ => {}
-        }
-    }
-
-    fn handle_in_menu(&mut self, input: Input) {
-        let Some(menu) = &mut self.menu else { return };
-        let before = self.settings.clone();
-        let choice = menu.handle(input, &mut self.settings, &self.levels);
-        if self.settings != before {
-            self.drawing.palette_look = self.settings.is_on(Dial::PaletteLook);
-            self.play.iter_mut().for_each(|play| play.view.renderer.set_settings(self.drawing));
-            self.requests.push(Request::SaveSettings);
-        } else if let Input::Press(key) = input {
-            self.away = false;
-            if self.settings.control(key) == Some(Control::Screenshot) {
-                self.requests.push(Request::Screenshot);
-            }
-        }
-        match choice {
-            None => return,
-            Some(Choice::Restart) => self.play.iter_mut().for_each(Play::restart),
-            Some(Choice::Load(name)) => self.requests.push(Request::Load(name)),
-            Some(Choice::Host { open, combat }) => {
-                self.requests.push(Request::Host { open, combat })
-            }
-            Some(Choice::Arm(armed)) => self.play.iter_mut().for_each(|play| {
-                play.game.armed = armed;
-                play.restart();
-            }),
-            Some(Choice::SaveGame) => self.ask_to_save(),
-            Some(Choice::LoadGame) => self.ask_to_load(),
-            Some(Choice::Leave) => self.requests.push(Request::Leave),
-            Some(Choice::Explore) => self.explore(),
-            Some(Choice::Quit) => self.requests.push(Request::Quit),
-            Some(_) => {}
-        }
-        (self.menu, self.hands) = (None, Hands::default());
-    }
-}
-
-/// The menu for a player who has reached the exit to the level called `to`.
-fn finished(game: &Game, to: &str, levels: &[String]) -> Menu {
-    let seconds = game.state.tick / TICKS_PER_SECOND;
-    let mut summary = format!("Time {}:{:02}", seconds / 60, seconds % 60);
-    if game.cast.secrets() > 0 {
-        summary += &format!("   Secrets {} of {}", game.state.secrets_found, game.cast.secrets());
-    }
-    if game.fights() && !game.cast.enemies.is_empty() {
-        summary += &format!("   Enemies {} of {}", game.felled(), game.cast.enemies.len());
-    }
-    let is_next = |name: &&String| {
-        name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0).eq_ignore_ascii_case(to)
-    };
-    let words = |key| game.exit_taken().and_then(|exit| exit.words(key));
-    let title = words("title").unwrap_or_else(|| "Level complete".into());
-    let ending = words("ending").unwrap_or_default();
-    Menu::new(Page::Finished { title, ending, summary, next: levels.iter().find(is_next).cloned() })
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::game::tests::{Hall, TARGETS, block};
+use crate::input::{Input, Key};
 
 fn loaded(hall: &Hall) -> Loaded {
     let mut search = formats::search::TextureSearch::in_memory(formats::search::Builtin::EMPTY);

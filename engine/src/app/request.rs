@@ -1,0 +1,33 @@
+//! What the app asks of its host.
+
+/// Something that the app needs its host to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// Load one of the levels that were given to [`App::set_levels`](crate::App::set_levels).
+    Load(String),
+    /// Keep [`App::settings`](crate::App::settings) for next time.
+    SaveSettings,
+    /// Save the frame that has just been drawn.
+    Screenshot,
+    ToggleFullScreen,
+    /// Serve the level to other machines, or only to this one.
+    Host {
+        open: bool,
+        combat: bool,
+    },
+    /// Keep `text` under this name, which is made of letters and digits and differs for each level.
+    SaveGame {
+        slot: String,
+        text: String,
+    },
+    /// Give what was kept under this name to [`App::load_game`](crate::App::load_game).
+    LoadGame {
+        slot: String,
+    },
+    /// Stop hosting, or leave another's game.
+    Leave,
+    /// Open the editor on the level in play, if it was made from a map.
+    Edit,
+    Quit,
+}
