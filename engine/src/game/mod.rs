@@ -4,6 +4,7 @@
 //! does change, so a copy of it is a saved game. A tick takes a [`Command`] and leaves [`Event`]s.
 
 mod angle;
+mod bytes;
 pub(crate) mod cast;
 mod checkpoint;
 mod clock;

@@ -7,10 +7,8 @@ use glam::{Vec2, Vec3};
 use super::arena::MAX_FIGHTERS;
 use super::bolt::Bolt;
 use super::{Act, Doing, EnemyState, Fighter, Target};
+use crate::game::bytes::{Reader, triple};
 use crate::game::{FULL_HEALTH, Game};
-
-/// Twice as far as a level reaches.
-const FARTHEST: f32 = (1 << 21) as f32;
 
 const DOINGS: [Doing; 9] = {
     use Doing::*;
@@ -24,33 +22,6 @@ pub(super) struct Sighting {
     pub health: i32,
     pub doing: Doing,
     pub bolt: Option<Bolt>,
-}
-
-fn triple(vector: Vec3) -> Vec<u8> {
-    vector.to_array().map(f32::to_le_bytes).concat()
-}
-
-struct Reader<'a>(&'a [u8]);
-
-impl Reader<'_> {
-    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (first, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
-        Some(*first)
-    }
-
-    fn u16(&mut self) -> Option<u16> {
-        self.take().map(u16::from_le_bytes)
-    }
-
-    fn u32(&mut self) -> Option<u32> {
-        self.take().map(u32::from_le_bytes)
-    }
-
-    fn triple(&mut self) -> Option<Vec3> {
-        let vector = Vec3::from([self.u32()?, self.u32()?, self.u32()?].map(f32::from_bits));
-        (vector.length() < FARTHEST).then_some(vector)
-    }
 }
 
 impl Act {
