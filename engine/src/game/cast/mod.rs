@@ -7,6 +7,7 @@ mod meter;
 mod movers;
 mod puzzles;
 mod teams;
+mod tracks;
 mod triggers;
 
 use std::collections::HashMap;

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use world::Entity;
 
-use super::movers::{Stop, is_named};
+use super::movers::Stop;
+use super::tracks::is_named;
 use super::{Keys, Mover, MoverKind, Opener, Pose, Reader, WhenBlocked};
 use crate::game::angle::heading;
 use crate::game::{TICK, ticks};
