@@ -5,12 +5,12 @@ use glam::{DAffine3, DVec3, Vec2};
 use world::{DBounds, Entity};
 
 use super::Editor;
-use super::action::{about, turn};
 use super::document::{BrushId, Edit, Item, Shape};
 use super::gesture::Gesture;
 use super::gizmo::{Gizmo, Handle};
+use super::grid::{about, nearest_axis, snap, turn};
 use super::panels::Tab;
-use super::pick::{Guide, Hit, Ray, nearest_axis, snap};
+use super::pick::{Guide, Hit, Ray};
 use super::selection::Selection;
 use super::tool::{Form, Tool};
 

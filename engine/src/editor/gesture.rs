@@ -5,8 +5,9 @@ use world::{DBounds, Entity};
 
 use super::document::{Edit, Item, Stroke};
 use super::drag::Drag;
+use super::grid::{nearest_axis, snap};
 use super::panels::Tab;
-use super::pick::{Hit, Ray, Sieve, nearest_axis, snap};
+use super::pick::{Hit, Ray, Sieve};
 use super::selection::Selection;
 use super::tool::{Dab, Form, Tool};
 use super::{Editor, marker};

@@ -6,8 +6,8 @@
 //! | `desk` | what the editor and its host tell each other |
 //! | `scene`, `marker`, `assets` | the document as things that can be drawn and picked |
 //! | `picture`, `marks` | the view, and the lines and names over it |
-//! | `pick`, `gizmo`, `gesture`, `drag` | from the mouse to edits |
-//! | `action`, `panels` | from keys and buttons to edits |
+//! | `pick`, `grid`, `gizmo`, `gesture`, `drag` | from the mouse to edits |
+//! | `panels`, `action`, `perform` | from keys and buttons to edits |
 
 mod action;
 mod assets;
@@ -16,9 +16,11 @@ pub mod document;
 mod drag;
 mod gesture;
 mod gizmo;
+mod grid;
 mod marker;
 mod marks;
 mod panels;
+mod perform;
 mod pick;
 mod picture;
 mod scene;

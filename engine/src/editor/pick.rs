@@ -137,14 +137,3 @@ impl Guide {
         })
     }
 }
-
-pub(super) fn snap(point: DVec3, grid: f64) -> DVec3 {
-    // Adding zero turns -0 into 0.
-    (point / grid).round() * grid + 0.0
-}
-
-/// The axis, with its sign, that `way` is nearest to.
-pub(super) fn nearest_axis(way: DVec3) -> DVec3 {
-    let axis = way.abs().max_position();
-    DVec3::AXES[axis] * way[axis].signum() + 0.0
-}

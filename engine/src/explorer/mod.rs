@@ -5,11 +5,12 @@
 //! | `tools` | ask the real compiler, renderer and queries, through their observers |
 //! | `slide` | what a tool has to show at one step: marks, tints, a table and a caption |
 //! | `panes` | draw that one slide three ways, which is what links them |
-//! | `actions` | what keys, buttons and the mouse do |
+//! | `controls`, `actions` | the buttons, and what they, the keys and the mouse do |
 //! | `screen` | puts a frame together |
 
 mod actions;
 mod cameras;
+mod controls;
 mod look;
 mod panes;
 mod pick;

@@ -6,15 +6,14 @@ use world::{Bounds, DBounds};
 
 use super::look::brighten;
 use super::panes::bars::{self, Desk};
-use super::panes::diagram::Diagram;
 use super::panes::scene::{self, Scene};
 use super::panes::{self, Pane, Shown, race};
 use super::pick::{Pick, outline_of};
 use super::slide::Slide;
 use super::tools::freeze::{self, Culled, Fate};
 use super::tools::{build, locate};
-use super::{Action, Explorer, Framing, Look, Tool, tree_for};
-use crate::ui::{Button, INK, Painter, Pen, Rect};
+use super::{Explorer, Framing, Look, Tool, tree_for};
+use crate::ui::{INK, Painter, Pen, Rect};
 use crate::view::Lens;
 
 /// A level no wider than this is always shown whole. Of a larger one, at least this much is shown.
@@ -61,43 +60,6 @@ impl Explorer {
             bars::draw_help(painter, &mut self.buttons, pen);
         }
         self.buttons.draw_hint(painter, pen);
-    }
-
-    fn tool_buttons(&self) -> Vec<Vec<Button<Action>>> {
-        match self.tool {
-            Tool::Inspect | Tool::Locate => Vec::new(),
-            Tool::Build => build::buttons(&self.workshop, &self.level, self.step(), self.pick),
-            Tool::Draw => vec![vec![
-                Button::new("Slow motion", Action::FlyOut(false), "Draw the frame face by face. F")
-                    .on(self.is_racing()),
-                Button::new("Freeze and fly out", Action::FlyOut(true), "See what was culled. F")
-                    .on(self.is_frozen()),
-                Button::new(
-                    "Hide removed",
-                    Action::HideRemoved,
-                    "Leave out the faces that were culled.",
-                )
-                .on(self.frozen.hides_removed)
-                .enabled(self.is_frozen()),
-            ]],
-            Tool::Collide => vec![self.collide.buttons()],
-        }
-    }
-
-    fn step_buttons(&self) -> Vec<Button<Action>> {
-        if self.tool == Tool::Inspect {
-            return Vec::new();
-        }
-        let speed = if self.speed < 1.0 { "¼".into() } else { self.speed.to_string() };
-        vec![
-            Button::new("|◀", Action::GoTo(0), "The first step. Home"),
-            Button::new("◀ Back", Action::Step(-1), "A step back. Left arrow, or Page Up"),
-            Button::new("Next ▶", Action::Step(1), "A step on. Right arrow, or Page Down"),
-            Button::new("▶|", Action::GoTo(usize::MAX), "The last step. End"),
-            Button::new("Play", Action::Play, "Go through the steps, or stop. P")
-                .on(self.playing.is_some()),
-            Button::new(format!("{speed}×"), Action::Speed, "How fast it plays."),
-        ]
     }
 
     /// `pane` is where the 3D view is, or would be.
@@ -267,48 +229,5 @@ impl Explorer {
                 panes::heading(painter, buttons, (rect, pen), &name, own);
             });
         }
-    }
-
-    fn pane_buttons(&self, pane: Pane) -> Vec<Button<Action>> {
-        let is_outside = self.cameras.is_outside();
-        let mut buttons = match pane {
-            Pane::Scene => vec![
-                Button::new(
-                    "Fly out",
-                    Action::FlyOut(!is_outside),
-                    "Leave the eye where it is, and look from outside. F",
-                )
-                .on(is_outside),
-            ],
-            Pane::Plan => vec![
-                Button::new("▼", Action::Rise(-32.0), "Lower the eye, and the cut with it. X"),
-                Button::new("▲", Action::Rise(32.0), "Raise the eye, and the cut with it. Space"),
-            ],
-            Pane::Diagram => Diagram::buttons(),
-        };
-        if pane != Pane::Scene {
-            buttons.extend([
-                Button::new("−", Action::Zoom(pane, 1.0 / 1.4), "Zoom out, as the wheel does."),
-                Button::new("+", Action::Zoom(pane, 1.4), "Zoom in, as the wheel does."),
-                Button::new("All", Action::Fit(pane), "Show all of it."),
-            ]);
-        } else if !self.is_racing() && self.tool != Tool::Inspect {
-            buttons.push(
-                Button::new("Table", Action::Table, "Show the numbers. N")
-                    .on(self.layout.shows_table),
-            );
-            if matches!(self.tool, Tool::Build | Tool::Locate) {
-                let follow =
-                    Button::new("Follow", Action::Follow, "Move the views to where each step is.");
-                buttons.push(follow.on(self.layout.follows));
-            }
-        }
-        let enlarge = Button::new(
-            "□",
-            Action::Enlarge(pane),
-            "Give this view the whole window, or share it again.",
-        );
-        buttons.push(enlarge.on(self.layout.enlarged.is_some()));
-        buttons
     }
 }
