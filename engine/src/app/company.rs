@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec3};
 use render::Camera;
-use world::{Contents, Placement, Sweep};
+use world::{Contents, Sweep};
 
-use crate::game::Game;
+use crate::game::{Game, Peer};
 use crate::input::{Input, Key};
-use crate::ui::{AMBER, GREY, Painter, WHITE};
+use crate::ui::{AMBER, GREY, Painter, Rect, WHITE};
+use crate::view::Lens;
 
 const MAX_HISTORY: usize = 500;
 /// The most that can be typed. At four bytes each, these fit in a line of the protocol.
@@ -124,8 +125,8 @@ impl Company {
 
 /// Writes each name above the head of a player who can be seen, the nearest last.
 pub(super) fn draw_name_tags(painter: &mut Painter, game: &Game, camera: &Camera) {
-    let (frame, eye) = (painter.size().as_vec2(), Placement::new(camera.position, camera.angles));
-    let focal_length = 0.5 * frame.x / (0.5 * camera.fov).to_radians().tan();
+    let frame = painter.size();
+    let lens = Lens::new(camera, Rect::new(IVec2::ZERO, frame));
     let in_sight = |origin: Vec3| {
         !game
             .solids()
@@ -133,18 +134,18 @@ pub(super) fn draw_name_tags(painter: &mut Painter, game: &Game, camera: &Camera
             .0
             .hit()
     };
-    let mut tags: Vec<_> = (game.peers().iter())
-        .map(|peer| (eye.to_model(peer.origin + Vec3::Z * TAG_HEIGHT), peer))
-        .filter(|(seen, peer)| {
-            (16.0..TAG_REACH).contains(&seen.x)
-                && seen.y.abs() < 4.0 * seen.x
-                && in_sight(peer.origin)
-        })
-        .collect();
-    tags.sort_by(|a, b| b.0.x.total_cmp(&a.0.x));
-    for (seen, peer) in tags {
-        let pen = painter.pen().scaled(if seen.x < 400.0 { 0.85 } else { 0.65 }).centered();
-        let place = (frame / 2.0 - seen.yz() / seen.x * focal_length).clamp(-frame, 2.0 * frame);
-        painter.note(place.as_ivec2() - IVec2::Y * pen.size, frame.x as i32, pen, &peer.name);
+    let tag = |peer: &Peer| {
+        let seen = lens.project(peer.origin + Vec3::Z * TAG_HEIGHT)?;
+        let (place, depth) = (seen.truncate().as_ivec2(), seen.z.recip());
+        let is_near =
+            lens.rect.shrunk(-frame.x / 2).contains(place) && (16.0..TAG_REACH).contains(&depth);
+        (is_near && in_sight(peer.origin)).then_some((depth, place))
+    };
+    let mut tags: Vec<_> =
+        game.peers().iter().filter_map(|peer| Some((tag(peer)?, peer))).collect();
+    tags.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+    for ((depth, place), peer) in tags {
+        let pen = painter.pen().scaled(if depth < 400.0 { 0.85 } else { 0.65 }).centered();
+        painter.note(place - IVec2::Y * pen.size, frame.x, pen, &peer.name);
     }
 }

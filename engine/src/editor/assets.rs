@@ -12,7 +12,7 @@ use world::{Game, Palette};
 use super::document::Contents;
 use super::scene::short_name;
 use crate::stage::Figure;
-use crate::ui::mix;
+use crate::ui::{mix, pack};
 
 /// The colour of the holes in a fence. The flat picture has one facet for each pixel, and
 /// shows nothing through them.
@@ -71,10 +71,6 @@ impl Swatch {
             place = place.wrapping_add(step);
         }
     }
-}
-
-pub(super) fn pack([red, green, blue]: [u8; 3]) -> u32 {
-    u32::from_be_bytes([0, red, green, blue])
 }
 
 pub(super) struct Model {

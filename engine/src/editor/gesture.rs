@@ -278,20 +278,20 @@ impl Editor {
     }
 
     pub(super) fn keep_sculpting(&mut self, seconds: f64) {
-        let centre = self.terrain_center();
-        let Some(Gesture::Sculpt { dab, wait, center }) = &mut self.gesture else { return };
+        let center = self.terrain_center();
+        let Some(Gesture::Sculpt { dab, wait, center: held }) = &mut self.gesture else { return };
         *wait -= seconds;
         if *wait > 0.0 {
             return;
         }
-        (*wait, *center) = (DAB_SECONDS, Some(centre));
+        (*wait, *held) = (DAB_SECONDS, Some(center));
         let step = (self.radius / 32.0).max(2.0);
         let stroke = match dab {
             Dab::Raise => Stroke::Raise(step),
             Dab::Lower => Stroke::Raise(-step),
             Dab::Smooth => Stroke::Smooth(0.35),
         };
-        let outcome = self.document.extend(&Edit::Sculpt { centre, radius: self.radius, stroke });
+        let outcome = self.document.extend(&Edit::Sculpt { center, radius: self.radius, stroke });
         self.take_in(outcome);
     }
 

@@ -6,10 +6,11 @@ use bspc::editor::{Class, Shape};
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 use world::{DBounds, Entity};
 
-use super::assets::{Assets, Model, Swatch, pack};
+use super::assets::{Assets, Model, Swatch};
 use super::document::Thing;
 use crate::game::cast::Keys;
 use crate::stage::{self, Outfit};
+use crate::ui::pack;
 
 pub(super) struct Marker {
     pub thing: Arc<Thing>,
@@ -46,7 +47,7 @@ pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Stand
     let (class, place) = (keys.classname(), keys.place());
     // An emitter's own box would hide its particles.
     let usual = usual_shape(class).0.grown(if class == "misc_emitter" { -5.0 } else { 0.0 });
-    let is_prop = matches!(class, "misc_model" | "misc_gamemodel" | "prop_static");
+    let is_prop = stage::is_prop(class);
     let name = keys.text("model").or(keys.text("mdl")).or(usual_model(class));
     let stock = stage::stock_model(class);
     let model = name.or(stock).and_then(|name| assets.model(name).ok());

@@ -16,8 +16,8 @@ use super::scene::{CLIP, short_name};
 use super::tool::Tool;
 use crate::game::cast::Keys;
 use crate::stage::{Emitter, Spray};
-use crate::ui::{AMBER, INK, Painter, Pen, Rect, Stroke, WHITE};
-use crate::view::Lens;
+use crate::ui::{AMBER, INK, Painter, Pen, Rect, Stroke, WHITE, pack};
+use crate::view::{Lens, edges_of};
 
 const SELECTED: Stroke = Stroke::new(0xFF_45_38, 1.6);
 const HOVERED: Stroke = Stroke::new(AMBER, 1.3);
@@ -52,14 +52,9 @@ impl Tracer<'_, '_, '_> {
         polygon.edges().for_each(|(from, to)| self.line(from, to, stroke, hidden));
     }
 
-    /// Two sides share each edge, and run along it in opposite ways. It is drawn for one of them.
     fn brush(&mut self, brush: &Brush, stroke: Stroke, hidden: f32) {
-        let edges = brush.sides.iter().flat_map(|side| side.winding.edges());
-        for (from, to) in
-            edges.filter(|(from, to)| (to - from).dot(DVec3::new(1.0, 0.37, 0.11)) > 0.0)
-        {
-            self.line(from, to, stroke, hidden);
-        }
+        let sides = brush.sides.iter().map(|side| &side.winding);
+        edges_of(sides).for_each(|(from, to)| self.line(from, to, stroke, hidden));
     }
 
     fn cuboid(&mut self, bounds: DBounds, stroke: Stroke, hidden: f32) {
@@ -187,7 +182,7 @@ impl Editor {
                 let Some(place) = tracer.seen(particle.position) else { continue };
                 let radius = (0.8 * particle.radius * tracer.lens.focal_length * place.z).min(12.0);
                 let [red, green, blue, alpha] = particle.color;
-                let color = super::assets::pack([red, green, blue]);
+                let color = pack([red, green, blue]);
                 tracer.painter.canvas.disc(place.truncate(), radius, color, alpha / 4 * 3);
             }
         }
@@ -250,7 +245,7 @@ impl Editor {
             let middle = place.truncate().as_ivec2() - IVec2::Y * pen.size;
             let size = IVec2::new(tracer.painter.font.width(&name, pen.size), pen.size);
             let rect = Rect::new(middle - size / 2, size);
-            if taken.iter().all(|&other| rect.within(other).size().min_element() == 0) {
+            if !taken.iter().any(|&other| rect.overlaps(other)) {
                 taken.push(tracer.painter.tag(middle, pen, INK, &name));
             }
         }

@@ -4,11 +4,11 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use world::{Face, Id, Level};
 
-use super::slide::grouped;
 use super::style::{AIR, GROUND, HEAT, MIPS, Tint, leaf_color};
 use super::survey::{Run, Survey};
 use super::tree::{Part, Tree};
 use crate::ui::mix;
+use crate::ui::words::grouped;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use world::{Face, Id, Level, Winding};
 
-use super::slide::{Mark, Slide, capital, counted};
+use super::slide::{Mark, Slide};
 use super::style::{Tint, YELLOW};
 use super::tree::{Part, Tree};
+use crate::ui::words::{capital, counted};
 use crate::ui::{Stroke, WHITE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

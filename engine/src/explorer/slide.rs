@@ -141,22 +141,3 @@ impl Slide {
 
 /// The name and the colour of each side of a plane.
 pub(super) const SIDES: [(&str, u32); 2] = [("front", FRONT), ("back", BACK)];
-
-/// As "12,345".
-pub(super) fn grouped(number: usize) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// As "1 leaf" or "2 leaves".
-pub(super) fn counted(number: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(number), if number == 1 { one } else { many })
-}
-
-/// `words`, to start a sentence with.
-pub(super) fn capital(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

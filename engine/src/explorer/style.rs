@@ -3,21 +3,21 @@
 
 use bspc::record::diagram;
 
-use crate::ui::mix;
+use crate::ui::{mix, pack};
 
-pub(super) const FRONT: u32 = packed(diagram::FRONT);
-pub(super) const BACK: u32 = packed(diagram::BACK);
-pub(super) const CANDIDATE: u32 = packed(diagram::CANDIDATE);
-pub(super) const CUT: u32 = packed(diagram::CUT);
-pub(super) const PORTAL: u32 = packed(diagram::PORTAL);
+pub(super) const FRONT: u32 = pack(diagram::FRONT);
+pub(super) const BACK: u32 = pack(diagram::BACK);
+pub(super) const CANDIDATE: u32 = pack(diagram::CANDIDATE);
+pub(super) const CUT: u32 = pack(diagram::CUT);
+pub(super) const PORTAL: u32 = pack(diagram::PORTAL);
 /// What has been picked, and the plane that a step is about.
-pub(super) const YELLOW: u32 = packed(diagram::YELLOW);
-pub(super) const ORANGE: u32 = packed(diagram::ORANGE);
-pub(super) const SKY: u32 = packed(diagram::SKY);
-pub(super) const GREEN: u32 = packed(diagram::GREEN);
-pub(super) const BLUE: u32 = packed(diagram::BLUE);
-pub(super) const VERMILION: u32 = packed(diagram::VERMILION);
-pub(super) const PURPLE: u32 = packed(diagram::PURPLE);
+pub(super) const YELLOW: u32 = pack(diagram::YELLOW);
+pub(super) const ORANGE: u32 = pack(diagram::ORANGE);
+pub(super) const SKY: u32 = pack(diagram::SKY);
+pub(super) const GREEN: u32 = pack(diagram::GREEN);
+pub(super) const BLUE: u32 = pack(diagram::BLUE);
+pub(super) const VERMILION: u32 = pack(diagram::VERMILION);
+pub(super) const PURPLE: u32 = pack(diagram::PURPLE);
 /// What has been ruled out.
 pub(super) const DIM: u32 = 0x2A_2E_38;
 /// Open space, where nothing else is said of it.
@@ -32,12 +32,8 @@ pub(super) const HEAT: [u32; 7] =
 /// For each mip level, the finest first.
 pub(super) const MIPS: [u32; 4] = [YELLOW, ORANGE, GREEN, BLUE];
 
-const fn packed([red, green, blue]: [u8; 3]) -> u32 {
-    u32::from_be_bytes([0, red, green, blue])
-}
-
 pub(super) fn leaf_color(number: usize) -> u32 {
-    packed(diagram::leaf_color(number))
+    pack(diagram::leaf_color(number))
 }
 
 /// Black or white, whichever reads better on `ground`.

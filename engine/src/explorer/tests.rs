@@ -7,10 +7,10 @@ use glam::DVec3;
 use render::{Renderer, Scene};
 use world::{Bounds, Child, Contents, Face, Id};
 
-use super::slide::grouped;
 use super::tree::Part;
 use super::*;
 use crate::game::tests::{Hall, TARGETS, block};
+use crate::ui::words::grouped;
 use crate::ui::{Font, Painter};
 use crate::view::Lens;
 use crate::{Canvas, Input, Key};

@@ -22,7 +22,7 @@ use world::{Entity, Level, Texture};
 pub(crate) use self::emitter::{Emitter, Spray};
 pub(crate) use self::figure::{Figure, Outfit};
 pub(crate) use self::kit::Kit;
-pub(crate) use self::props::{Prop, placement};
+pub(crate) use self::props::{Prop, is_prop, placement};
 pub(crate) use self::quake::stock_model;
 use crate::game::Obstacles;
 use crate::game::cast::{Keys, MeterRules, takes_part};
@@ -63,7 +63,7 @@ impl Stage {
             Reader { level, search, log, figures, pictures, stage, solids: Vec::new(), shifts };
         for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
             match entity.classname() {
-                "misc_model" | "misc_gamemodel" | "prop_static" => reader.prop(number, entity),
+                class if is_prop(class) => reader.prop(number, entity),
                 "misc_billboard" => reader.sprite(number, entity),
                 "misc_emitter" => reader.emitter(number, entity),
                 _ => reader.stock_prop(number, entity),

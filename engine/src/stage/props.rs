@@ -170,6 +170,10 @@ impl Reader<'_> {
     }
 }
 
+pub(crate) fn is_prop(class: &str) -> bool {
+    matches!(class, "misc_model" | "misc_gamemodel" | "prop_static")
+}
+
 /// A prop that is given a `height` stands on its origin, wherever its file has it.
 pub(crate) fn placement(entity: &Entity, rest: Bounds) -> Affine3A {
     let angles = entity.triple("angles").unwrap_or(Vec3::Y * entity.yaw());

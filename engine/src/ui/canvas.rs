@@ -39,6 +39,10 @@ impl Rect {
         Self { min: self.min + by, max: self.max - by }
     }
 
+    pub fn overlaps(&self, other: Self) -> bool {
+        self.within(other).size().min_element() > 0
+    }
+
     /// What is in both.
     pub fn within(&self, other: Self) -> Self {
         let [min, max] = [self.min, self.max].map(|end| end.min(other.max).max(other.min));
@@ -103,6 +107,10 @@ impl<'a> Canvas<'a> {
             .zip(rows)
             .map(move |(y, row)| (IVec2::new(min.x, y), &mut row[min.x as usize..max.x as usize]))
     }
+}
+
+pub(crate) const fn pack([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
 }
 
 #[inline]

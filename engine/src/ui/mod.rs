@@ -4,12 +4,13 @@ mod buttons;
 mod canvas;
 mod font;
 mod shapes;
+pub(crate) mod words;
 
 use glam::IVec2;
 
 pub(crate) use self::buttons::{Button, Buttons, Flow};
 pub use self::canvas::Canvas;
-pub(crate) use self::canvas::{Rect, mix};
+pub(crate) use self::canvas::{Rect, mix, pack};
 pub(crate) use self::font::Font;
 pub(crate) use self::shapes::Stroke;
 

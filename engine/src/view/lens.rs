@@ -1,6 +1,6 @@
 //! Between places in the level and pixels, for what is drawn over a frame or picked in it.
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{DVec3, Mat3, Vec2, Vec3};
 use render::Camera;
 use smallvec::SmallVec;
 use world::{Bounds, Placement, Plane, Winding};
@@ -81,6 +81,15 @@ impl Lens {
         self.sides.iter().all(|side| seen.keep_behind(&side.flipped().as_f64(), 0.0));
         seen.iter().map(|corner| self.place(corner.as_vec3()).truncate()).collect()
     }
+}
+
+/// Each edge of a solid, once. Two sides share it, and run along it in opposite ways.
+pub(crate) fn edges_of<'a>(
+    sides: impl IntoIterator<Item = &'a Winding>,
+) -> impl Iterator<Item = (DVec3, DVec3)> {
+    /// No edge that a mapper makes is at right angles to this.
+    const ASKEW: DVec3 = DVec3::new(1.0, 0.37, 0.11);
+    sides.into_iter().flat_map(Winding::edges).filter(|(from, to)| (to - from).dot(ASKEW) > 0.0)
 }
 
 #[cfg(test)]

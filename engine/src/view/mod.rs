@@ -16,7 +16,7 @@ use render::{Camera, Frame, Renderer, Scene, Stats};
 use self::distortion::Distortion;
 pub(crate) use self::flight::Flight;
 use self::frustum::Frustum;
-pub(crate) use self::lens::Lens;
+pub(crate) use self::lens::{Lens, edges_of};
 pub(crate) use self::rig::Rig;
 use self::scene::Scenery;
 use crate::game::Game;

@@ -91,9 +91,9 @@ pub enum Edit {
         bounds: DBounds,
         cell: f64,
     },
-    /// Works most at `centre`, and not at all from `radius` on.
+    /// Works most at `center`, and not at all from `radius` on.
     Sculpt {
-        centre: DVec3,
+        center: DVec3,
         radius: f64,
         stroke: Stroke,
     },
@@ -207,8 +207,8 @@ impl Edit {
             Self::SetSolid { items, on } => map.set_presence(items, Some(*on), None),
             Self::SetVisible { items, on } => map.set_presence(items, None, Some(*on)),
             Self::AddTerrain { bounds, cell } => map.add_terrain(*bounds, *cell),
-            Self::Sculpt { centre, radius, stroke } => {
-                map.sculpt(centre.truncate(), *radius, *stroke).map(|()| Vec::new())
+            Self::Sculpt { center, radius, stroke } => {
+                map.sculpt(center.truncate(), *radius, *stroke).map(|()| Vec::new())
             }
         }
     }

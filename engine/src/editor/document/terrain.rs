@@ -106,14 +106,14 @@ impl Mesh {
         turns.into_iter().fold(turns[0], |best, turn| if turn.1 > best.1 { turn } else { best })
     }
 
-    /// Halves triangles until none that is within `radius` of `centre` is longer than `radius`.
-    fn refine(&mut self, centre: DVec2, radius: f64) {
+    /// Halves triangles until none that is within `radius` of `center` is longer than `radius`.
+    fn refine(&mut self, center: DVec2, radius: f64) {
         let mut number = 0;
         while number < self.triangles.len() && self.triangles.len() < MAX_BRUSHES {
             let triangle = &self.triangles[number];
             let is_coarse = triangle.is_land
                 && self.longest_side(triangle).1 > radius.max(FINEST)
-                && distance(centre, self.outline(triangle)) < radius;
+                && distance(center, self.outline(triangle)) < radius;
             if is_coarse { self.halve_towards(number) } else { number += 1 }
         }
     }
@@ -146,7 +146,7 @@ impl Mesh {
     }
 
     /// The height of each point after a stroke.
-    fn heights(&self, thing: &Thing, centre: DVec2, radius: f64, stroke: Stroke) -> Vec<f64> {
+    fn heights(&self, thing: &Thing, center: DVec2, radius: f64, stroke: Stroke) -> Vec<f64> {
         let mut floors = vec![f64::MIN; self.points.len()];
         // The sum of the neighbours' heights and of their weights. Points off the land have none.
         let mut around = vec![DVec2::ZERO; self.points.len()];
@@ -162,7 +162,7 @@ impl Mesh {
             }
         }
         let height = |(number, point): (usize, &DVec3)| {
-            let nearness = 1.0 - point.truncate().distance_squared(centre) / (radius * radius);
+            let nearness = 1.0 - point.truncate().distance_squared(center) / (radius * radius);
             let change = match stroke {
                 _ if nearness <= 0.0 || around[number].y == 0.0 => 0.0,
                 Stroke::Raise(units) => units,
@@ -229,12 +229,12 @@ impl Contents {
 
     pub(super) fn sculpt(
         &mut self,
-        centre: DVec2,
+        center: DVec2,
         radius: f64,
         stroke: Stroke,
     ) -> Result<(), Refusal> {
         let reach =
-            DBounds::new((centre - radius).extend(f64::MIN), (centre + radius).extend(f64::MAX));
+            DBounds::new((center - radius).extend(f64::MIN), (center + radius).extend(f64::MAX));
         let is_near = |thing: &Thing, brush: &Brush| {
             brush.bounds.touches(reach) && Prism::of(brush).is_some_and(|it| it.is_land(thing))
         };
@@ -248,9 +248,9 @@ impl Contents {
         for land in lands {
             let mut mesh = Mesh::of(&land);
             if let Stroke::Raise(_) = stroke {
-                mesh.refine(centre, radius);
+                mesh.refine(center, radius);
             }
-            let heights = mesh.heights(&land, centre, radius, stroke);
+            let heights = mesh.heights(&land, center, radius, stroke);
             self.reshape(&land, &mesh, &heights)?;
         }
         Ok(())

@@ -9,6 +9,7 @@ use crate::editor::action::Action;
 use crate::editor::desk::Compile;
 use crate::editor::picture::Shows;
 use crate::editor::tool::{Dab, Form, Tool};
+use crate::ui::words::{capital, counted};
 use crate::ui::{AMBER, Button, Flow, GREY, INK, Painter, RED, Rect, WHITE};
 
 const GREEN: u32 = 0x7D_D8_7A;
@@ -145,8 +146,9 @@ impl Editor {
             (Compile::Failed, _) => (RED, "Does not compile".into()),
             _ if self.leak().is_some() => (RED, "Leaks".into()),
             (Compile::Done { seconds }, 0) => (GREEN, format!("Compiled in {seconds:.2} s")),
-            (Compile::Done { .. }, 1) => (AMBER, "Compiled, 1 warning".into()),
-            (Compile::Done { .. }, count) => (AMBER, format!("Compiled, {count} warnings")),
+            (Compile::Done { .. }, count) => {
+                (AMBER, format!("Compiled, {}", counted(count, "warning", "warnings")))
+            }
         }
     }
 
@@ -204,7 +206,5 @@ impl Editor {
 
 fn sentence(message: &Diagnostic) -> String {
     let line = message.line.map_or(String::new(), |line| format!(" (line {line})"));
-    let mut letters = message.message.chars();
-    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    text::readable(&format!("{first}{}{line}", letters.as_str()))
+    text::readable(&(capital(&message.message) + &line))
 }

@@ -5,9 +5,8 @@ use bspc::editor::{CLASSES, Class, Shape};
 use super::DIM;
 use crate::editor::Editor;
 use crate::editor::action::Action;
-use crate::editor::assets::pack;
 use crate::editor::tool::{Form, Tool};
-use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE};
+use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE, pack};
 
 const COMMON: [(&str, &str); 8] = [
     ("Light", "light"),

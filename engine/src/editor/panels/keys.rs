@@ -11,12 +11,12 @@ use super::field::Field;
 use super::{Column, DIM, Target};
 use crate::editor::Editor;
 use crate::editor::action::Action;
-use crate::editor::assets::pack;
 use crate::editor::document::Item;
 use crate::editor::drag::measures;
 use crate::editor::tool::Tool;
 use crate::game::cast::Keys;
-use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE};
+use crate::ui::words::counted;
+use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE, pack};
 
 const MAX_OFFERS: usize = 12;
 const COLORS: [(&str, &str); 7] = [
@@ -84,15 +84,14 @@ impl Editor {
     /// Such as `2 brushes: 64 × 64 × 16`.
     fn summary(&self) -> Option<String> {
         let items = self.selection.items();
-        let names = match items.first()? {
+        let [one, many] = match items.first()? {
             Item::Face(..) => ["face", "faces"],
             _ if items.iter().all(|it| matches!(it, Item::Brush(_))) => ["brush", "brushes"],
             _ if items.iter().all(|it| matches!(it, Item::Entity(_))) => ["entity", "entities"],
             _ => ["thing", "things"],
         };
-        let (name, size) =
-            (names[usize::from(items.len() > 1)], self.scene.bounds_of(items)?.size());
-        Some(format!("{} {name}: {}", items.len(), measures(size)))
+        let size = self.scene.bounds_of(items)?.size();
+        Some(format!("{}: {}", counted(items.len(), one, many), measures(size)))
     }
 
     fn selection_buttons(&self) -> Vec<Button<Action>> {

@@ -4,8 +4,9 @@ use glam::IVec2;
 
 use crate::explorer::Action;
 use crate::explorer::look::Look;
-use crate::explorer::slide::{Slide, grouped};
+use crate::explorer::slide::Slide;
 use crate::explorer::tools::Tool;
+use crate::ui::words::grouped;
 use crate::ui::{AMBER, Button, Buttons, Flow, GREY, INK, Painter, Pen, Rect, WHITE};
 
 /// Room is kept for a caption of this many letters, so that the panes stay put from step to step.

@@ -9,9 +9,10 @@ use super::tidy::{self, Spot};
 use super::{Shown, footnote, heading_height};
 use crate::explorer::Action;
 use crate::explorer::look::{Look, color_of};
-use crate::explorer::slide::{SIDES, counted, grouped};
+use crate::explorer::slide::SIDES;
 use crate::explorer::style::{AIR, DIM, GROUND, YELLOW, ink_on};
 use crate::explorer::tree::{Part, Tree};
+use crate::ui::words::{counted, grouped};
 use crate::ui::{Button, GREY, INK, Painter, Pen, Rect, Stroke, WHITE, mix};
 
 /// Lengths are in heights of the text, before the zoom.
@@ -155,7 +156,7 @@ impl Diagram {
             let size = (Vec2::new(spot.width - GAP, HEIGHT) * scale).max(Vec2::ONE);
             let place = Rect::new((middle(spot) - size / 2.0).round().as_ivec2(), size.as_ivec2());
             let is_open = spots.get(index + 1).is_some_and(|next| next.parent == Some(index));
-            if place.within(room).size().min_element() > 0 {
+            if place.overlaps(room) {
                 self.places.push((
                     place.within(room),
                     spot.item,

@@ -63,7 +63,7 @@ impl Labels {
         let at = at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2();
         let is_free = |at: &IVec2| {
             let place = Rect::new(*at - size / 2, size);
-            self.0.iter().all(|other| other.within(place).size().min_element() == 0)
+            !self.0.iter().any(|other| other.overlaps(place))
         };
         let mut tries = [0, -1, 1, -2, 2].into_iter().map(|rows| at + IVec2::Y * size.y * rows);
         if let Some(at) = tries.find(is_free) {

@@ -6,9 +6,9 @@ use world::{Face, Id};
 use super::{Shown, footnote, heading_height};
 use crate::explorer::look::{Look, heat};
 use crate::explorer::pick::{normal_of, outline_of};
-use crate::explorer::slide::grouped;
 use crate::explorer::style::{DIM, YELLOW};
 use crate::explorer::tools::slow_motion::SlowMotion;
+use crate::ui::words::grouped;
 use crate::ui::{Canvas, INK, Painter, Pen, Rect, Stroke};
 
 const GAP: i32 = 4;

@@ -13,7 +13,7 @@ use crate::explorer::style::{SKY, ink_on};
 use crate::explorer::survey::{Run, Survey};
 use crate::explorer::tree::{Part, Tree};
 use crate::ui::{Buttons, Canvas, Painter, Rect, Stroke, WHITE, mix};
-use crate::view::Lens;
+use crate::view::{Lens, edges_of};
 
 /// What is behind a wall is drawn this much as strong.
 const HIDDEN: f32 = 0.3;
@@ -98,11 +98,7 @@ impl Scene {
                 }
                 Mark::Outline(polygon, stroke) => self.edges(canvas, polygon, sized(stroke)),
                 Mark::Solid(sides, stroke) => {
-                    // Two sides share each edge, and go along it opposite ways.
-                    let edges = sides.iter().flat_map(Winding::edges);
-                    (edges
-                        .filter(|(from, to)| (*to - *from).dot(DVec3::new(0.9, 0.37, 0.13)) > 0.0))
-                    .for_each(|ends| self.line(canvas, ends.into(), sized(stroke)));
+                    edges_of(sides).for_each(|ends| self.line(canvas, ends.into(), sized(stroke)));
                 }
                 Mark::Line(ends, stroke) => self.line(canvas, *ends, sized(stroke)),
                 Mark::Arrow([from, to], stroke) => {

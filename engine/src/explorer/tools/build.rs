@@ -10,10 +10,11 @@ use world::{DBounds, DPlane, Id, Level};
 use super::workshop::{Built, Workshop, name_of};
 use crate::explorer::Action;
 use crate::explorer::pick::Pick;
-use crate::explorer::slide::{Mark, Row, Slide, Table, capital, grouped};
+use crate::explorer::slide::{Mark, Row, Slide, Table};
 use crate::explorer::style::{
     AIR, BLUE, CANDIDATE, CUT, DIM, GREEN, GROUND, PORTAL, SKY, Tint, VERMILION, YELLOW,
 };
+use crate::ui::words::{capital, grouped};
 use crate::ui::{Button, GREY, Stroke, WHITE};
 
 /// More candidates than this are listed, but not drawn.

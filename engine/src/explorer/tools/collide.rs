@@ -8,9 +8,10 @@ use world::{
 };
 
 use crate::explorer::Action;
-use crate::explorer::slide::{Mark, Row, SIDES, Slide, capital, counted};
+use crate::explorer::slide::{Mark, Row, SIDES, Slide};
 use crate::explorer::style::{SKY, Tint, VERMILION, YELLOW};
 use crate::explorer::tree::{Part, Tree};
+use crate::ui::words::{capital, counted};
 use crate::ui::{Button, GREY, Stroke, WHITE};
 
 /// A move to try.

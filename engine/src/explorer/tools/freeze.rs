@@ -3,11 +3,12 @@
 use render::Renderer;
 use world::{Id, Level, SurfaceFlags};
 
-use crate::explorer::slide::{Row, Slide, counted, grouped};
+use crate::explorer::slide::{Row, Slide};
 use crate::explorer::style::{BLUE, DIM, GREEN, ORANGE, PURPLE, Tint};
 use crate::explorer::survey::Survey;
 use crate::explorer::tree::{Part, Tree};
 use crate::ui::WHITE;
+use crate::ui::words::{counted, grouped};
 
 /// What became of a face: the stages that remove one, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,9 +4,10 @@ use bspc::record::diagram::plane_name;
 use glam::Vec3;
 use world::Level;
 
-use crate::explorer::slide::{Mark, Row, SIDES, Slide, capital, counted, grouped};
+use crate::explorer::slide::{Mark, Row, SIDES, Slide};
 use crate::explorer::style::{Tint, YELLOW};
 use crate::explorer::tree::Tree;
+use crate::ui::words::{capital, counted, grouped};
 use crate::ui::{Stroke, WHITE};
 
 /// A step for each plane test of the level's own point query, and one for the leaf.

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use world::{Face, Id, Level};
 
 use crate::explorer::pick::{node_of, outline_of};
-use crate::explorer::slide::{Mark, Slide, counted, grouped};
+use crate::explorer::slide::{Mark, Slide};
 use crate::explorer::style::{GREEN, Tint, YELLOW};
 use crate::explorer::survey::Survey;
 use crate::explorer::tree::Tree;
+use crate::ui::words::{counted, grouped};
 use crate::ui::{Rect, Stroke};
 
 #[derive(Default)]

@@ -49,10 +49,10 @@ fn generated_land_stays_watertight_under_any_strokes() {
     let mut document = open(map.unwrap().to_text());
     let (mut rng, first) = (fastrand::Rng::with_seed(5), tops(&document).len());
     for _ in 0..40 {
-        let centre = dvec3(rng.f64() - 0.5, rng.f64() - 0.5, 0.0) * 2048.0;
+        let center = dvec3(rng.f64() - 0.5, rng.f64() - 0.5, 0.0) * 2048.0;
         let raise = Stroke::Raise(rng.f64() * 600.0 - 300.0);
         let stroke = if rng.u8(..4) == 0 { Stroke::Smooth(rng.f64()) } else { raise };
-        document.apply(&Edit::Sculpt { centre, radius: 32.0 + rng.f64() * 200.0, stroke }).unwrap();
+        document.apply(&Edit::Sculpt { center, radius: 32.0 + rng.f64() * 200.0, stroke }).unwrap();
     }
     assert!(tops(&document).len() > first);
     assert_watertight(&document);
@@ -76,14 +76,14 @@ fn a_stroke_raises_lowers_and_smooths_only_what_is_under_it() {
     let mut document = Document::room();
     let bounds = DBounds::new(dvec3(-512.0, -512.0, 0.0), dvec3(512.0, 512.0, 32.0));
     document.apply(&Edit::AddTerrain { bounds, cell: 512.0 }).unwrap();
-    let centre = dvec2(256.0, 256.0);
+    let center = dvec2(256.0, 256.0);
     let mut height_after = |stroke| {
         document
-            .apply(&Edit::Sculpt { centre: centre.extend(0.0), radius: 100.0, stroke })
+            .apply(&Edit::Sculpt { center: center.extend(0.0), radius: 100.0, stroke })
             .unwrap();
         assert_watertight(&document);
         assert_eq!(height(&document, dvec2(60.0, 250.0)), 32.0);
-        height(&document, centre).round()
+        height(&document, center).round()
     };
     assert_eq!(height_after(Stroke::Raise(40.0)), 72.0);
     assert!((33.0..60.0).contains(&height_after(Stroke::Smooth(1.0))));

@@ -74,7 +74,7 @@ fn random_edit(map: &Contents, rng: &mut Rng) -> Edit {
         (13, _) if rng.bool() => Edit::SetSolid { items, on: rng.bool() },
         (13, _) => Edit::SetVisible { items, on: rng.bool() },
         (14, _) if rng.bool() => Edit::AddTerrain { bounds, cell: 128.0 },
-        (14, _) => Edit::Sculpt { centre: step, radius: 96.0, stroke: Stroke::Raise(size.x) },
+        (14, _) => Edit::Sculpt { center: step, radius: 96.0, stroke: Stroke::Raise(size.x) },
         (15, _) => Edit::Align {
             faces: items,
             shift: step.truncate(),
