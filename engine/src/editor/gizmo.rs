@@ -7,7 +7,7 @@ use world::DBounds;
 
 use super::Editor;
 use super::tool::Tool;
-use crate::ui::{AMBER, Canvas, INK, Stroke};
+use crate::ui::{AMBER, Canvas, INK, Stroke, gap};
 use crate::view::Lens;
 
 pub(super) const AXIS_COLORS: [u32; 3] = [0xFF_55_4D, 0x62_D9_4F, 0x4D_9B_FF];
@@ -77,12 +77,9 @@ impl Gizmo {
     }
 
     pub fn handle_at(&self, pixel: Vec2) -> Option<Handle> {
-        let gap = |[from, to]: [Vec2; 2]| {
-            let along = (pixel - from).dot(to - from) / from.distance_squared(to).max(1e-6);
-            pixel.distance(from.lerp(to, along.clamp(0.0, 1.0)))
-        };
-        let gaps = (self.handles.iter())
-            .flat_map(|(handle, line)| self.pieces(line).map(move |piece| (*handle, gap(piece))));
+        let gaps = (self.handles.iter()).flat_map(|(handle, line)| {
+            self.pieces(line).map(move |piece| (*handle, gap(pixel, piece)))
+        });
         let nearest = gaps.min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.filter(|&(_, gap)| gap < 4.0 * self.thickness()).map(|(handle, _)| handle)
     }

@@ -33,7 +33,7 @@ impl Explorer {
         }
         painter.canvas.fill(frame, INK, 255);
         let top = bars::draw_top(painter, &mut self.buttons, pen, (self.tool, self.look));
-        let desk = Desk::new(painter, pen, &self.tool_buttons(), self.step_buttons());
+        let desk = Desk::new(painter, pen, self.tool_buttons(), self.step_buttons());
         let area = frame.cut(1, desk.rect.min.y)[0].cut(1, top)[1];
         self.panes = panes::arrange(area, self.layout.enlarged, pen.size / 4);
 

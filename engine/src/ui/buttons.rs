@@ -61,9 +61,23 @@ impl Flow {
         place
     }
 
-    /// Leaves a space between two groups.
-    pub fn skip(&mut self) {
-        self.next.x += 3 * self.gap;
+    /// Finds places for groups of buttons. A group that would be broken begins a new row.
+    pub fn groups<A>(
+        &mut self,
+        painter: &mut Painter,
+        pen: Pen,
+        groups: impl IntoIterator<Item = Vec<Button<A>>>,
+    ) -> Vec<(Rect, Button<A>)> {
+        let mut placed = Vec::new();
+        for group in groups {
+            let widths: Vec<i32> = group.iter().map(|it| it.width(painter, pen)).collect();
+            if widths.iter().map(|width| width + self.gap).sum::<i32>() > self.room() + self.gap {
+                self.new_row();
+            }
+            placed.extend(widths.into_iter().map(|width| self.take(width)).zip(group));
+            self.next.x += 3 * self.gap;
+        }
+        placed
     }
 
     pub fn new_row(&mut self) {

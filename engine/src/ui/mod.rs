@@ -12,7 +12,7 @@ pub(crate) use self::buttons::{Button, Buttons, Flow};
 pub use self::canvas::Canvas;
 pub(crate) use self::canvas::{Rect, mix, pack};
 pub(crate) use self::font::Font;
-pub(crate) use self::shapes::Stroke;
+pub(crate) use self::shapes::{Stroke, gap};
 
 pub(crate) const WHITE: u32 = 0xF4_F1_EA;
 pub(crate) const GREY: u32 = 0xB4_B0_A8;

@@ -153,6 +153,12 @@ impl Rect {
     }
 }
 
+/// How far `point` is from the nearest point of a line.
+pub(crate) fn gap(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
+    let along = (point - from).dot(to - from) / from.distance_squared(to).max(1e-6);
+    point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+}
+
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     corners.last().into_iter().chain(corners).copied().zip(corners.iter().copied())
 }

@@ -79,15 +79,7 @@ impl Editor {
         ]);
         let pen = pen(painter);
         let mut flow = Flow::new(Rect::new(IVec2::ZERO, painter.size()).shrunk(pen.size / 4), pen);
-        let mut placed = Vec::new();
-        for group in groups {
-            let widths: Vec<i32> = group.iter().map(|it| it.width(painter, pen)).collect();
-            if widths.iter().map(|width| width + pen.size / 4).sum::<i32>() > flow.room() {
-                flow.new_row();
-            }
-            placed.extend(widths.into_iter().map(|width| flow.take(width)).zip(group));
-            flow.skip();
-        }
+        let placed = flow.groups(painter, pen, groups);
         let bar = Rect::new(IVec2::ZERO, painter.size().with_y(flow.bottom() + pen.size / 4));
         self.panels.buttons.panel(painter, bar, 255);
         for (place, button) in placed {

@@ -28,21 +28,6 @@ const HELP: [(&str, &str); 13] = [
     ("Esc", "Let go of the pick, or go back to the game"),
 ];
 
-/// Lays out groups of buttons in rows.
-fn lay_out(
-    painter: &mut Painter,
-    flow: &mut Flow,
-    pen: Pen,
-    groups: &[Vec<Button<Action>>],
-) -> Vec<(Rect, Button<Action>)> {
-    let mut places = Vec::new();
-    for group in groups {
-        places.extend(group.iter().map(|it| (flow.take(it.width(painter, pen)), it.clone())));
-        flow.skip();
-    }
-    places
-}
-
 /// Draws the tools and the views. Returns the y below them.
 pub fn draw_top(
     painter: &mut Painter,
@@ -60,7 +45,7 @@ pub fn draw_top(
         Button::new("Close", Action::Close, "Go back to the game. Esc"),
     ];
     let mut flow = Flow::new(frame.shrunk(margin), pen);
-    let places = lay_out(painter, &mut flow, pen, &[tools.into(), looks.into(), others]);
+    let places = flow.groups(painter, pen, [tools.into(), looks.into(), others]);
     let bottom = flow.bottom() + margin;
     buttons.panel(painter, frame.cut(1, bottom)[0], 255);
     places.into_iter().for_each(|(place, button)| buttons.button(painter, place, pen, button));
@@ -81,16 +66,16 @@ impl Desk {
     pub fn new(
         painter: &mut Painter,
         pen: Pen,
-        own: &[Vec<Button<Action>>],
+        own: Vec<Vec<Button<Action>>>,
         steps: Vec<Button<Action>>,
     ) -> Self {
         let (frame, margin) = (Rect::new(IVec2::ZERO, painter.size()), pen.size / 4);
         let mut flow = Flow::new(frame.shrunk(margin), pen);
-        let mut places = lay_out(painter, &mut flow, pen, own);
+        let mut places = flow.groups(painter, pen, own);
         if flow.room() < pen.size * 44 {
             flow.new_row();
         }
-        places.extend(lay_out(painter, &mut flow, pen, &[steps]));
+        places.extend(flow.groups(painter, pen, [steps]));
         let room =
             if flow.room() < pen.size * 14 { frame.size().x - 2 * margin } else { flow.room() };
         let stepper = flow.take(room);

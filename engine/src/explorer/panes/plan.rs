@@ -13,7 +13,7 @@ use crate::explorer::pick::{Pick, normal_of};
 use crate::explorer::slide::Mark;
 use crate::explorer::style::{AIR, GROUND, Tint, ink_on};
 use crate::explorer::tree::{Section, Tree};
-use crate::ui::{Buttons, Canvas, GREY, INK, Painter, Rect, Stroke, WHITE, mix};
+use crate::ui::{Buttons, Canvas, GREY, INK, Painter, Rect, Stroke, WHITE, gap, mix};
 
 /// A click this many pixels from a line is on it.
 const NEAR: f32 = 4.0;
@@ -298,13 +298,9 @@ impl Plan {
 
     /// What a click at `pixel` picks: a wall, a node's line, or a leaf.
     pub fn pick(&self, pixel: Vec2, level: &Level, tree: &Tree) -> Pick {
-        let gap = |[from, to]: [Vec2; 2]| {
-            let part = ((pixel - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-            pixel.distance(from.lerp(to, part))
-        };
-        let walls = self.walls.iter().map(|&(face, ends)| (gap(ends), Pick::Wall(face)));
+        let walls = self.walls.iter().map(|&(face, ends)| (gap(pixel, ends), Pick::Wall(face)));
         let cuts = (self.section.cuts.iter()).map(|(part, ends)| {
-            (gap(ends.map(|end| self.pixel(end.as_vec3()))) + 1.5, Pick::Part(*part))
+            (gap(pixel, ends.map(|end| self.pixel(end.as_vec3()))) + 1.5, Pick::Part(*part))
         });
         let line = walls.chain(cuts).filter(|it| it.0 <= NEAR).min_by(|a, b| a.0.total_cmp(&b.0));
         let point = self.point(pixel);
