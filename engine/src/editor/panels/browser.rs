@@ -131,7 +131,7 @@ fn alignments() -> [Button<Action>; 7] {
         shift("↓", 0.0, -1.0),
         other("½", 0.5, 0.0, "Halve the texture's size"),
         other("×2", 2.0, 0.0, "Double the texture's size"),
-        other("↻", 1.0, 15.0, "Turn the texture by 15°"),
+        other("↺", 1.0, 15.0, "Turn the texture by 15°"),
     ]
 }
 
