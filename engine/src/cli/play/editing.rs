@@ -25,7 +25,7 @@ impl Session {
         self.loader.rest();
         self.together.leave_as_guest();
         let source = Source::File(start.path.clone());
-        self.window.set_title(&format!("Halfspace: {}", source.name()));
+        self.show_name(&source.name());
         if self.levels.is_empty() {
             self.offer_levels(&source);
         }
@@ -35,7 +35,13 @@ impl Session {
 
     pub(super) fn tend_editor(&mut self) {
         let Some(editing) = &mut self.editing else { return };
-        let Some(Rebuilt { level, log, is_first }) = editing.tend(&mut self.app) else { return };
+        let before = editing.path().to_owned();
+        let rebuilt = editing.tend(&mut self.app);
+        let source = Source::File(editing.path().to_owned());
+        if editing.path() != before {
+            self.show_name(&source.name());
+        }
+        let Some(Rebuilt { level, log, is_first }) = rebuilt else { return };
         // The editor lists them from then on, and the terminal would fill with the same ones.
         if is_first {
             print_log(&log, self.context.verbose);
@@ -43,7 +49,7 @@ impl Session {
         }
         match level {
             Ok(loaded) => {
-                self.together.note_level(&Source::File(editing.path().to_owned()), &loaded);
+                self.together.note_level(&source, &loaded);
                 self.app.set_leak(&log);
                 self.app.reload(loaded);
             }

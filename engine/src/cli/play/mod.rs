@@ -187,7 +187,7 @@ impl Session {
         if purpose == Purpose::Start {
             self.end_editing();
             self.offer_levels(&source);
-            self.window.set_title(&format!("Halfspace: {name}"));
+            self.show_name(&name);
             self.app.start(loaded);
             if let Some(game) = self.app.game_mut() {
                 self.start.apply(game)?;
@@ -198,6 +198,10 @@ impl Session {
             self.app.notify(&format!("Reloaded {}{warnings}", source.name()));
         }
         Ok(())
+    }
+
+    fn show_name(&mut self, level: &str) {
+        self.window.set_title(&format!("Halfspace: {level}"));
     }
 
     fn offer_levels(&mut self, source: &Source) {
