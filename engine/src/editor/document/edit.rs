@@ -43,7 +43,8 @@ pub enum Edit {
         items: Vec<Item>,
         texture: String,
     },
-    /// Shifts textures by texels, multiplies their size, and turns them by degrees.
+    /// Shifts textures left and up by texels, multiplies their size, and turns them anticlockwise by
+    /// degrees: all as seen from in front.
     Align {
         faces: Vec<Item>,
         shift: DVec2,

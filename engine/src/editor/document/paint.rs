@@ -27,6 +27,12 @@ impl Contents {
             return Err(Refusal::new("A texture cannot be scaled to no size at all"));
         }
         self.change_faces(items, |face| {
+            // Half of a box's faces show their texture as in a mirror.
+            let ([s, t], _, size) = face.valve_projection();
+            let inwards = s.truncate().cross(t.truncate());
+            let is_mirrored = face.plane().is_some_and(|plane| plane.normal.dot(inwards) > 0.0);
+            let hand = if is_mirrored { -1.0 } else { 1.0 };
+            let (by, turn) = (by * DVec2::new(hand, 1.0) * size.signum(), turn * hand);
             let (rotation, scale) = match &mut face.projection {
                 Projection::Standard { shift, rotation, scale } => {
                     *shift += by;

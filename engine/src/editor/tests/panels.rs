@@ -136,8 +136,8 @@ fn a_model_file_that_comes_while_the_editor_is_open_is_listed() {
 fn the_arrows_move_a_texture_the_way_that_they_point() {
     let mut user = User::with_cube();
     user.holding(&[Key::LeftShift], |user| user.click(dvec3(0.0, 40.0, 40.0)));
-    // Seen from the camera, +y is to the left. These are the texels of the face's corner at the
-    // origin, and of a point to its right.
+    // On this face the texture is mirrored: its x runs along +y, which is to the left. These are
+    // the texels at the origin, and 100 units to the right of it.
     let mut texels_after = |steps: [f64; 2], turn| {
         user.press(Action::Align { steps: steps.into(), scale: 1.0, turn });
         let faces = user.map().entities[0].brushes.pop().unwrap().faces;
@@ -145,7 +145,7 @@ fn the_arrows_move_a_texture_the_way_that_they_point() {
         let axes = face.texture_axes(glam::UVec2::splat(64));
         [0.0, -100.0].map(|y| axes.map(|axis| axis.dot(glam::dvec4(0.0, y, 0.0, 1.0)).round()))
     };
-    assert_eq!(texels_after([1.0, 0.0], 0.0), [[16.0, 0.0], [116.0, 0.0]], "left");
-    assert_eq!(texels_after([0.0, 1.0], 0.0), [[16.0, 16.0], [116.0, 16.0]], "up");
-    assert_eq!(texels_after([0.0, 0.0], 15.0), [[16.0, 16.0], [113.0, 42.0]], "anticlockwise");
+    assert_eq!(texels_after([1.0, 0.0], 0.0), [[-16.0, 0.0], [-116.0, 0.0]], "left");
+    assert_eq!(texels_after([0.0, 1.0], 0.0), [[-16.0, 16.0], [-116.0, 16.0]], "up");
+    assert_eq!(texels_after([0.0, 0.0], 15.0), [[-16.0, 16.0], [-113.0, 42.0]], "anticlockwise");
 }
