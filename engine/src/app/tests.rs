@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::game::tests::{Hall, TARGETS, block};
+use crate::input::{Input, Key};
 
 fn loaded(hall: &Hall) -> Loaded {
     let mut search = formats::search::TextureSearch::in_memory(formats::search::Builtin::EMPTY);
@@ -198,7 +199,7 @@ fn the_explorer_leaves_out_the_words_on_a_leak_but_not_a_later_error() {
     app.tap(&[Key::F4]);
     app.frame(160, 120);
     let plain = app.frame(160, 120);
-    app.set_leak(Some("the level leaks".into()));
+    app.set_leak(&[Diagnostic::warning("leak", "the level leaks")]);
     assert!(app.frame(160, 120) == plain);
     app.set_problem(Some("expected a key".into()));
     assert!(app.frame(160, 120) != plain);

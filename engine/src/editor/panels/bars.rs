@@ -9,6 +9,7 @@ use crate::editor::action::Action;
 use crate::editor::desk::Compile;
 use crate::editor::picture::Shows;
 use crate::editor::tool::{Dab, Form, Tool};
+use crate::ui::words::{capital, counted};
 use crate::ui::{AMBER, Button, Flow, GREY, INK, Painter, RED, Rect, WHITE};
 
 const GREEN: u32 = 0x7D_D8_7A;
@@ -78,15 +79,7 @@ impl Editor {
         ]);
         let pen = pen(painter);
         let mut flow = Flow::new(Rect::new(IVec2::ZERO, painter.size()).shrunk(pen.size / 4), pen);
-        let mut placed = Vec::new();
-        for group in groups {
-            let widths: Vec<i32> = group.iter().map(|it| it.width(painter, pen)).collect();
-            if widths.iter().map(|width| width + pen.size / 4).sum::<i32>() > flow.room() {
-                flow.new_row();
-            }
-            placed.extend(widths.into_iter().map(|width| flow.take(width)).zip(group));
-            flow.skip();
-        }
+        let placed = flow.groups(painter, pen, groups);
         let bar = Rect::new(IVec2::ZERO, painter.size().with_y(flow.bottom() + pen.size / 4));
         self.panels.buttons.panel(painter, bar, 255);
         for (place, button) in placed {
@@ -145,8 +138,9 @@ impl Editor {
             (Compile::Failed, _) => (RED, "Does not compile".into()),
             _ if self.leak().is_some() => (RED, "Leaks".into()),
             (Compile::Done { seconds }, 0) => (GREEN, format!("Compiled in {seconds:.2} s")),
-            (Compile::Done { .. }, 1) => (AMBER, "Compiled, 1 warning".into()),
-            (Compile::Done { .. }, count) => (AMBER, format!("Compiled, {count} warnings")),
+            (Compile::Done { .. }, count) => {
+                (AMBER, format!("Compiled, {}", counted(count, "warning", "warnings")))
+            }
         }
     }
 
@@ -204,7 +198,5 @@ impl Editor {
 
 fn sentence(message: &Diagnostic) -> String {
     let line = message.line.map_or(String::new(), |line| format!(" (line {line})"));
-    let mut letters = message.message.chars();
-    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    text::readable(&format!("{first}{}{line}", letters.as_str()))
+    text::readable(&(capital(&message.message) + &line))
 }
