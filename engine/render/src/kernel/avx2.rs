@@ -12,9 +12,15 @@ use super::{Kernel, whole};
 impl Kernel for Avx2 {
     #[inline(always)]
     fn paint(self, mut tile: Tile<Self>) {
-        let permuted = tile.permute::<8, 2>() || tile.permute::<8, 4>() || tile.permute::<16, 2>();
+        let permuted = tile.permute::<4, 2>()
+            || tile.permute::<8, 2>()
+            || tile.permute::<4, 4>()
+            || tile.permute::<4, 8>()
+            || tile.permute::<8, 4>()
+            || tile.permute::<16, 2>();
+        // A gather here made the heaviest frames a tenth slower on Zen 3, and larger windows gained nothing.
         if !permuted {
-            tile.gather();
+            tile.copy();
         }
     }
 
@@ -66,17 +72,21 @@ unsafe fn pick<const WIDTH: usize, const HEIGHT: usize>(
     stride: usize,
     at: __m256i,
 ) -> __m256i {
-    let of_8 = |n: usize| {
-        // SAFETY: `n` never passes the window's last 8 texels, which the caller says can be read.
-        let eight =
-            unsafe { _mm256_loadu_ps(window.add(8 * n / WIDTH * stride + 8 * n % WIDTH).cast()) };
-        _mm256_permutevar8x32_ps(eight, at)
+    let texel = |n: usize| window.wrapping_add(n / WIDTH * stride + n % WIDTH).cast();
+    // SAFETY: below, `n` never passes the window's last 8 texels.
+    let load = |n: usize| unsafe {
+        match WIDTH {
+            4 => _mm256_loadu2_m128(texel(n + 4), texel(n)),
+            _ => _mm256_loadu_ps(texel(n)),
+        }
     };
     let by_sign = |sign, clear, set| _mm256_blendv_ps(clear, set, _mm256_castsi256_ps(sign));
-    let of_16 = |n: usize| by_sign(_mm256_slli_epi32::<28>(at), of_8(2 * n), of_8(2 * n + 1));
-
+    let of_8 = |n| _mm256_permutevar8x32_ps(load(n), at);
+    let of_16 = |n| by_sign(_mm256_slli_epi32::<28>(at), of_8(n), of_8(n + 8));
+    let of_32 = |n| by_sign(_mm256_slli_epi32::<27>(at), of_16(n), of_16(n + 16));
     _mm256_castps_si256(match WIDTH * HEIGHT {
+        8 => of_8(0),
         16 => of_16(0),
-        _ => by_sign(_mm256_slli_epi32::<27>(at), of_16(0), of_16(1)),
+        _ => of_32(0),
     })
 }
