@@ -66,6 +66,15 @@ impl Stretch {
     }
 }
 
+/// Entries may share their bytes, but not so many that a small file stands for any amount of work.
+pub(crate) fn check_overlap(entries: &[Entry], file: &Stretch) -> Result<(), Diagnostic> {
+    const SHARED: u64 = 1 << 27;
+    if entries.iter().map(|entry| entry.bytes.len).sum::<u64>() <= 2 * file.len + SHARED {
+        return Ok(());
+    }
+    Err(Diagnostic::error("bad-archive", "its directory names far more bytes than it holds"))
+}
+
 /// Writes `name` into a field of `len` bytes, of which at least the last is NUL.
 pub(crate) fn put_name(out: &mut Vec<u8>, name: &str, len: usize) {
     let end = out.len() + len;

@@ -2,7 +2,7 @@
 
 use byteorder::{ByteOrder, LE};
 
-use crate::archive::{Entry, Stretch};
+use crate::archive::{Entry, Stretch, check_overlap};
 use crate::{Diagnostic, text};
 
 const NAME_LEN: usize = 56;
@@ -25,5 +25,6 @@ pub(crate) fn entries(file: &Stretch) -> Result<Vec<Entry>, Diagnostic> {
         let [start, len] = start_and_len(&entry[NAME_LEN..]);
         Ok(Entry { bytes: file.part(start, len, format_args!("`{name}`"))?, name })
     };
-    table.as_chunks().0.iter().map(entry).collect()
+    let entries = table.as_chunks().0.iter().map(entry).collect::<Result<Vec<_>, Diagnostic>>()?;
+    check_overlap(&entries, file).map(|()| entries)
 }

@@ -3,7 +3,7 @@
 use byteorder::{ByteOrder, LE};
 use world::{MIP_LEVELS, Palette, Texture};
 
-use crate::archive::{Entry, Stretch, put_name};
+use crate::archive::{Entry, Stretch, check_overlap, put_name};
 use crate::{Diagnostic, palette, text};
 
 /// The longest name of a texture in Quake, in bytes.
@@ -55,7 +55,7 @@ impl Wad {
                 _ => {}
             }
         }
-        Ok(wad)
+        check_overlap(&wad.entries, file).map(|()| wad)
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Result<Texture, Diagnostic>> {

@@ -62,7 +62,7 @@ pub fn parse(bytes: &[u8]) -> Result<Drawing, Diagnostic> {
     for (index, record) in records.iter().enumerate() {
         let until = |end: &str| {
             let rest = &records[index + 1..];
-            let stops = |record: &Record| record.kind == end || record.kind == "BLOCK";
+            let stops = |record: &Record| [end, "BLOCK", "SECTION"].contains(&record.kind.as_str());
             &rest[..rest.iter().position(stops).unwrap_or(rest.len())]
         };
         match (record.kind.as_str(), record.text(2)) {
@@ -213,6 +213,13 @@ mod tests {
         let pairs = "0 SECTION 2 ENTITIES 0 LWPOLYLINE 10 -1 20 0 42 1 10 1 20 0 0 ENDSEC";
         let arc = &read(pairs).unwrap().layers[0].figures[0].paths[0];
         assert!(arc.len() > 8 && arc.iter().all(|p| (p.length() - 1.0).abs() < 1e-9 && p.y < 1e-9));
+    }
+
+    #[test]
+    fn a_name_without_end_is_cut() {
+        let name = "é".repeat(9000);
+        let drawing = read(&format!("0 SECTION 2 ENTITIES 0 LINE 8 {name} 0 ENDSEC")).unwrap();
+        assert_eq!(drawing.layers[0].name, "é".repeat(127));
     }
 
     #[test]

@@ -6,6 +6,9 @@ use crate::{Diagnostic, text};
 
 pub(super) const BINARY: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
 
+/// No name or number is longer, and a value is looked at each time that its block is drawn.
+const MAX_VALUE: usize = 255;
+
 pub(super) struct Record {
     pub kind: String,
     pub pairs: Vec<(u16, String)>,
@@ -60,9 +63,12 @@ fn number(text: &str) -> f64 {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<Record>, Diagnostic> {
     let mut records: Vec<Record> = Vec::new();
-    let mut add = |code, value, line| match records.last_mut() {
-        Some(record) if code != 0 => record.pairs.push((code, value)),
-        _ => records.push(Record { kind: value, pairs: Vec::new(), line }),
+    let mut add = |code, mut value: String, line| {
+        value.truncate(value.floor_char_boundary(MAX_VALUE));
+        match records.last_mut() {
+            Some(record) if code != 0 => record.pairs.push((code, value)),
+            _ => records.push(Record { kind: value, pairs: Vec::new(), line }),
+        }
     };
     match bytes.strip_prefix(BINARY) {
         Some(mut rest) => {

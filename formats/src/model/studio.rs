@@ -112,8 +112,7 @@ fn add_mesh(
     let mut add = |triangles: Vec<[u32; 3]>, paint: Option<&Paint>| {
         if !triangles.is_empty() {
             let skin = files.skin(data, paint.cloned().unwrap_or(Paint::of(None, None)))?;
-            let (positions, uvs) = (positions.clone(), uvs.clone());
-            let patch = Patch { positions, uvs, triangles, crease: CREASE, ..Patch::default() };
+            let patch = patch(&positions, &uvs, triangles);
             // Mirrored and badly wound objects are common, and modelling programs show both sides.
             data.add(patch, Finish { two_sided: true, ..Finish::of(skin) });
         }
@@ -126,4 +125,18 @@ fn add_mesh(
         add(numbers.filter_map(|face| left.get_mut(face)?.take()).collect(), materials.get(&name))?;
     }
     add(left.into_iter().flatten().collect(), None)
+}
+
+/// With only the points that `triangles` use, since each face may have a material of its own.
+fn patch(positions: &[Vec3], uvs: &[Vec2], mut triangles: Vec<[u32; 3]>) -> Patch {
+    triangles.retain(|corners| corners.iter().all(|&corner| (corner as usize) < positions.len()));
+    let (mut patch, mut numbers) = (Patch::default(), FxHashMap::default());
+    for corner in triangles.as_flattened_mut() {
+        *corner = *numbers.entry(*corner as usize).or_insert_with_key(|&point| {
+            patch.positions.push(positions[point]);
+            patch.uvs.push(uvs.get(point).copied().unwrap_or_default());
+            patch.positions.len() as u32 - 1
+        });
+    }
+    Patch { triangles, crease: CREASE, ..patch }
 }

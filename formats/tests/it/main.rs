@@ -2,4 +2,5 @@ mod bsp;
 mod map;
 mod model;
 mod picture;
+mod samples;
 mod search;

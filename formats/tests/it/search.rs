@@ -8,26 +8,11 @@ use formats::{Log, Severity, file, palette, picture, wad, wal};
 use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use world::{Contents, Game, Palette, SurfaceFlags, Texture};
 
+use crate::samples::{encoded, indexed_pcx, longs, pak};
+
 fn plain(name: &str, index: u8) -> Texture {
     let mips = [256, 64, 16, 4].map(|len| vec![index; len]);
     Texture { name: name.into(), width: 16, height: 16, mips, placeholder: false, next_frame: None }
-}
-
-fn pak(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let (mut body, mut table) = (Vec::new(), Vec::new());
-    for (name, bytes) in files {
-        table.extend(name.bytes().chain([0; 56]).take(56));
-        table.extend([12 + body.len(), bytes.len()].map(|n| (n as u32).to_le_bytes()).concat());
-        body.extend(*bytes);
-    }
-    let header = [12 + body.len(), table.len()].map(|n| (n as u32).to_le_bytes()).concat();
-    [b"PACK".to_vec(), header, body, table].concat()
-}
-
-fn encoded(picture: &RgbImage, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
 }
 
 /// A folder with these files, and the search of a map at `game/maps/a.map` in it.
@@ -127,6 +112,20 @@ fn damaged_archives_are_errors() {
 }
 
 #[test]
+fn an_archive_whose_entries_are_all_the_same_bytes_is_refused() {
+    const ENTRIES: u32 = 4000;
+    let wad = [longs(&[0, 100_000, 100_000, b'D'.into()]), vec![0; 16]].concat();
+    let pak = [vec![0; 56], longs(&[0, 100_000])].concat();
+    for (magic, header, entry) in
+        [(b"WAD2", [ENTRIES, 12], wad), (b"PACK", [12, 64 * ENTRIES], pak)]
+    {
+        let file = [magic.to_vec(), longs(&header), entry.repeat(ENTRIES as usize)].concat();
+        let error = TextureSearch::in_memory(Builtin::EMPTY).add_file("x", file).unwrap_err();
+        assert_eq!(error.code, "bad-archive");
+    }
+}
+
+#[test]
 fn pictures_decode_whole_or_not_at_all() {
     use ImageFormat::*;
     let source = RgbImage::from_fn(48, 32, |x, y| Rgb([x as u8 * 5, y as u8 / 8 * 60, 90]));
@@ -151,10 +150,7 @@ fn a_photo_is_turned_as_its_exif_says() {
 
 #[test]
 fn a_pcx_unpacks_its_runs() {
-    let mut header = [0; 128];
-    header[..12].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 2, 0, 0, 0]);
-    header[65..67].copy_from_slice(&[1, 4]);
-    let pcx = [&header[..], &[0xC2, 200, 7, 0, 12], palette::QUAKE.colors.as_flattened()].concat();
+    let pcx = indexed_pcx();
     let expected = [200, 200, 7].map(|index| palette::QUAKE.colors[index]).concat();
     assert_eq!(picture::decode(&pcx).unwrap().as_bytes(), expected);
     assert_eq!(palette::read(&pcx).unwrap().colors, palette::QUAKE.colors);

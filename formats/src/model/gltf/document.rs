@@ -3,6 +3,8 @@
 //! The JSON is read as it lies, and each index is checked where it is used: a key that is missing
 //! reads as null, which keeps this short and leaves no way to panic.
 
+use std::cell::Cell;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
@@ -18,6 +20,8 @@ const COMPRESSIONS: [&str; 3] =
 pub(super) struct Document {
     pub json: Value,
     buffers: Vec<Vec<u8>>,
+    /// The bytes taken out so far.
+    unpacked: Cell<usize>,
 }
 
 pub(super) fn index(value: &Value) -> Option<usize> {
@@ -76,7 +80,12 @@ impl Document {
             total = limits::BUFFERS.check(total + bytes.len())?;
             buffers.push(bytes);
         }
-        Ok(Self { json, buffers })
+        Ok(Self { json, buffers, unpacked: Cell::new(0) })
+    }
+
+    /// Counts what is taken out: the same data may be named any number of times.
+    pub fn spend(&self, bytes: usize) -> Result<(), Diagnostic> {
+        limits::BUFFERS.check(self.unpacked.get() + bytes).map(|all| self.unpacked.set(all))
     }
 
     /// The member of a top-level list that `number` names, or null.
@@ -96,6 +105,7 @@ impl Document {
     pub fn read<const N: usize>(&self, number: &Value) -> Result<Vec<[f32; N]>, Diagnostic> {
         let accessor = self.member("accessors", number);
         let count = limits::VERTICES.check(index(&accessor["count"]).unwrap_or(0))?;
+        self.spend(count * size_of::<[f32; N]>())?;
         let mut elements = match accessor["bufferView"] {
             Value::Null => vec![[0.0; N]; count],
             _ => self.elements(accessor, accessor, count)?,

@@ -200,6 +200,9 @@ fn finish(
         Some(uri) => document::inline(uri)
             .map_or_else(|| Source::File(document::file_name(uri)), Source::Embedded),
     };
+    if let Source::Embedded(bytes) = &source {
+        document.spend(bytes.len())?;
+    }
     // The factor is linear, and a skin is not.
     let color = Vec3::from(floats(factor, [1.0; 3])).max(Vec3::ZERO).powf(1.0 / 2.2);
     let holes = matches!(material["alphaMode"].as_str(), Some("MASK" | "BLEND"));

@@ -170,25 +170,10 @@ fn what_engines_put_up_with_is_read() {
 }
 
 #[test]
-fn a_damaged_file_is_refused_or_gives_a_level_that_can_be_written() {
-    let mut rng = fastrand::Rng::with_seed(2);
+fn a_file_that_is_cut_short_is_refused() {
     for (game, size, _) in KINDS {
         let whole = write(sample(game), size).bsp;
         assert!((0..1500).all(|len| bsp::read(&whole[..len], &mut Log::default()).is_err()));
-        let mut refused = 0;
-        for _ in 0..3000 {
-            let mut file = whole.clone();
-            for _ in 0..rng.usize(1..4) {
-                let word = [0, -1, 1, i32::MAX, i32::MIN, rng.i32(-40..40), rng.i32(..)];
-                let at = rng.usize(..file.len() / 2 - 2) * 2;
-                file[at..][..4].copy_from_slice(&rng.choice(word).unwrap().to_le_bytes());
-            }
-            match bsp::read(&file, &mut Log::default()) {
-                Ok(bsp) => drop(bsp::write(&bsp.level, size, &mut Log::default()).unwrap()),
-                Err(_) => refused += 1,
-            }
-        }
-        assert!((100..2900).contains(&refused), "{refused}");
     }
 }
 
