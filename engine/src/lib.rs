@@ -13,6 +13,9 @@ mod bench;
 pub mod cli;
 mod editor;
 mod explorer;
+#[cfg(not(target_family = "wasm"))]
+#[doc(hidden)]
+pub mod exposed;
 mod game;
 mod loaded;
 mod octree;

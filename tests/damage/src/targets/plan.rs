@@ -1,0 +1,64 @@
+//! Floor plans and height maps, made into maps; and a plan that is revised on the page.
+
+use bspc::plan::{self, Plan, Sheet};
+use bspc::terrain::{self, HeightMap};
+use formats::{Log, hgts};
+use image::{ImageFormat, Rgb, RgbImage};
+
+use super::{Outcome, page, text};
+use crate::{Case, samples};
+
+const SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="40" viewBox="0 0 400 40">
+<g transform="scale(1)"><rect x="30" y="15" width="8" height="8" fill="#f00"/>
+<path d="M5 5H395V35H5ZM100 5V15" fill="none" stroke="#000" stroke-width="3"/></g></svg>"##;
+
+const REVISION: &str = r#"{"kind": "revise", "draft": {"scale": 16, "wallHeight": 96, "threshold": 0.5,
+    "walls": "", "openSky": false,
+    "colours": [{"rgb": [255, 0, 0], "meaning": "wall", "height": 24, "texture": "", "yaw": 90, "solid": true}],
+    "strokes": [{"storey": 0, "ends": [[3, 3], [6, 3]], "width": 1, "erases": false, "colour": [9, 9, 9]}]}}
+{"kind": "export", "format": "hgts"}"#;
+
+/// Two rooms with a door between them, and a patch of each other colour in [`text::HEIGHTS`].
+fn drawing() -> RgbImage {
+    RgbImage::from_fn(48, 12, |x, y| {
+        Rgb(match (x, y) {
+            (20, 4..8) => [128, 64, 0],
+            (0 | 20 | 47, _) | (_, 0 | 11) => [0; 3],
+            (4, 6) => [0, 176, 0],
+            (8..12, 1..4) => [240, 144, 0],
+            (12..15, 1..4) => [255, 0, 0],
+            (30..34, 4..8) => [32, 96, 224],
+            _ => [255; 3],
+        })
+    })
+}
+
+pub fn seeds() -> Vec<Case> {
+    // Unpacked, so that damage changes the drawing and does not only break the file.
+    let picture = samples::encoded(&drawing(), ImageFormat::Bmp);
+    let hills: Vec<u8> = (0..81u8).map(|at| at % 9 * (at / 9) * 3).collect();
+    vec![
+        Case::of("plan.bmp", picture.clone()).with("plan.hgts", text::HEIGHTS),
+        Case::of("plan.bmp", picture).with("orders.json", REVISION),
+        Case::of("plan.svg", SVG),
+        Case::of("plan.dxf", text::drawing()),
+        Case::of("land.raw", hills.clone()),
+        Case::of("land.pgm", [&b"P5 9 9 255 "[..], &hills].concat()),
+    ]
+}
+
+pub fn run(case: &Case) -> Outcome {
+    let ((_, bytes), log) = (case.first(), &mut Log::default());
+    let heights = match case.ending() {
+        _ if case.find(".json").is_some() => return page::run(case),
+        "raw" => HeightMap::from_raw(bytes, None)?,
+        "pgm" => HeightMap::from_picture(bytes)?,
+        _ => {
+            let rules = hgts::parse(case.find(".hgts").unwrap_or_default(), log)?;
+            let sheet = Sheet::read(bytes, &[], log)?;
+            Plan::new(&[sheet], &rules, &plan::Settings::default(), log)?.to_map();
+            return Ok(());
+        }
+    };
+    terrain::to_map(&heights, &terrain::Settings::default(), log).map(drop)
+}

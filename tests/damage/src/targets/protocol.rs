@@ -1,0 +1,130 @@
+//! A real relay with a wild client, or a real client and its game with a wild server.
+//!
+//! Each file of a case is a datagram, whose name says how it is sent. If the first is called `join`,
+//! it is what a client says of itself, and the rest go to a relay.
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use engine::exposed;
+use server::{Client, Event, Hosted, LevelHash, Relay, Settings};
+use world::{Game, Level};
+
+use super::{Outcome, refusal};
+use crate::peer::{Peer, counted, frame, greeting};
+use crate::samples::{floats, longs};
+use crate::{Case, room};
+
+const STEP: Duration = Duration::from_millis(50);
+const FILE: &[u8] = b"a level";
+
+static ROOM: LazyLock<Level> = LazyLock::new(|| {
+    let classes = "func_door func_crate func_blade trigger_once enemy_monk pickup_ammo info_meter";
+    room::level(&classes.split(' ').collect::<Vec<_>>(), Game::Quake2)
+});
+
+pub fn seeds() -> Vec<Case> {
+    vec![to_relay(), to_client()]
+}
+
+fn to_relay() -> Case {
+    let (place, ack) = (floats(&[-64.0, 0.0, 0.0]), frame(0, &[&[0], &longs(&[1, 0, 0])]));
+    Case::of("join", [&[5; 16][..], &longs(&[0]), &counted(b"Ada")].concat())
+        .with("frames", [frame(2, &[&[1; 17]]), ack, frame(4, &[&longs(&[0])])].concat())
+        .with("chat", [longs(&[0]), counted(b"hello")].concat())
+        .with("world", [0, 0, 0, 0, 0])
+        .with("world", [0x80, 1, 0, 0, 0])
+        .with("world", [&[3][..], &place, &floats(&[0.0; 3]), &[1], &longs(&[0])].concat())
+        .with("world", [&[4][..], &place].concat())
+        .with("world", [6, 200, 0])
+        .with("plain", greeting(0, &[1; 32], &[0; 57]))
+        .with("wait", [])
+        .with("numbered", [longs(&[2000, 0]), frame(6, &[&[0]])].concat())
+}
+
+fn to_client() -> Case {
+    let message =
+        |kind: u8, id: u8, rest: &[u8]| [&[kind, id, 0], &*counted(b"Ada"), rest].concat();
+    let digits = LevelHash::of(FILE).to_string();
+    let hash = (0..32).flat_map(|at| u8::from_str_radix(&digits[2 * at..][..2], 16)).collect();
+    let starts = counted(&floats(&[0.0; 3]));
+    let offer = [counted(b"room"), longs(&[FILE.len() as u32]), hash, starts, longs(&[0])].concat();
+    let mut case = Case::of("chat", message(0, 1, &offer))
+        .with("chat", message(2, 2, &[]))
+        .with("chat", message(4, 2, &counted(b"hello")))
+        .with("frames", [frame(3, &[&[2, 0], &[1; 17]]), frame(5, &[&longs(&[0]), FILE])].concat());
+    let mut rules = exposed::rules(&room::load(ROOM.clone(), &case));
+    rules.see(&[(1, server::Pose::default()), (2, server::Pose::default())]);
+    rules.advance(4 * STEP);
+    for (thing, state) in (0..rules.things()).map(|thing| (thing as u16, rules.state(thing))) {
+        if !state.is_empty() {
+            case = case.with("world", [&thing.to_le_bytes()[..], &state].concat());
+        }
+    }
+    case.with("chat", message(3, 2, &[0])).with("frames", frame(6, &[&[3]]))
+}
+
+pub fn run(case: &Case) -> Outcome {
+    if case.first().0 == "join" { run_relay(case) } else { run_client(case) }
+}
+
+fn run_relay(case: &Case) -> Outcome {
+    let rules = exposed::rules(&room::load(ROOM.clone(), &Case::default()));
+    let level = Arc::new(ROOM.clone());
+    let hosted = Hosted { name: "room".into(), file: FILE.into(), level, rules };
+    let (mut now, any_port) = (Instant::now(), ([127, 0, 0, 1], 0).into());
+    let mut relay = Relay::bind(any_port, hosted, Settings::default(), now).map_err(refusal)?;
+    let (address, mut peer) = (relay.address().map_err(refusal)?, Peer::new());
+    peer.join(address, case.first().1, || _ = relay.poll(now)).ok_or_else(|| refusal("no seat"))?;
+    peer.send(&[]);
+    let mut notices = relay.poll(now);
+    for datagram in case.files().skip(1) {
+        now += send(&mut peer, datagram);
+        notices.extend(relay.poll(now));
+    }
+    notices.iter().for_each(|notice| assert_plain(&notice.to_string()));
+    if notices.is_empty() { Err(refusal("nobody joined")) } else { Ok(()) }
+}
+
+fn run_client(case: &Case) -> Outcome {
+    let (mut now, mut peer) = (Instant::now(), Peer::new());
+    let mut client = Client::connect(peer.address(), "Ada", "", now).map_err(refusal)?;
+    peer.accept(|| _ = client.poll(now)).ok_or_else(|| refusal("no call"))?;
+    let mut app = room::app(room::load(ROOM.clone(), &Case::default()));
+    let mut outcome = Err(refusal("no level came"));
+    _ = client.say("hello");
+    for datagram in case.files() {
+        now += send(&mut peer, datagram);
+        for event in client.poll(now) {
+            assert_plain(&event.to_string());
+            match event {
+                Event::Welcome { level, .. } => client.download(&level),
+                Event::State { thing, state } => exposed::put_right(&mut app, thing, &state),
+                Event::Downloaded(_) => outcome = Ok(()),
+                _ => {}
+            }
+        }
+        assert!(client.others(now).all(|(.., pose)| pose.origin.is_finite()));
+        app.advance(STEP);
+    }
+    room::play(&mut app, &[], 1);
+    outcome
+}
+
+/// Gives the time that is to pass.
+fn send(peer: &mut Peer, (how, bytes): (&str, &[u8])) -> Duration {
+    peer.drain();
+    match (how, bytes.split_first_chunk()) {
+        ("wait", _) => return 20 * STEP,
+        ("plain", _) => peer.send_plain(bytes),
+        ("chat", _) => peer.send_message(0, bytes),
+        ("world", _) => peer.send_message(1, bytes),
+        ("numbered", Some((number, rest))) => peer.send_numbered(u64::from_le_bytes(*number), rest),
+        _ => peer.send(bytes),
+    }
+    STEP
+}
+
+fn assert_plain(line: &str) {
+    assert!(!line.contains(char::is_control), "{line:?} would reach a terminal");
+}
