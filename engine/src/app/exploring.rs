@@ -7,14 +7,14 @@ use render::Camera;
 
 use super::controls::{Control, Hands};
 use super::settings::Dial;
-use super::{App, Input, Key, Request};
-use crate::Canvas;
+use super::{App, Request};
 use crate::explorer::{Explorer, Wish};
-use crate::ui::Painter;
+use crate::input::{Input, Key};
+use crate::ui::{Canvas, Painter};
 
 impl App {
     /// Gives the explorer a way to compile while frames go on. With none, a frame waits for it.
-    pub fn set_background(
+    pub(crate) fn set_background(
         &mut self,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
     ) {
@@ -97,8 +97,7 @@ impl App {
             axis(Control::Jump, Control::Down),
         );
         let turn_right = f32::from(held.contains(Key::E)) - f32::from(held.contains(Key::Q));
-        let fast = held.contains(Key::LeftShift) || held.contains(Key::RightShift);
-        explorer.advance(seconds, Wish { way, turn_right, fast });
+        explorer.advance(seconds, Wish { way, turn_right, fast: held.modifiers().shift });
     }
 
     pub(super) fn draw_explorer(&mut self, canvas: &mut Canvas) {

@@ -5,12 +5,12 @@ use glam::{DAffine3, DVec3, Vec2};
 use world::{DBounds, Entity};
 
 use super::Editor;
-use super::action::{about, turn};
 use super::document::{BrushId, Edit, Item, Shape};
 use super::gesture::Gesture;
 use super::gizmo::{Gizmo, Handle};
+use super::grid::{about, nearest_axis, snap, turn};
 use super::panels::Tab;
-use super::pick::{Guide, Hit, Ray, nearest_axis, snap};
+use super::pick::{Guide, Hit, Ray};
 use super::selection::Selection;
 use super::tool::{Form, Tool};
 
@@ -291,6 +291,10 @@ impl Editor {
     }
 
     pub(super) fn finish_drag(&mut self, drag: Drag) {
+        // A Ctrl+click that slips must not leave a copy that lies unseen on its original.
+        if matches!(drag.kind, Kind::Move) && snap(drag.offset, self.grid) == DVec3::ZERO {
+            return self.abandon();
+        }
         let (Kind::Draw { form, out, .. }, Some(Edit::AddBrush { bounds, .. })) =
             (drag.kind, drag.edit)
         else {

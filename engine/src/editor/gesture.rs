@@ -5,12 +5,13 @@ use world::{DBounds, Entity};
 
 use super::document::{Edit, Item, Stroke};
 use super::drag::Drag;
+use super::grid::{nearest_axis, snap};
 use super::panels::Tab;
-use super::pick::{Hit, Ray, Sieve, nearest_axis, snap};
+use super::pick::{Hit, Ray, Sieve};
 use super::selection::Selection;
 use super::tool::{Dab, Form, Tool};
 use super::{Editor, marker};
-use crate::Key;
+use crate::input::Key;
 
 /// A press that moves fewer pixels than this is a click.
 const SLACK: f32 = 4.0;
@@ -164,6 +165,7 @@ impl Editor {
         let item = self.object_at(&Ray::through(&self.lens(), at)).map(|hit| hit.item);
         match (&self.tool, item) {
             (Tool::Place(keys), _) => self.place(keys.clone()),
+            (_, Some(item)) if self.is_locked(item) => self.say("That is in a locked layer"),
             (Tool::Link, Some(item)) => self.link_to(item),
             (Tool::Link, None) => {}
             (_, Some(face @ Item::Face(..))) if self.modifiers.alt => {
@@ -183,9 +185,6 @@ impl Editor {
     fn select(&mut self, item: Item, is_double: bool) {
         let by_face = self.picks_faces();
         let mut items = self.picked(item, by_face);
-        if items.is_empty() {
-            return self.say("That is in a locked layer");
-        }
         match (item, self.scene.solid_of(item)) {
             (Item::Face(id, _), Some(solid)) if by_face && is_double => {
                 items = solid.brush.sides.iter().map(|side| Item::Face(id, side.face)).collect()
@@ -197,7 +196,7 @@ impl Editor {
             (Item::Face(id, _), _) if is_double => items = vec![Item::Brush(id)],
             _ if is_double => items = vec![item],
             _ if items.len() > 1 => self.say("This is a group: a double-click selects one member"),
-            _ if matches!(items[0], Item::Entity(_)) => self.panels.open(Tab::Keys),
+            _ if matches!(items[..], [Item::Entity(_)]) => self.panels.open(Tab::Keys),
             _ => {}
         }
         match self.modifiers.ctrl {
@@ -279,20 +278,20 @@ impl Editor {
     }
 
     pub(super) fn keep_sculpting(&mut self, seconds: f64) {
-        let centre = self.terrain_center();
-        let Some(Gesture::Sculpt { dab, wait, center }) = &mut self.gesture else { return };
+        let center = self.terrain_center();
+        let Some(Gesture::Sculpt { dab, wait, center: held }) = &mut self.gesture else { return };
         *wait -= seconds;
         if *wait > 0.0 {
             return;
         }
-        (*wait, *center) = (DAB_SECONDS, Some(centre));
+        (*wait, *held) = (DAB_SECONDS, Some(center));
         let step = (self.radius / 32.0).max(2.0);
         let stroke = match dab {
             Dab::Raise => Stroke::Raise(step),
             Dab::Lower => Stroke::Raise(-step),
             Dab::Smooth => Stroke::Smooth(0.35),
         };
-        let outcome = self.document.extend(&Edit::Sculpt { centre, radius: self.radius, stroke });
+        let outcome = self.document.extend(&Edit::Sculpt { center, radius: self.radius, stroke });
         self.take_in(outcome);
     }
 

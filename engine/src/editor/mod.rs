@@ -6,8 +6,8 @@
 //! | `desk` | what the editor and its host tell each other |
 //! | `scene`, `marker`, `assets` | the document as things that can be drawn and picked |
 //! | `picture`, `marks` | the view, and the lines and names over it |
-//! | `pick`, `gizmo`, `gesture`, `drag` | from the mouse to edits |
-//! | `action`, `panels` | from keys and buttons to edits |
+//! | `pick`, `grid`, `gizmo`, `gesture`, `drag` | from the mouse to edits |
+//! | `panels`, `action`, `perform` | from keys and buttons to edits |
 
 mod action;
 mod assets;
@@ -16,9 +16,11 @@ pub mod document;
 mod drag;
 mod gesture;
 mod gizmo;
+mod grid;
 mod marker;
 mod marks;
 mod panels;
+mod perform;
 mod pick;
 mod picture;
 mod scene;
@@ -43,12 +45,11 @@ use self::picture::{Picture, Shot, Shows};
 use self::scene::Scene;
 use self::selection::Selection;
 use self::tool::Tool;
-use crate::app::KeySet;
 use crate::game::EYE_HEIGHT;
 use crate::game::cast::Keys;
+use crate::input::{Input, Key, KeySet, Modifiers};
 use crate::ui::{Painter, Rect};
 use crate::view::{Flight, Lens};
-use crate::{Input, Key};
 
 /// Ahead and back, right and left, up and down: TrenchBroom's keys.
 const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::Q, Key::X]];
@@ -59,13 +60,6 @@ pub(crate) enum Wish {
     Play,
     Menu,
     Say(String),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Modifiers {
-    ctrl: bool,
-    shift: bool,
-    alt: bool,
 }
 
 pub(crate) struct Editor {
@@ -156,12 +150,7 @@ impl Editor {
 
     /// `held` are the keys that are down, with this input counted in.
     pub fn handle(&mut self, input: Input, held: KeySet, is_repeat: bool) {
-        let either = |left, right| held.contains(left) || held.contains(right);
-        let modifiers = Modifiers {
-            ctrl: either(Key::LeftCtrl, Key::RightCtrl),
-            shift: either(Key::LeftShift, Key::RightShift),
-            alt: either(Key::LeftAlt, Key::RightAlt),
-        };
+        let modifiers = held.modifiers();
         self.catch_up();
         if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
             self.pointer_moved(Vec2::ZERO);
@@ -224,6 +213,14 @@ impl Editor {
         self.draw_panels(painter);
     }
 
+    /// Takes in the textures and models that have come since the editor was opened.
+    pub fn look_again(&mut self, search: TextureSearch) {
+        self.assets.look_again(search);
+        self.panels.forget_thumbnails();
+        self.scene.forget();
+        self.catch_up();
+    }
+
     /// Whether the level in play is the document as it is now.
     pub fn is_compiled(&self) -> bool {
         self.desk.compiled.as_ref().is_some_and(|compiled| compiled.same(&self.document))
@@ -239,7 +236,7 @@ impl Editor {
         let version = self.scene.version;
         self.scene.follow(&self.document, self.desk.compiled.as_ref(), &mut self.assets);
         if version != self.scene.version && self.gesture.is_none() {
-            self.selection.retain(|item| self.scene.bounds(item).is_some());
+            self.selection.retain(|item| self.scene.has(item));
         }
     }
 

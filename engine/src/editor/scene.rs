@@ -97,6 +97,11 @@ impl Scene {
         compiled.into_iter().for_each(|compiled| self.compare_with(compiled));
     }
 
+    /// Makes the next [`follow`](Self::follow) carry nothing over.
+    pub fn forget(&mut self) {
+        *self = Self { version: self.version, ..Self::default() };
+    }
+
     fn add_brushes(&mut self, thing: &Thing, old: &Self, assets: &mut Assets) -> DBounds {
         let mut bounds = DBounds::EMPTY;
         for brush in thing.brushes.iter().filter(|brush| !brush.sides.is_empty()) {
@@ -150,6 +155,12 @@ impl Scene {
                 Some(side.winding.bounds())
             }
         }
+    }
+
+    /// A group is there even if it has no brush of its own, and so no bounds.
+    pub fn has(&self, item: Item) -> bool {
+        matches!(item, Item::Entity(id) if self.entity_bounds.contains_key(&id))
+            || self.bounds(item).is_some()
     }
 
     pub fn bounds_of(&self, items: &[Item]) -> Option<DBounds> {

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::keeper::{COPY, DISCARD, OVERWRITE, RELOAD, RESTORE};
 use super::*;
-use crate::cli::loader::compile_pool;
+use crate::cli::job::compile_pool;
 use crate::editor::desk::{Compile, Desk};
 use crate::editor::document::tests::lossless::corpus_maps;
 use crate::editor::document::{Document, Edit, Item};
@@ -130,6 +130,30 @@ fn another_programs_changes_are_never_overwritten_unasked() {
 }
 
 #[test]
+fn a_reload_that_is_undone_is_not_overwritten_unasked() {
+    for crashes in [false, true] {
+        let folder = folder_with(MAP);
+        let mut open = Open::new(&folder);
+        fs::write(map_in(&folder), THEIRS).unwrap();
+        open.keeper.look_at_file(&mut open.document);
+        open.document.undo();
+        let mine = open.edit("1");
+        if crashes {
+            drop(open);
+            open = Open::new(&folder);
+            open.answer(RESTORE);
+        }
+        open.save();
+        assert_eq!(on_disk(&folder), THEIRS);
+        open.answer(OVERWRITE);
+        assert_eq!(on_disk(&folder), mine);
+        let mine = open.edit("2");
+        open.save();
+        assert_eq!(on_disk(&folder), mine, "it is asked only once");
+    }
+}
+
+#[test]
 fn a_change_made_while_the_question_is_open_is_asked_about_too() {
     let folder = folder_with(MAP);
     let mut open = Open::new(&folder);
@@ -171,6 +195,21 @@ fn unsaved_work_is_offered_until_it_is_saved_or_discarded() {
     drop(open);
     Open::new(&folder).answer(DISCARD);
     assert!(Open::new(&folder).desk.question.is_none());
+}
+
+#[test]
+fn a_value_that_is_being_typed_when_the_editor_closes_is_kept() {
+    let folder = folder_with(MAP);
+    let mut start = Start::named(Some(map_in(&folder)), &library()).unwrap();
+    start.state_folder = Some(folder.path().join("state"));
+    let mut app = App::new(Default::default(), render::Settings::default());
+    let editing = Editing::begin(start, None, &library(), compile_pool().unwrap(), &mut app);
+    app.editor_mut().unwrap().begin_value("message");
+    app.handle(crate::Input::Text('a'));
+    editing.end(&mut app);
+    let mut open = Open::new(&folder);
+    open.answer(RESTORE);
+    assert!(open.text().contains("\"message\" \"a\""));
 }
 
 #[test]

@@ -28,6 +28,11 @@ pub enum Edit {
         face: usize,
         by: f64,
     },
+    /// Replaces a box by a floor, a ceiling and four walls.
+    Hollow {
+        brush: BrushId,
+        thickness: f64,
+    },
     Duplicate {
         items: Vec<Item>,
     },
@@ -38,7 +43,8 @@ pub enum Edit {
         items: Vec<Item>,
         texture: String,
     },
-    /// Shifts textures by texels, multiplies their size, and turns them by degrees.
+    /// Shifts textures left and up by texels, multiplies their size, and turns them anticlockwise by
+    /// degrees: all as seen from in front.
     Align {
         faces: Vec<Item>,
         shift: DVec2,
@@ -62,6 +68,12 @@ pub enum Edit {
         entities: Vec<EntityId>,
         key: String,
     },
+    /// Sets or clears one of the `spawnflags`, and leaves each entity its others.
+    SetFlag {
+        entities: Vec<EntityId>,
+        bit: u32,
+        on: bool,
+    },
     /// Makes one entity the `target` of another, and names it if need be.
     Link {
         from: EntityId,
@@ -80,9 +92,9 @@ pub enum Edit {
         bounds: DBounds,
         cell: f64,
     },
-    /// Works most at `centre`, and not at all from `radius` on.
+    /// Works most at `center`, and not at all from `radius` on.
     Sculpt {
-        centre: DVec3,
+        center: DVec3,
         radius: f64,
         stroke: Stroke,
     },
@@ -137,15 +149,17 @@ impl Edit {
         match self {
             Self::Transform { by, .. } if by.matrix3 == DAffine3::IDENTITY.matrix3 => "move",
             Self::Transform { by, .. } if (by.matrix3.determinant() - 1.0).abs() < 1e-9 => "rotate",
+            Self::Transform { by, .. } if by.matrix3.determinant() < 0.0 => "mirror",
             Self::Transform { .. } => "scale",
             Self::AddBrush { .. } => "add a brush",
             Self::MoveFace { .. } => "move a face",
+            Self::Hollow { .. } => "hollow",
             Self::Duplicate { .. } => "duplicate",
             Self::Delete { .. } => "delete",
             Self::SetTexture { .. } => "set a texture",
             Self::Align { .. } => "align a texture",
             Self::AddEntity { .. } | Self::MakeEntity { .. } => "add an entity",
-            Self::SetKey { .. } => "set a key",
+            Self::SetKey { .. } | Self::SetFlag { .. } => "set a key",
             Self::RemoveKey { .. } => "remove a key",
             Self::Link { .. } => "link",
             Self::SetSolid { .. } => "mark as collidable or not",
@@ -165,6 +179,7 @@ impl Edit {
             Self::MoveFace { brush, face, by } => {
                 map.move_face(*brush, *face, *by).map(|()| vec![Item::Face(*brush, *face)])
             }
+            Self::Hollow { brush, thickness } => map.hollow(*brush, *thickness),
             Self::Duplicate { items } => map.duplicate(items),
             Self::Delete { items } => map.delete(items).map(|()| Vec::new()),
             Self::SetTexture { items, texture } => {
@@ -173,7 +188,9 @@ impl Edit {
             Self::Align { faces, shift, scale, turn } => {
                 map.align(faces, *shift, *scale, *turn).map(|()| faces.clone())
             }
-            Self::AddEntity { keys } => map.add_entity(keys, Vec::new()).map(|id| whole(&[id])),
+            Self::AddEntity { keys } => {
+                map.add_entity(&map.in_open_layer(keys.clone()), Vec::new()).map(|id| whole(&[id]))
+            }
             Self::MakeEntity { keys, items } => map.make_entity(keys, items),
             Self::SetKey { entities, key, value } => {
                 entities.iter().try_for_each(|&id| map.set_key(id, key, Some(value)))?;
@@ -183,12 +200,16 @@ impl Edit {
                 entities.iter().try_for_each(|&id| map.set_key(id, key, None))?;
                 Ok(whole(entities))
             }
+            Self::SetFlag { entities, bit, on } => {
+                entities.iter().try_for_each(|&id| map.set_flag(id, *bit, *on))?;
+                Ok(whole(entities))
+            }
             Self::Link { from, to } => map.link(*from, *to).map(|()| whole(&[*from])),
             Self::SetSolid { items, on } => map.set_presence(items, Some(*on), None),
             Self::SetVisible { items, on } => map.set_presence(items, None, Some(*on)),
             Self::AddTerrain { bounds, cell } => map.add_terrain(*bounds, *cell),
-            Self::Sculpt { centre, radius, stroke } => {
-                map.sculpt(centre.truncate(), *radius, *stroke).map(|()| Vec::new())
+            Self::Sculpt { center, radius, stroke } => {
+                map.sculpt(center.truncate(), *radius, *stroke).map(|()| Vec::new())
             }
         }
     }

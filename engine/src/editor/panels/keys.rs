@@ -11,12 +11,12 @@ use super::field::Field;
 use super::{Column, DIM, Target};
 use crate::editor::Editor;
 use crate::editor::action::Action;
-use crate::editor::assets::pack;
 use crate::editor::document::Item;
 use crate::editor::drag::measures;
 use crate::editor::tool::Tool;
 use crate::game::cast::Keys;
-use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE};
+use crate::ui::words::counted;
+use crate::ui::{AMBER, Button, GREY, Painter, Rect, WHITE, pack};
 
 const MAX_OFFERS: usize = 12;
 const COLORS: [(&str, &str); 7] = [
@@ -84,15 +84,14 @@ impl Editor {
     /// Such as `2 brushes: 64 × 64 × 16`.
     fn summary(&self) -> Option<String> {
         let items = self.selection.items();
-        let names = match items.first()? {
+        let [one, many] = match items.first()? {
             Item::Face(..) => ["face", "faces"],
             _ if items.iter().all(|it| matches!(it, Item::Brush(_))) => ["brush", "brushes"],
             _ if items.iter().all(|it| matches!(it, Item::Entity(_))) => ["entity", "entities"],
             _ => ["thing", "things"],
         };
-        let (name, size) =
-            (names[usize::from(items.len() > 1)], self.scene.bounds_of(items)?.size());
-        Some(format!("{} {name}: {}", items.len(), measures(size)))
+        let size = self.scene.bounds_of(items)?.size();
+        Some(format!("{}: {}", counted(items.len(), one, many), measures(size)))
     }
 
     fn selection_buttons(&self) -> Vec<Button<Action>> {
@@ -118,15 +117,14 @@ impl Editor {
         }
         if class == "misc_model" || !owner.is_point() && !class.starts_with("trigger_") {
             let (solid, visible) = (self.document.is_solid(first), self.document.is_visible(first));
-            let tick = |is_on, name| format!("{} {name}", if is_on { '☑' } else { '☐' });
             buttons.extend([
                 Button::new(
-                    tick(solid, "Collidable"),
+                    ticked(solid, "Collidable"),
                     Action::Solid(!solid),
                     "It stops the player",
                 ),
                 Button::new(
-                    tick(!visible, "Invisible"),
+                    ticked(!visible, "Invisible"),
                     Action::Visible(!visible),
                     "Play does not draw it",
                 ),
@@ -134,6 +132,10 @@ impl Editor {
         }
         buttons
     }
+}
+
+fn ticked(is_on: bool, name: &str) -> String {
+    format!("{} {name}", if is_on { '☑' } else { '☐' })
 }
 
 /// The keys that are set, then the one being added, then those that the class also knows.
@@ -225,10 +227,9 @@ impl Column<'_> {
         for key in class.all_keys() {
             let Key::Flags(bits) = key else { continue };
             for &(bit, about) in *bits {
-                let (place, flags) = (self.row(), (now ^ bit).to_string());
-                self.cell(painter, place, Action::SetKey("spawnflags".into(), flags), "");
-                let tick = if now & bit != 0 { '☑' } else { '☐' };
-                self.write(painter, place, WHITE, &format!("{tick} {about}"));
+                let (place, is_on) = (self.row(), now & bit != 0);
+                self.cell(painter, place, Action::Flag { bit, on: !is_on }, "");
+                self.write(painter, place, WHITE, &ticked(is_on, about));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The editor, driven through the app as a window drives it. The map is [`Document::room`]: inside,
 //! it runs from (-256 -256 0) to (256 256 192).
 
+mod layers;
 mod panels;
 mod picture;
 mod tools;
@@ -183,6 +184,17 @@ fn f5_waits_for_the_compile_then_plays_from_the_camera_and_comes_back() {
     user.chord(&[Key::F5]);
     assert!(!user.app.wants_mouse());
     assert_eq!(user.editor().flight.camera.position.round(), Vec3::new(32.0, 32.0, 110.0));
+}
+
+#[test]
+fn ctrl_s_saves_from_the_menu_and_from_the_explorer() {
+    for key in [Key::Escape, Key::F4] {
+        let mut user = User::in_room();
+        user.compile();
+        user.tap(&[Key::F5, key]);
+        user.chord(&[Key::LeftCtrl, Key::S]);
+        assert!(!user.app.wants_mouse() && user.editor().desk.wants_save);
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What a window or a page tells the app.
+//! What the user does, as a window or a page tells it.
 
 use glam::Vec2;
 
@@ -53,6 +53,11 @@ impl Key {
         Self::ALL[self as usize].1
     }
 
+    /// The number that it bears, if it is in the row of digits.
+    pub(crate) fn digit(self) -> Option<u8> {
+        self.name().strip_prefix("Key")?.parse().ok()
+    }
+
     /// The key with this name, in any case. A digit needs no `Key` before it.
     pub fn from_name(name: &str) -> Option<Self> {
         let is_it = |known: &str| {
@@ -70,7 +75,23 @@ impl KeySet {
         self.0 >> key as u32 & 1 != 0
     }
 
+    pub fn modifiers(self) -> Modifiers {
+        let either = |left, right| self.contains(left) || self.contains(right);
+        Modifiers {
+            ctrl: either(Key::LeftCtrl, Key::RightCtrl),
+            shift: either(Key::LeftShift, Key::RightShift),
+            alt: either(Key::LeftAlt, Key::RightAlt),
+        }
+    }
+
     pub fn set(&mut self, key: Key, down: bool) {
         self.0 = self.0 & !(1 << key as u32) | u128::from(down) << key as u32;
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    pub ctrl: bool,
+    pub shift: bool,
+    pub alt: bool,
 }
