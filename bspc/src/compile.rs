@@ -18,7 +18,7 @@ use crate::record::Subject;
 use crate::source::{self, Part};
 use crate::splitter::Recipe;
 use crate::{
-    CompileError, Observer, Options, Stage, VisQuality, ambient, face, light, prefab, vis,
+    CompileError, Observer, Options, Stage, VisQuality, ambient, face, light, pile, prefab, vis,
 };
 
 /// What a compile gives.
@@ -77,6 +77,7 @@ pub(crate) fn draft(
     let mut parts = source::parts(map, log)?;
     let mut materials = Materials::load(map, &parts, game, search, log);
     let brushes = brush::build_all(map, &mut parts, game, &mut materials, log)?;
+    brushes.iter().try_for_each(|model| pile::refuse(model))?;
     // A damaged WAD or picture does not stop the search, so that all of them are reported.
     if log.iter().any(|message| message.severity == Severity::Error) {
         return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read"));
@@ -119,6 +120,9 @@ pub(crate) fn build(
     observer.stage(Stage::Vis);
     let quality = if leak.is_some() { VisQuality::None } else { options.vis };
     level.visibility = vis::compute(&portals, quality, observer);
+    if level.visibility.is_none() && quality != VisQuality::None {
+        log.push(vis::too_open(&portals));
+    }
     match game {
         Game::Quake1 => ambient::fill(&mut level),
         Game::Quake2 => level.hearing = level.visibility.as_ref().map(vis::hearing),

@@ -76,6 +76,7 @@ mod observer;
 mod open;
 mod options;
 mod outline;
+mod pile;
 pub mod plan;
 mod portal;
 mod prefab;

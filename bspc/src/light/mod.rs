@@ -55,6 +55,10 @@ use crate::{LightQuality, Observer};
 /// Faces are lit in batches of a fixed size, so that threads have no say in the result.
 const BATCH: usize = 32;
 
+/// Seventy times as many as the largest of the released levels that we test on. More would take
+/// gigabytes to light.
+const MAX_LUXELS: usize = 32_000_000;
+
 /// Where the parts of a level came from.
 pub(crate) struct Sources<'a> {
     /// The map's entities, with the groups and detail that the level no longer has.
@@ -102,6 +106,16 @@ pub(crate) fn bake(
         let note = "the level has no lights, so it is drawn at full brightness";
         let help = "add a `light` entity, or give `worldspawn` a `_minlight` or a `_sunlight`";
         return log.push(Diagnostic::note("no-lights", note).with_help(help));
+    }
+    let lit = scene.facets.iter().filter(|facet| facet.has_lightmap);
+    let luxels: usize =
+        lit.map(|facet| level.lightmap_extent(&level.faces[facet.id]).count()).sum();
+    if luxels > MAX_LUXELS {
+        let message = format!(
+            "the level is left unlit: it has {luxels} luxels, and the limit is {MAX_LUXELS}"
+        );
+        let help = "there is a luxel every 16 texels: give large faces a larger texture scale";
+        return log.push(Diagnostic::warning("too-many-luxels", message).with_help(help));
     }
     let (mut lightmaps, packets) = light_directly(&scene, observer);
     if scene.settings.bounces > 0 {

@@ -18,15 +18,17 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
+use formats::Diagnostic;
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
-use world::{PortalGraph, Visibility};
+use world::{ClusterSet, PortalGraph, Visibility};
 
 pub(crate) use self::hearing::hearing;
-use self::matrix::{BLOCK, Matrix};
+use self::matrix::{BLOCK, Column, Matrix};
 use self::octant::Octant;
 use crate::{Observer, VisQuality};
 
@@ -37,6 +39,10 @@ const OCTANTS: [DVec3; 4] = [
     DVec3::new(1.0, -1.0, 1.0),
     DVec3::new(-1.0, -1.0, 1.0),
 ];
+
+/// Where most clusters see each other, the work grows with the square of their number and the PVS
+/// hides little. With more than this many, such a level gets none.
+const MAX_OPEN_CLUSTERS: u32 = 2048;
 
 /// How hard to try. Any effort gives a PVS that hides nothing in sight.
 #[derive(Clone, Copy)]
@@ -54,7 +60,7 @@ impl Effort {
 }
 
 /// The result is symmetric. It comes soonest if clusters with near numbers lie near each other, as
-/// they do in the order of the tree.
+/// they do in the order of the tree. There is none for a level that is [`too_open`].
 pub(crate) fn compute(
     graph: &PortalGraph,
     quality: VisQuality,
@@ -65,7 +71,21 @@ pub(crate) fn compute(
         VisQuality::Fast => Effort::FAST,
         VisQuality::Full => Effort::FULL,
     };
-    Survey::new(graph, effort, Level::new(), observer).run()
+    let survey = Survey::new(graph, effort, Level::new(), observer);
+    if graph.clusters > MAX_OPEN_CLUSTERS && survey.is_mostly_in_sight() {
+        return None;
+    }
+    survey.run()
+}
+
+pub(crate) fn too_open(graph: &PortalGraph) -> Diagnostic {
+    let message = format!(
+        "the level gets no PVS: its {} clusters mostly see each other, and the limit for such a \
+         level is {MAX_OPEN_CLUSTERS}",
+        graph.clusters
+    );
+    Diagnostic::warning("too-open", message)
+        .with_help("make terrain, rocks and pillars func_detail")
 }
 
 struct Survey<'a> {
@@ -93,6 +113,28 @@ impl<'a> Survey<'a> {
         Some(in_each_frame.reduce(Matrix::confirmed_by)?.into_visibility(self.graph.clusters))
     }
 
+    /// Whether a few clusters, taken at even steps, see more than half of the level on average.
+    fn is_mostly_in_sight(&self) -> bool {
+        const SAMPLES: u32 = 12;
+        let clusters = self.graph.clusters;
+        let mut seen = vec![ClusterSet::new(clusters as usize); SAMPLES as usize];
+        // Up, and then down. Half of all that is seen lies upwards, so most levels stop there.
+        [(1.0, 4), (-1.0, 2)].into_iter().all(|(way, share)| {
+            for signs in OCTANTS {
+                let frame = DMat3::from_diagonal(signs * way) * self.frames[0];
+                let octant = Octant::new(self.graph, frame, false);
+                for (sample, seen) in (0..).zip(&mut seen) {
+                    let from = clusters / SAMPLES * sample + clusters / SAMPLES / 2;
+                    self.flow(&octant, from..from + 1)
+                        .targets()
+                        .for_each(|target| seen.insert(target));
+                }
+            }
+            seen.iter().map(ClusterSet::count).sum::<usize>() * share
+                > (SAMPLES * clusters) as usize
+        })
+    }
+
     fn look_all_round(&self, frame: DMat3) -> Matrix {
         let mut visible = Matrix::identity(self.graph.clusters);
         for signs in OCTANTS {
@@ -104,6 +146,10 @@ impl<'a> Survey<'a> {
         visible
     }
 
+    fn flow(&self, octant: &Octant, block: Range<u32>) -> Column {
+        dispatch!(self.simd, simd => flow::from_block(simd, octant, block))
+    }
+
     /// What each cluster sees along the lines that `frame` turns towards +x, +y and +z.
     fn look(&self, frame: DMat3) -> Matrix {
         let Effort { both_ends, slanted_edges, .. } = self.effort;
@@ -113,7 +159,7 @@ impl<'a> Survey<'a> {
         let octant = Octant::new(self.graph, frame, slanted_edges);
         let columns = (0..blocks).into_par_iter().with_max_len(1).map(|block| {
             let block = (block * BLOCK) as u32..clusters.min(((block + 1) * BLOCK) as u32);
-            let column = dispatch!(self.simd, simd => flow::from_block(simd, &octant, block));
+            let column = self.flow(&octant, block);
             self.observer.progress(self.blocks_done.fetch_add(1, Ordering::Relaxed) + 1, steps);
             column
         });

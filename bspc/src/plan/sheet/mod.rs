@@ -3,6 +3,7 @@
 
 mod dxf;
 mod svg;
+mod svg_cost;
 
 use formats::{Diagnostic, Log};
 use glam::{DVec2, IVec2};

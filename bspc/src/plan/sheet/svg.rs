@@ -31,6 +31,10 @@ pub(super) fn paint(bytes: &[u8], log: &mut Log) -> Result<Sheet, Diagnostic> {
     let [width, height] = [size.width(), size.height()].map(|side| (side * density).ceil() as u32);
     let mut canvas = Pixmap::new(width, height).ok_or_else(|| fail(&"it has no size"))?;
     let zoom = Transform::from_scale(density, density);
+    if !super::svg_cost::is_bearable(tree.root(), zoom, (width * height) as f32) {
+        let error = fail(&"it has too many layers, patterns or dashes to paint");
+        return Err(error.with_help("save it as PNG"));
+    }
     underlay(tree.root(), zoom, &mut canvas, log);
     resvg::render(&tree, zoom, &mut canvas.as_mut());
     Ok(Sheet { density: f64::from(density), ..sheet_of(&canvas) })

@@ -77,3 +77,10 @@ fn absurd_values_give_a_level() {
         assert!(!level.luxels.is_empty(), "{value}");
     }
 }
+
+#[test]
+fn a_level_of_too_many_luxels_is_left_unlit() {
+    let slab = crate::rooms::block([300, 0, 0], [64_300, 64_000, 16], "floor");
+    let (level, log) = baked(room().with_lamp(&[]).with_class("func_wall", slab));
+    assert!(level.luxels.is_empty() && count(&log, "too-many-luxels") == 1);
+}

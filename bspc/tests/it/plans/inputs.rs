@@ -85,6 +85,23 @@ fn a_drawing_that_cannot_be_read_says_what_to_export() {
 }
 
 #[test]
+fn an_svg_that_would_take_gigabytes_or_minutes_to_paint_is_refused() {
+    let square = r#"<rect width="9" height="9"/>"#;
+    let tiled = r#"<rect width="9" height="9" fill="url(#p)"/>"#;
+    for body in [
+        [r#"<g opacity="0.9">"#.repeat(40), square.into(), "</g>".repeat(40)].concat(),
+        format!(r#"<pattern id="p" width="30" height="30">{square}</pattern>{tiled}"#),
+        r#"<path d="M0 0L9 9" stroke="red" stroke-dasharray="0.00002"/>"#.repeat(50),
+        square.repeat(9000),
+    ] {
+        let svg =
+            format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{body}</svg>"#);
+        let error = Sheet::read(svg.as_bytes(), &[], &mut Log::default()).unwrap_err();
+        assert!(error.message.contains("to paint"), "{error}");
+    }
+}
+
+#[test]
 fn opening_a_plan_reads_and_watches_the_heights_beside_it() {
     let folder = tempfile::tempdir().unwrap();
     let [picture, heights] = ["flat.png", "flat.hgts"].map(|name| folder.path().join(name));
