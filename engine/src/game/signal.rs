@@ -9,6 +9,8 @@ use super::{Event, Game, Sound};
 /// Relays that fire each other never end. Past this many signals, a tick leaves the rest to the
 /// next, and new ones are dropped.
 const MAX_PENDING: usize = 4096;
+/// It also does so once its signals have reached this many entities.
+const MAX_REACHED: usize = 16_384;
 
 /// A signal that has been fired, and has yet to arrive.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,14 +30,20 @@ impl Game {
     }
 
     pub(super) fn deliver_signals(&mut self) {
-        let mut next = 0;
-        while let Some(&Pending { source, due }) = self.state.pending.get(next) {
+        let (mut next, mut reached) = (0, 0);
+        while reached < MAX_REACHED
+            && let Some(&Pending { source, due }) = self.state.pending.get(next)
+        {
             if due <= self.state.tick {
+                let signal = &self.cast.signals[source.index()];
+                reached +=
+                    self.cast.named(signal.target).len() + self.cast.named(signal.kill).len();
                 self.deliver(source);
             }
             next += 1;
         }
-        self.state.pending.retain(|pending| pending.due > self.state.tick);
+        let (tick, pending) = (self.state.tick, &mut self.state.pending);
+        pending.extract_if(..next.min(pending.len()), |pending| pending.due <= tick).for_each(drop);
     }
 
     fn deliver(&mut self, source: Id<Entity>) {
@@ -74,7 +82,7 @@ impl Game {
                 Role::Enemy(number) => self.summon_enemy(number),
                 Role::Pickup(_) | Role::None => {}
             }
-            answered.push(role);
+            answered.extend(matches!(role, Role::Mover(_) | Role::Lamp(_)).then_some(role));
         }
     }
 }

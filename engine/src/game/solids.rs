@@ -37,6 +37,10 @@ impl<'a> Solids<'a> {
         let still = self.game.obstacles.shorten(sweep, self.game.level.trace(sweep));
         let mut first = (still, Body::World);
         for body in self.near(sweep.bounds()) {
+            // Nothing comes before that, and each crate of a pile would try all the others.
+            if first.0.start_solid {
+                break;
+            }
             let trace = self.trace_body(body, sweep);
             if trace.is_before(&first.0) {
                 first = (trace, body);

@@ -17,7 +17,7 @@ const MAX_PARTICLES: f32 = 4096.0;
 /// A kind of particles.
 #[derive(Clone, Copy)]
 pub(crate) struct Spray {
-    count: u32,
+    pub count: u32,
     pub seconds: f32,
     /// Half the width and half the height of where they start.
     source: [f32; 2],

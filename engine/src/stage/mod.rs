@@ -27,6 +27,9 @@ pub(crate) use self::quake::stock_model;
 use crate::game::Obstacles;
 use crate::game::cast::{Keys, MeterRules, takes_part};
 
+/// Of all of a level's emitters, which may all be in view at once.
+const MAX_PARTICLES: u32 = 1 << 18;
+
 /// The spawn flag of an emitter or a billboard that waits to be set off.
 const STARTS_OFF: u32 = 1;
 
@@ -59,8 +62,17 @@ impl Stage {
     pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
         let (figures, pictures, stage) = Default::default();
         let shifts = MeterRules::of(level).is_some();
-        let mut reader =
-            Reader { level, search, log, figures, pictures, stage, solids: Vec::new(), shifts };
+        let mut reader = Reader {
+            level,
+            search,
+            log,
+            figures,
+            pictures,
+            stage,
+            solids: Vec::new(),
+            particles: 0,
+            shifts,
+        };
         for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
             match entity.classname() {
                 class if is_prop(class) => reader.prop(number, entity),
@@ -87,6 +99,7 @@ struct Reader<'a> {
     figures: HashMap<String, Option<Arc<Figure>>>,
     pictures: HashMap<String, Arc<Picture>>,
     solids: Vec<([Vec3; 3], world::Contents)>,
+    particles: u32,
     /// The level has a deterioration meter.
     shifts: bool,
     stage: Stage,
@@ -103,7 +116,13 @@ impl Reader<'_> {
             let message = format!("there is no effect `{name}`; try {}", Spray::names());
             return self.warn(entity, "unknown-effect", message);
         };
-        self.stage.emitters.push(Emitter::of(number, entity, spray));
+        let emitter = Emitter::of(number, entity, spray);
+        if self.particles + emitter.spray.count > MAX_PARTICLES {
+            let message = format!("an emitter is left out: the limit is {MAX_PARTICLES} particles");
+            return self.warn(entity, "too-many-particles", message);
+        }
+        self.particles += emitter.spray.count;
+        self.stage.emitters.push(emitter);
     }
 
     fn sprite(&mut self, number: usize, entity: &Entity) {

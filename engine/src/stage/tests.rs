@@ -95,6 +95,12 @@ fn a_lost_or_damaged_model_is_one_warning_and_a_box() {
 }
 
 #[test]
+fn emitters_past_the_limit_of_particles_are_left_out() {
+    let (stage, _, codes) = staged(&["misc_emitter; origin 0 0 64; count 1e9"; 65]);
+    assert_eq!((stage.emitters.len(), codes), (64, vec!["too-many-particles"]));
+}
+
+#[test]
 fn particles_stay_in_their_emitters_box() {
     for name in Spray::names().split(", ") {
         let emitter = Emitter::new(3, Vec3::splat(100.0), Spray::named(name).unwrap(), 2.0);

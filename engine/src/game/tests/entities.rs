@@ -212,6 +212,20 @@ fn volumes_switch_lights_change_the_camera_and_end_the_level() {
 }
 
 #[test]
+fn a_tick_leaves_a_storm_of_signals_to_the_next() {
+    let relay = |hall: Hall, _| hall.entity("trigger_relay; targetname all; target all", []);
+    for mut game in
+        (0..300).fold(Hall::new().entity("trigger_always; target all", []), relay).games()
+    {
+        for _ in 0..30 {
+            game.events.clear();
+            game.tick(&Default::default());
+        }
+        assert!((16_384..17_000).contains(&game.events.len()), "{}", game.events.len());
+    }
+}
+
+#[test]
 fn entities_that_make_no_sense_neither_hang_nor_panic() {
     let hall = Hall::new()
         .entity("trigger_once; target loop", curtain(0))
