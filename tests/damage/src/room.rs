@@ -16,9 +16,10 @@ use crate::words::{BRUSH_CLASSES, POINT_CLASSES};
 const BUILTIN: Builtin =
     Builtin { texture: |name, _| Some(texture(name).into()), ..Builtin::EMPTY };
 
+/// It has the shape of Quake's skies. For any other the renderer paints a sky box, which is slow.
 pub(crate) fn texture(name: &str) -> Texture {
-    let mips = [256, 64, 16, 4].map(|len| (0..len).map(|texel| (texel * 7) as u8).collect());
-    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: false, next_frame: None }
+    let mips = [512, 128, 32, 8].map(|len| (0..len).map(|texel| (texel * 7) as u8).collect());
+    Texture { name: name.into(), width: 32, height: 16, mips, placeholder: false, next_frame: None }
 }
 
 /// A search among the files of `case`.

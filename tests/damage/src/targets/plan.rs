@@ -8,7 +8,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use super::{Outcome, page, text};
 use crate::{Case, samples};
 
-const SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="40" viewBox="0 0 400 40">
+const SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="2400" height="40" viewBox="0 0 2400 40">
 <g transform="scale(1)"><rect x="30" y="15" width="8" height="8" fill="#f00"/>
 <path d="M5 5H395V35H5ZM100 5V15" fill="none" stroke="#000" stroke-width="3"/></g></svg>"##;
 
@@ -19,9 +19,11 @@ const REVISION: &str = r#"{"kind": "revise", "draft": {"scale": 16, "wallHeight"
 {"kind": "export", "format": "hgts"}"#;
 
 /// Two rooms with a door between them, and a patch of each other colour in [`text::HEIGHTS`].
+/// The paper is wide, since a small picture is enlarged, and that takes ten times as long.
 fn drawing() -> RgbImage {
-    RgbImage::from_fn(48, 12, |x, y| {
+    RgbImage::from_fn(132, 12, |x, y| {
         Rgb(match (x, y) {
+            (48.., _) => [255; 3],
             (20, 4..8) => [128, 64, 0],
             (0 | 20 | 47, _) | (_, 0 | 11) => [0; 3],
             (4, 6) => [0, 176, 0],

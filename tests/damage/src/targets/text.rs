@@ -37,12 +37,12 @@ ivy
 pub(super) const HEIGHTS: &str = "version 1\nr,g,b,height\n0|0|0 128 // walls\n#f00 32 marble\n\
     0x804000; door\nrgb(0, 176, 0) start north\n240 144 0 stairs 48\n32 96 224 water\n";
 
-/// A room in a block, and one of each kind of curve.
+/// A row of rooms from a block, and one of each kind of curve.
 pub(super) fn drawing() -> String {
     let pairs = "0 SECTION 2 HEADER 9 $INSUNITS 70 6 0 ENDSEC 0 LAYER 2 off 62 -1 \
         0 SECTION 2 BLOCKS 0 BLOCK 2 B 10 0 20 0 \
         0 LWPOLYLINE 70 1 43 0.3 10 0 20 0 10 9 20 0 42 0.2 10 9 20 7 10 0 20 7 0 ENDBLK 0 ENDSEC \
-        0 SECTION 2 ENTITIES 0 INSERT 8 Walls 2 B 10 1 20 1 41 1 50 0 70 1 71 1 44 9 \
+        0 SECTION 2 ENTITIES 0 INSERT 8 Walls 2 B 10 1 20 1 41 1 50 0 70 40 71 1 44 9 \
         0 LINE 10 2 20 2 11 3 21 2 0 ARC 10 3 20 3 40 1 50 0 51 90 230 1 \
         0 ELLIPSE 10 5 20 5 11 1 21 0 40 0.5 41 0 42 3 \
         0 SPLINE 71 2 40 0 40 0 40 0 40 1 40 1 40 1 10 2 20 6 41 1 10 3 20 7 10 4 20 6 \
@@ -92,6 +92,9 @@ pub fn run(case: &Case) -> Outcome {
             for face in brushes.flat_map(|brush| &brush.faces) {
                 _ = (face.plane(), face.texture_axes(UVec2::splat(64)));
             }
+            let keys: Vec<_> = map.entities.iter().map(|entity| entity.keys.clone()).collect();
+            entities::parse(&entities::write(&keys), log)
+                .expect("a lump that we wrote can be read");
             _ = map::parse(&text::encode(&map.to_text()), log);
             assert!(exposed::resaved(bytes)? == bytes, "the editor would save other bytes");
         }
