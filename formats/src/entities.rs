@@ -30,15 +30,22 @@ pub fn write(entities: &[Entity]) -> Vec<u8> {
 
 pub(crate) fn write_keys(out: &mut String, entity: &Entity) {
     for (key, value) in entity.pairs() {
-        let _ = writeln!(out, "\"{}\" \"{}\"", quotable(key), quotable(value));
+        // With an escaped quote in it, a key that ends in a backslash would run on into its value.
+        let key = quotable(&key.replace('"', "'"));
+        let _ = writeln!(out, "\"{key}\" \"{}\"", quotable(value));
     }
 }
 
 /// Quake has no way to write a double quote, so one that the mapper did not escape becomes `'`.
+/// A NUL would end the lump, and becomes a space.
 fn quotable(text: &str) -> String {
     let mut escaped = false;
     let replace = |c| {
-        let kept = if c == '"' && !escaped { '\'' } else { c };
+        let kept = match c {
+            '"' if !escaped => '\'',
+            '\0' => ' ',
+            _ => c,
+        };
         escaped = c == '\\' && !escaped;
         kept
     };

@@ -87,6 +87,13 @@ fn gold_letters_reach_the_entity_lump_unchanged() {
 }
 
 #[test]
+fn no_key_makes_an_entity_lump_that_cannot_be_read() {
+    let keys = Entity::new("light").with("a\0b", "c\0").with(r#"\"\"#, "d");
+    let read = entities::parse(&entities::write(&[keys]), &mut Log::default()).unwrap();
+    assert_eq!([read[0].get("a b"), read[0].get(r"\'\")], [Some("c "), Some("d")]);
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("-2.25", "-2,25", 9, "`-2,25` has a decimal comma"),
