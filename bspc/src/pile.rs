@@ -9,8 +9,8 @@ use world::DBounds;
 use crate::boxes::BoxIndex;
 use crate::brush::Brush;
 
-/// Of all the brushes that hold one point: those of a thousand boxes.
-const MAX_SIDES: usize = 6000;
+/// Of all the brushes that hold one point: those of five hundred boxes.
+const MAX_SIDES: usize = 3000;
 
 pub fn refuse(brushes: &[Brush]) -> Result<(), Diagnostic> {
     if brushes.iter().map(|brush| brush.sides.len()).sum::<usize>() <= MAX_SIDES {

@@ -167,7 +167,7 @@ fn a_missing_texture_is_reported_once_and_only_if_it_is_drawn() {
 
 #[test]
 fn a_pile_of_copies_is_refused_at_its_place() {
-    let error = room().with(vec![cube("crate"); 1001]).attempt(Game::Quake1).0.unwrap_err();
+    let error = room().with(vec![cube("crate"); 501]).attempt(Game::Quake1).0.unwrap_err();
     let error = formats::Diagnostic::from(error);
     assert_eq!((error.code, error.place), ("piled-brushes", Some(DVec3::splat(64.0))));
 }

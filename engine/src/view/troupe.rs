@@ -12,6 +12,8 @@ use crate::game::{EYE_HEIGHT, Event, Game, Peer, TICK};
 use crate::stage::{Emitter, Outfit, Spray, Stage};
 
 const MAX_BURSTS: usize = 48;
+/// Of the models that move in one frame. Those that come after stand at rest.
+const MAX_POSED_VERTICES: usize = 4_000_000;
 
 /// One of the things on the stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +37,7 @@ pub(super) struct Troupe {
     /// It only grows, so that their vertices are not allocated again.
     poses: Vec<Posed>,
     poses_used: usize,
+    posed_vertices: usize,
     sprites: Vec<usize>,
     pub particles: Vec<Particle>,
 }
@@ -112,7 +115,7 @@ impl Troupe {
         self.models.clear();
         self.sprites.clear();
         self.particles.clear();
-        self.poses_used = 0;
+        (self.poses_used, self.posed_vertices) = (0, 0);
     }
 
     /// Puts an act that is in view into this frame.
@@ -160,11 +163,13 @@ impl Troupe {
     }
 
     fn pose(&mut self, act: Act, transform: Affine3A, cues: &[Cue]) {
-        let moving = outfit(&self.stage, &self.avatars, act).filter(|_| !cues.is_empty());
+        let moves = !cues.is_empty() && self.posed_vertices < MAX_POSED_VERTICES;
+        let moving = outfit(&self.stage, &self.avatars, act).filter(|_| moves);
         self.models.push((act, transform, moving.map(|_| self.poses_used)));
         if let Some(outfit) = moving {
             self.poses.resize_with(self.poses.len().max(self.poses_used + 1), Posed::default);
             outfit.figure.mesh.pose(cues, &mut self.poses[self.poses_used]);
+            self.posed_vertices += self.poses[self.poses_used].positions.len();
             self.poses_used += 1;
         }
     }

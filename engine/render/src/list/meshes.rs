@@ -15,6 +15,9 @@ use crate::clip::{Clipper, Corner, outside};
 use crate::outline::pixels;
 use crate::surface::{Lighting, MeshLight};
 
+/// The vertices and triangles of all the meshes in a frame. Past it, the furthest are left out.
+const MAX_PARTS: usize = 8_000_000;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
     /// Its place in the frame, and 1 / depth.
@@ -100,9 +103,14 @@ impl Meshes {
         self.order.retain(|&(_, bounds)| from.frustum.touches(&bounds.into()));
         let depth = |bounds: &Bounds| from.view.clip(bounds.center().into()).z;
         self.order.sort_unstable_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)));
+        let mut parts = 0;
         for place in 0..self.order.len() {
             let (index, bounds) = self.order[place];
             let mesh = &from.scene.meshes[index];
+            parts += mesh.positions.len() + mesh.triangles.len();
+            if parts > MAX_PARTS {
+                break;
+            }
             let light =
                 Lighting::new(from.scene).on_mesh(&from.assets.level, mesh, bounds.center());
             self.add(from.view, mesh, index, light);

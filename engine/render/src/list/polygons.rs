@@ -11,6 +11,9 @@ use crate::sky::{SIDES, Sky};
 use crate::surface::{Assets, Cache, Lighting, Material, Opacity, Recipe, Slot, mip_for};
 use crate::{BrushModel, Observer, Projected};
 
+/// Any number of entities may show one brush model. With this many faces listed, the rest are left out.
+const MAX_MODEL_FACES: usize = 1 << 18;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Polygon {
     /// 1 / depth, which unlike depth is linear over the frame.
@@ -125,6 +128,9 @@ impl PolygonLister<'_> {
         let bounds = placement.bounds(model.bounds).grown(1.0);
         if placed.alpha <= 0.0 || !frustum.touches(&bounds.into()) || !pvs.shows_box(level, bounds)
         {
+            return;
+        }
+        if self.list.solids.len() + self.list.unfiled_veils.len() >= MAX_MODEL_FACES {
             return;
         }
         let view = self.view.inside(&placement);

@@ -9,6 +9,9 @@ use crate::camera::View;
 use crate::outline::pixels;
 use crate::{Blend, Scene};
 
+/// How many times over the sprites may cover the frame. Past it, the furthest are left out.
+const MAX_LAYERS: f32 = 500.0;
+
 #[derive(Clone)]
 pub(crate) struct Sprite {
     /// Its middle in the frame, and 1 / depth.
@@ -49,8 +52,15 @@ impl Sprites {
         self.order.extend((0..).zip(&self.unsorted).map(key));
         self.order.sort_unstable();
         self.bins.reset(height);
+        let area = |sprite: &Sprite| sprite.columns.len() as u64 * sprite.rows.len() as u64;
+        let mut excess = (self.unsorted.iter().map(area).sum::<u64>())
+            .saturating_sub((MAX_LAYERS * view.size.x * view.size.y) as u64);
         for &key in &self.order {
             let sprite = &self.unsorted[key as u32 as usize];
+            if excess > 0 {
+                excess = excess.saturating_sub(area(sprite));
+                continue;
+            }
             self.bins.push(sprite.rows.clone(), sprite.clone());
         }
     }

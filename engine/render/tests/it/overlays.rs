@@ -7,7 +7,7 @@ use world::{Id, SurfaceFlags};
 
 use crate::levels::{BLUE, Builder, GREY, light_up, lit_room, random_camera, spread};
 use crate::ray_caster::RayCaster;
-use crate::{HEIGHT, WIDTH, ahead, assert_near, draw, middle, renderer, rgb};
+use crate::{HEIGHT, WIDTH, ahead, assert_near, draw, draw_sized, middle, renderer, rgb};
 
 const QUARTERS: [[u8; 4]; 4] =
     [[200, 0, 0, 255], [0, 200, 0, 255], [0, 0, 200, 255], [90, 90, 0, 255]];
@@ -249,4 +249,29 @@ fn a_hidden_line_shows_faintly_if_asked_to() {
     };
     assert_eq!([see(200.0, false), see(300.0, false)], [255, 100]);
     assert!((120..200).contains(&see(300.0, true)));
+}
+
+#[test]
+fn of_a_scene_that_is_too_full_the_furthest_is_left_out() {
+    let (red, blue) = (plain([255, 0, 0, 255]), plain([0, 0, 255, 255]));
+    let mut renderer = renderer(lit_room(GREY, [0; 3]));
+    let spare = vec![Vec3::ZERO; 1_000_000];
+    let heavy = Mesh { positions: &spare, triangles: &[], ..card(&blue, standing(20.0, 1.0)) };
+    let glow = |x, picture| Billboard {
+        center: Vec3::X * x,
+        size: Vec2::splat(999.0),
+        picture,
+        color: [255; 4],
+        blend: Blend::Add,
+    };
+    for (crowd, expected) in [(0, 255), (1, 0)] {
+        let meshes = &[vec![card(&red, standing(50.0, 20.0))], vec![heavy; 8 * crowd]].concat();
+        let billboards = &[vec![glow(50.0, &red)], vec![glow(20.0, &blue); 500 * crowd]].concat();
+        for scene in
+            [Scene { meshes, ..Scene::default() }, Scene { billboards, ..Scene::default() }]
+        {
+            let seen = rgb(draw_sized(&mut renderer, &ahead(), &scene, (32, 32))[16 * 32 + 16]);
+            assert!(seen[0].abs_diff(expected) < 9, "{seen:?}");
+        }
+    }
 }
