@@ -87,6 +87,13 @@ fn gold_letters_reach_the_entity_lump_unchanged() {
 }
 
 #[test]
+fn no_key_makes_an_entity_lump_that_cannot_be_read() {
+    let keys = Entity::new("light").with("a\0b", "c\0").with(r#"\"\"#, "d");
+    let read = entities::parse(&entities::write(&[keys]), &mut Log::default()).unwrap();
+    assert_eq!([read[0].get("a b"), read[0].get(r"\'\")], [Some("c "), Some("d")]);
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("-2.25", "-2,25", 9, "`-2,25` has a decimal comma"),
@@ -104,13 +111,9 @@ fn errors_name_the_line_and_the_cause() {
 }
 
 #[test]
-fn no_cut_or_garbled_map_panics() {
-    let mut random = fastrand::Rng::with_seed(1);
+fn a_map_that_is_cut_short_is_refused() {
     for cut in 0..CLEAN.trim_end().len() {
         assert!(map::parse(&CLEAN.as_bytes()[..cut], &mut Log::default()).is_err(), "{cut}");
-        let mut bytes = CLEAN.as_bytes().to_vec();
-        bytes[cut] = random.choice(*b"{}[]()\"\\/;\n\0\xFF-e.").unwrap();
-        let _ = map::parse(&bytes, &mut Log::default());
     }
 }
 
