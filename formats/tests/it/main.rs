@@ -2,5 +2,6 @@ mod bsp;
 mod map;
 mod model;
 mod picture;
+#[path = "../../../tests/damage/src/samples.rs"]
 mod samples;
 mod search;

@@ -7,7 +7,6 @@
 mod case;
 mod peer;
 pub mod room;
-#[path = "../../../formats/tests/it/samples.rs"]
 mod samples;
 mod spoil;
 pub mod targets;

@@ -1,5 +1,5 @@
 //! Tiny files, written by hand from each format's description. Each model is one red triangle.
-//! `tests/damage` takes them as seeds too.
+//! The tests of `formats` check what is read from them.
 
 use std::io::Cursor;
 
