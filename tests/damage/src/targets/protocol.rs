@@ -24,7 +24,9 @@ static ROOM: LazyLock<Level> = LazyLock::new(|| {
 });
 
 pub fn seeds() -> Vec<Case> {
-    vec![to_relay(), to_client()]
+    let mut only_chat = to_client();
+    only_chat.0.retain(|(how, _)| how != "world");
+    vec![to_relay(), to_client(), only_chat]
 }
 
 fn to_relay() -> Case {
@@ -90,7 +92,8 @@ fn run_client(case: &Case) -> Outcome {
     let (mut now, mut peer) = (Instant::now(), Peer::new());
     let mut client = Client::connect(peer.address(), "Ada", "", now).map_err(refusal)?;
     peer.accept(|| _ = client.poll(now)).ok_or_else(|| refusal("no call"))?;
-    let mut app = room::app(room::load(ROOM.clone(), &Case::default()));
+    // A game costs far more than the protocol does, so there is none until a state comes.
+    let (mut app, start) = (None, || room::app(room::load(ROOM.clone(), &Case::default())));
     let mut outcome = Err(refusal("no level came"));
     _ = client.say("hello");
     for datagram in case.files() {
@@ -99,15 +102,17 @@ fn run_client(case: &Case) -> Outcome {
             assert_plain(&event.to_string());
             match event {
                 Event::Welcome { level, .. } => client.download(&level),
-                Event::State { thing, state } => exposed::put_right(&mut app, thing, &state),
+                Event::State { thing, state } => {
+                    exposed::put_right(app.get_or_insert_with(start), thing, &state)
+                }
                 Event::Downloaded(_) => outcome = Ok(()),
                 _ => {}
             }
         }
         assert!(client.others(now).all(|(.., pose)| pose.origin.is_finite()));
-        app.advance(STEP);
+        app.iter_mut().for_each(|app| app.advance(STEP));
     }
-    room::play(&mut app, &[], 1);
+    app.iter_mut().for_each(|app| room::play(app, &[], 1));
     outcome
 }
 
