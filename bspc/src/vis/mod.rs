@@ -42,7 +42,7 @@ const OCTANTS: [DVec3; 4] = [
 
 /// Where most clusters see each other, the work grows with the square of their number and the PVS
 /// hides little. With more than this many, such a level gets none.
-const MAX_OPEN_CLUSTERS: u32 = 2048;
+const MAX_OPEN_CLUSTERS: u32 = 4096;
 
 /// How hard to try. Any effort gives a PVS that hides nothing in sight.
 #[derive(Clone, Copy)]

@@ -116,7 +116,7 @@ fn a_long_straight_corridor_is_seen_from_end_to_end() {
 
 #[test]
 fn a_large_level_that_is_all_in_sight_gets_no_pvs() {
-    assert!(compute(&corridor(3000, |_| 0.0), VisQuality::Full, &()).is_none());
+    assert!(compute(&corridor(5000, |_| 0.0), VisQuality::Full, &()).is_none());
 }
 
 #[test]
