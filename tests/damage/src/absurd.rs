@@ -39,8 +39,8 @@ fn with_many(class: &str, keys: &[(&str, &str)], count: usize) -> Map {
 
 /// Land that is not detail, so that thousands of clusters see each other.
 fn open_land() -> Map {
-    const CELLS: i32 = 48;
-    let (mut map, mut rng) = (shell(dvec3(3072.0, 3072.0, 256.0), "sky1"), Rng::with_seed(1));
+    const CELLS: i32 = 68;
+    let (mut map, mut rng) = (shell(dvec3(4352.0, 4352.0, 256.0), "sky1"), Rng::with_seed(1));
     map.entities[1] = point("info_player_start", DVec3::ZERO);
     for cell in (0..CELLS * CELLS).map(|at| ivec2(at % CELLS, at / CELLS) - CELLS / 2) {
         let min = (cell * 128).as_dvec2();
