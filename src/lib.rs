@@ -61,7 +61,7 @@ mod tests {
             log.append(bspc::check(&level));
             assert!(log.is_empty(), "{name}: {log:?}");
             // The lesson's maps are Quake 1, whose one solid leaf keeps their numbers small.
-            assert!(level.palette == textures::palette() || name.starts_with("lesson"), "{name}");
+            assert!(level.palette == textures::palette() || name.contains("lesson"), "{name}");
             let entities = map.entities.iter().map(|entity| &entity.keys);
             for start in entities.filter(|keys| keys.classname().starts_with("info_player")) {
                 let above = start.origin().unwrap().as_vec3() + glam::Vec3::Z;

@@ -25,6 +25,7 @@ pub mod search;
 pub mod sound;
 pub mod text;
 mod tiff;
+mod vorbis;
 pub mod wad;
 pub mod wal;
 

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, vorbis};
 
 /// Ten minutes at 48 kHz.
 const MAX_SAMPLES: usize = 28_800_000;
@@ -45,6 +45,9 @@ fn wav(bytes: &[u8]) -> Result<Recording, Diagnostic> {
 }
 
 fn ogg(bytes: &[u8]) -> Result<Recording, Diagnostic> {
+    if !vorbis::has_sound_headers(bytes) {
+        return Err(damaged("a header gives a size that is more than it holds, or than the limit"));
+    }
     let mut reader =
         lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut samples = Vec::new();
