@@ -154,6 +154,9 @@ test("a wall that is drawn appears, and goes when it is erased", async () => {
 test("the plan is walked, and a change leaves the player where they are", async () => {
   const [x, y, , yaw] = await place();
   assert.ok(Math.abs((await walk("KeyW")) - yaw) < 5, "the player goes where they look");
+  // A key may have taken the pointer, which Esc would give back.
+  await page.evaluate(() => document.exitPointerLock());
+  await locked(false);
   const before = await view();
   await page.check("#open-sky");
   await settled(page);
