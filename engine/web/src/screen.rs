@@ -43,6 +43,9 @@ impl Screen {
 }
 
 /// From `0x00RRGGBB` to the bytes of an opaque `ImageData`.
+///
+/// A browser optimises a function between calls, so inlined in one that runs once it would stay slow.
+#[inline(never)]
 pub fn to_rgba(pixels: &mut [u32]) {
     for pixel in pixels {
         *pixel = u32::from_be(*pixel << 8 | 0xFF);

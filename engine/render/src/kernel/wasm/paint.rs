@@ -1,5 +1,6 @@
 //! Loading each texel by itself. There is no gather, and a permute picks from only four texels:
 //! splitting a window of 16 into a vector for each channel, to permute those, measured no faster.
+//! Writing a tile's addresses out first was slower, and so were loads in the place of prefetches.
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
