@@ -35,6 +35,8 @@ pub fn seeds() -> Vec<Case> {
         Case::of("brick.tif", samples::indexed_tiff(false)),
         Case::of("brick.tif", samples::indexed_tiff(true)),
         Case::of("it.wav", samples::wav()),
+        // Made by `sox -n -r 8000 -C -1 tone.ogg synth 0.2 sine 440`.
+        Case::of("it.ogg", include_bytes!("tone.ogg")),
     ];
     let name = |format: image::ImageFormat| format!("brick.{}", format.extensions_str()[0]);
     seeds.extend([Jpeg, Bmp, Gif, Tiff, Tga, Pnm].map(|it| Case::of(&name(it), picture(it))));
