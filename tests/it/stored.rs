@@ -1,7 +1,7 @@
 //! What users stored with a release opens whole in every later one.
 //!
 //! The files in `tests/stored` are never made again: a new version of a format adds its own. The
-//! stored saved game is with the game's tests.
+//! stored saved game is with the game's tests, and the recovery file with the editor's.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -224,6 +224,22 @@ fn restored_work_does_not_overwrite_what_was_saved_since() {
     assert!(open.desk.question.is_some() && on_disk(&folder) == THEIRS);
 }
 
+/// Its name and its bytes are what users have stored, so this test is never changed.
+#[test]
+fn a_recovery_file_of_version_1_is_restored() {
+    const STORED: &str = "// halfspace recovery 1\n// of \"a.map\"\n\
+        // from 441003c39c152a4108258879432d64899508012d20d8df3c577840f315d5bc8a\n\
+        // bytes 37\n// kept\n{\n\"classname\" \"worldspawn\"\n}\n";
+    let folder = folder_with(MAP);
+    let path = map_in(&folder).canonicalize().unwrap();
+    let hash = server::LevelHash::of(path.as_os_str().as_encoded_bytes()).to_string();
+    fs::write(folder.path().join(format!("a-{hash:.12}-1.recovery")), STORED).unwrap();
+    let mut open = Open::new(&folder);
+    open.answer(RESTORE);
+    open.save();
+    assert_eq!(on_disk(&folder), "// kept\n{\n\"classname\" \"worldspawn\"\n}\n");
+}
+
 #[test]
 fn a_recovery_file_that_is_newer_or_cut_short_is_left_alone() {
     for (from, to) in [("recovery 1", "recovery 2"), ("\r\n}", "")] {
