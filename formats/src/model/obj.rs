@@ -57,12 +57,21 @@ fn library(name: &str, files: &mut Companions) -> tobj::MTLLoadResult {
         let source = plain(&bytes);
         let is_used =
             |line: &&str| ["newmtl ", "Kd ", "map_Kd "].iter().any(|it| line.starts_with(it));
-        let used: Vec<&str> = source.lines().map(str::trim).filter(is_used).collect();
+        let used: Vec<_> = source.lines().map(str::trim).filter(is_used).map(in_full).collect();
         tobj::load_mtl_buf(&mut used.join("\n").as_bytes())
     });
     read.inspect_err(|cause| {
         files.warn("missing-skin", format!("cannot read the materials in `{name}`: {cause}"));
     })
+}
+
+/// A colour's green and blue may be left out, and are then its red. `tobj` panics on that.
+fn in_full(statement: &str) -> String {
+    match statement.split_whitespace().collect::<Vec<_>>()[..] {
+        ["Kd", red] => format!("Kd {red} {red} {red}"),
+        ["Kd", red, green] => format!("Kd {red} {green} {red}"),
+        _ => statement.to_owned(),
+    }
 }
 
 /// `-s 1 1 1 -clamp on old wood.png` is `old wood.png`.

@@ -54,6 +54,16 @@ fn a_lost_texture_is_a_warning_and_a_bad_line_is_named() {
 }
 
 #[test]
+fn a_colour_of_fewer_than_three_numbers_repeats_its_red() {
+    for (numbers, expected) in [("1", [255; 4]), ("1 0", [255, 0, 255, 255])] {
+        let mut files = obj();
+        files[1].1 = format!("newmtl m\nKd {numbers}").into();
+        let mesh = read(&files, &mut Log::default()).unwrap();
+        assert_eq!(mesh.skins[0].pixels[0], expected, "{numbers}");
+    }
+}
+
+#[test]
 fn data_that_a_gltf_names_again_and_again_counts_each_time() {
     let nodes = (0..9).map(|skin| format!(r#"{{"skin": {skin}}}"#)).collect::<Vec<_>>().join(",");
     let skins = [r#"{"inverseBindMatrices": 0}"#; 9].join(",");

@@ -72,7 +72,7 @@ pub fn studio() -> Files {
 pub fn obj() -> Files {
     let file =
         "\u{FEFF}mtllib my it.mtl\r\nusemtl m\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nf -3 -2 -1\r\n";
-    let library = "newmtl m\n\tNs high\n\tmap_Kd -s 1 1 1 C:\\Art\\Old Red.png";
+    let library = "newmtl m\n\tNs high\nKd 1 1 1\n\tmap_Kd -s 1 1 1 C:\\Art\\Old Red.png";
     vec![("a/it.obj", file.into()), ("a/my it.mtl", library.into()), ("a/old red.png", RED.into())]
 }
 
