@@ -7,7 +7,7 @@
 //! ```
 //!
 //! Neither a [`Relay`] nor a [`Client`] has a thread or a clock: each does its work when it is
-//! polled with the time. `docs/protocol.md` describes the bytes.
+//! polled with the time. `docs/reference/protocol.md` describes the bytes.
 #![forbid(unsafe_code)]
 
 mod bucket;

@@ -5,7 +5,7 @@
 //! faces → occluders ─┴→ for each face: samples → dirt → direct light → bounce → finish → luxels
 //! ```
 //!
-//! Every ray is traced, but sixteen at a time: see [`bvh`]. `docs/lighting.md` has the keys.
+//! Every ray is traced, but sixteen at a time: see [`bvh`]. `docs/mapping/lighting.md` has the keys.
 
 mod bounce;
 mod bvh;

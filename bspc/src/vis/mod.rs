@@ -2,7 +2,7 @@
 //!
 //! The classic portal flow follows every chain of portals by itself, and chains multiply. Here all
 //! the lines that come to a portal are merged into one bound, so a source visits each portal once.
-//! docs/visibility.md tells the whole method.
+//! docs/teaching/how-it-works.md tells the whole method.
 
 mod beam;
 mod flow;

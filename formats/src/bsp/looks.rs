@@ -1,6 +1,6 @@
 //! `HALFSPACE`, our own BSPX lump: the palette and textures that make a level one file.
 //!
-//! docs/formats.md gives the layout.
+//! docs/reference/formats.md gives the layout.
 
 use world::{Game, LevelData, Palette, Texture};
 

@@ -4,7 +4,7 @@ use server::{Client, Event, Refusal};
 
 use crate::net::{Net, socket};
 
-/// By docs/protocol.md.
+/// By docs/reference/protocol.md.
 fn hello(version: u16, key: u8) -> Vec<u8> {
     [&b"HALF\0"[..], &version.to_le_bytes(), &[key; 32], &[0; 57]].concat()
 }

@@ -1,4 +1,4 @@
-//! Either end of a connection, written from docs/protocol.md, that will seal and send any bytes.
+//! Either end of a connection, written from docs/reference/protocol.md, that will seal and send any bytes.
 //! It talks on loopback only, to a relay or a client that is in this process.
 
 use std::net::{SocketAddr, UdpSocket};

@@ -1,4 +1,4 @@
-//! The lesson's maps, and the numbers that docs/lesson.md gives for them.
+//! The lesson's maps, and the numbers that docs/teaching/lesson.md gives for them.
 
 use bspc::VisQuality;
 use bspc::record::{Heuristic, Part, Recipe, Recording, Subject};
@@ -9,7 +9,7 @@ use world::Id;
 
 use super::quick;
 
-const LESSON: &str = include_str!("../../../../docs/lesson.md");
+const LESSON: &str = include_str!("../../../../docs/teaching/lesson.md");
 const CORNER: &str = include_str!("../../../../maps/lesson-corner.map");
 const PILLARS: &str = include_str!("../../../../maps/lesson-pillars.map");
 const ROOMS: &str = include_str!("../../../../maps/lesson-rooms.map");

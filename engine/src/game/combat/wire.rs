@@ -1,4 +1,4 @@
-//! The bytes of a shared fight, as `docs/protocol.md` gives them. What is read may be anything.
+//! The bytes of a shared fight, as `docs/reference/protocol.md` gives them. What is read may be anything.
 //!
 //! The fight's things are the places for players, then the pickups, then the enemies.
 

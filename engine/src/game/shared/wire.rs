@@ -1,4 +1,4 @@
-//! The bytes of deeds and of movers, as `docs/protocol.md` gives them.
+//! The bytes of deeds and of movers, as `docs/reference/protocol.md` gives them.
 
 use world::Id;
 
