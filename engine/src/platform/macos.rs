@@ -1,4 +1,4 @@
-//! Mouse capture and full screen on macOS. Frames are in points, and macOS enlarges them.
+//! Focus, mouse capture and full screen on macOS. Frames are in points, and macOS enlarges them.
 
 use std::ffi::{CStr, c_char, c_void};
 
@@ -20,8 +20,8 @@ unsafe extern "C" {
 #[cfg_attr(target_os = "macos", link(name = "objc"))]
 unsafe extern "C" {
     fn sel_registerName(name: *const c_char) -> Object;
-    /// As it is called for a method with one argument of a pointer's size, and no result.
-    fn objc_msgSend(receiver: Object, selector: Object, argument: usize);
+    /// It is called as if it had the type of the method.
+    fn objc_msgSend();
 }
 
 const FULL_SCREEN_PRIMARY: usize = 1 << 7;
@@ -35,8 +35,12 @@ impl AppKit {
     /// # Safety
     /// `NSWindow` has this method, and it takes `argument` and gives nothing.
     unsafe fn send(&self, method: &CStr, argument: usize) {
+        type Method = unsafe extern "C" fn(Object, Object, usize);
         // SAFETY: The window is live, and the caller vouches for the method.
-        unsafe { objc_msgSend(self.window, sel_registerName(method.as_ptr()), argument) }
+        unsafe {
+            let send = std::mem::transmute::<unsafe extern "C" fn(), Method>(objc_msgSend);
+            send(self.window, sel_registerName(method.as_ptr()), argument)
+        }
     }
 }
 
@@ -47,6 +51,20 @@ impl System for AppKit {
 
     unsafe fn new(window: Object) -> Self {
         Self { window }
+    }
+
+    /// minifb's answer is inverted, and does not change when the focus is lost.
+    fn has_focus(&self, _: &mut minifb::Window) -> bool {
+        type Method = unsafe extern "C" fn(Object, Object) -> i8;
+        // SAFETY: The window is live, and `isKeyWindow` takes nothing and gives a BOOL.
+        unsafe {
+            let send = std::mem::transmute::<unsafe extern "C" fn(), Method>(objc_msgSend);
+            send(self.window, sel_registerName(c"isKeyWindow".as_ptr())) != 0
+        }
+    }
+
+    fn unreported_alt_keys() -> [bool; 2] {
+        [false; 2]
     }
 
     fn capture_mouse(&mut self, capture: bool) {

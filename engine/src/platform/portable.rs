@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use formats::Diagnostic;
@@ -25,21 +26,32 @@ pub(crate) trait System {
     /// # Safety
     /// `window` is minifb's handle of a window that outlives the result.
     unsafe fn new(window: *mut c_void) -> Self;
+    fn has_focus(&self, minifb: &mut minifb::Window) -> bool;
+    /// Whether the left and the right Alt are down as of the event being read, if minifb does not say.
+    fn unreported_alt_keys() -> [bool; 2];
     fn capture_mouse(&mut self, capture: bool);
     /// How far the captured mouse has moved since the last call.
     fn mouse_motion(&mut self) -> Vec2;
     fn toggle_full_screen(&mut self);
 }
 
-/// Collects keys and text, in the order in which they come.
-struct Typist {
-    typed: Rc<RefCell<Vec<Input>>>,
+/// macOS types the arrows, F1 and their kin as characters of this private range.
+const FUNCTION_KEYS: RangeInclusive<char> = '\u{f700}'..='\u{f7ff}';
+
+/// Keys and text, in the order in which they came.
+#[derive(Default)]
+struct Keyboard {
+    inputs: Vec<Input>,
     /// Text comes as UTF-16 units. This is the first of a pair.
     high_surrogate: Option<u16>,
+    /// The latest of [`System::unreported_alt_keys`].
+    alt_keys: [bool; 2],
+    /// Alt+F4 was pressed. minifb keeps that from Windows, which would have closed the window.
+    closes: bool,
 }
 
-impl minifb::InputCallback for Typist {
-    fn add_char(&mut self, unit: u32) {
+impl Keyboard {
+    fn add_unit(&mut self, unit: u32) {
         if (0xD800..0xDC00).contains(&unit) {
             self.high_surrogate = Some(unit as u16);
             return;
@@ -48,14 +60,51 @@ impl minifb::InputCallback for Typist {
             Some(high) => char::decode_utf16([high, unit as u16]).flatten().next(),
             None => char::from_u32(unit),
         };
-        self.typed.borrow_mut().extend(letter.filter(|it| !it.is_control()).map(Input::Text));
+        if let Some(letter) = letter
+            && !letter.is_control()
+            && !FUNCTION_KEYS.contains(&letter)
+        {
+            self.inputs.push(Input::Text(letter));
+        }
+    }
+
+    fn set_alt_keys(&mut self, keys: [bool; 2]) {
+        let before = std::mem::replace(&mut self.alt_keys, keys);
+        for (side, key) in [Key::LeftAlt, Key::RightAlt].into_iter().enumerate() {
+            if keys[side] != before[side] {
+                self.set_key(key, keys[side]);
+            }
+        }
+    }
+
+    fn set_key(&mut self, key: Key, down: bool) {
+        match (key, down) {
+            (Key::F4, true) if self.alt_keys.contains(&true) => self.closes = true,
+            (_, true) => self.inputs.push(Input::Press(key)),
+            (_, false) => self.inputs.push(Input::Release(key)),
+        }
+    }
+}
+
+/// What minifb calls as it reads each event.
+struct Callback {
+    keyboard: Rc<RefCell<Keyboard>>,
+    alt_keys: fn() -> [bool; 2],
+}
+
+impl minifb::InputCallback for Callback {
+    fn add_char(&mut self, unit: u32) {
+        self.keyboard.borrow_mut().add_unit(unit);
     }
 
     fn set_key_state(&mut self, key: minifb::Key, down: bool) {
+        let mut keyboard = self.keyboard.borrow_mut();
+        keyboard.set_alt_keys((self.alt_keys)());
         let key = if key == minifb::Key::NumPadEnter { minifb::Key::Enter } else { key };
         // Our keys have minifb's names.
-        let key = Key::from_name(&format!("{key:?}"));
-        self.typed.borrow_mut().extend(key.map(if down { Input::Press } else { Input::Release }));
+        if let Some(key) = Key::from_name(&format!("{key:?}")) {
+            keyboard.set_key(key, down);
+        }
     }
 }
 
@@ -65,7 +114,7 @@ pub(crate) struct Window<S: System> {
     /// On Windows minifb keeps a pointer to these, and paints from it whenever it is updated.
     pixels: Frame,
     width: usize,
-    typed: Rc<RefCell<Vec<Input>>>,
+    keyboard: Rc<RefCell<Keyboard>>,
     buttons: [bool; 3],
     pointer: Option<(f32, f32)>,
     active: bool,
@@ -76,15 +125,16 @@ impl<S: System> Window<S> {
     pub fn open(size: Option<[usize; 2]>) -> Result<Self, Diagnostic> {
         let screen = S::prepare();
         let mut minifb = open_minifb(size.unwrap_or(usual_size(screen)))?;
-        let typed = Rc::<RefCell<Vec<Input>>>::default();
-        minifb.set_input_callback(Box::new(Typist { typed: typed.clone(), high_surrogate: None }));
+        let keyboard = Rc::<RefCell<Keyboard>>::default();
+        let callback = Callback { keyboard: keyboard.clone(), alt_keys: S::unreported_alt_keys };
+        minifb.set_input_callback(Box::new(callback));
         Ok(Self {
             // SAFETY: The system is the first field, so it is dropped before the window.
             system: unsafe { S::new(minifb.get_window_handle()) },
             minifb,
             pixels: Frame::default(),
             width: 0,
-            typed,
+            keyboard,
             buttons: [false; 3],
             pointer: None,
             active: false,
@@ -95,19 +145,21 @@ impl<S: System> Window<S> {
     /// Passes on what the user has done. The answer is whether the window is still open.
     pub fn poll(&mut self, mut emit: impl FnMut(Input)) -> bool {
         self.update(None);
-        self.typed.borrow_mut().drain(..).for_each(&mut emit);
+        self.keyboard.borrow_mut().inputs.drain(..).for_each(&mut emit);
         let pointer = self.minifb.get_unscaled_mouse_pos(MouseMode::Discard);
         if self.captured {
             emit(Input::Look(self.system.mouse_motion()));
-        } else if let Some(moved) = pointer.filter(|_| pointer != self.pointer) {
+        } else if pointer != self.pointer
+            && let Some(moved) = pointer
+        {
             emit(Input::Point(moved.into()));
         }
         self.pointer = pointer;
-        let active = self.minifb.is_active();
+        let active = self.system.has_focus(&mut self.minifb);
         if std::mem::replace(&mut self.active, active) && !active {
             emit(Input::Blur);
         }
-        self.minifb.is_open()
+        self.minifb.is_open() && !self.keyboard.borrow().closes
     }
 
     pub fn capture_mouse(&mut self, capture: bool) {
@@ -145,14 +197,15 @@ impl<S: System> Window<S> {
             Some(height) => drop(self.minifb.update_with_buffer(&self.pixels, self.width, height)),
             None => self.minifb.update(),
         }
-        let mut typed = self.typed.borrow_mut();
-        typed.extend(
+        let mut keyboard = self.keyboard.borrow_mut();
+        keyboard.set_alt_keys(S::unreported_alt_keys());
+        keyboard.inputs.extend(
             self.minifb.get_scroll_wheel().map(|(_, turn)| Input::Wheel(turn.clamp(-1.0, 1.0))),
         );
         for ((button, key), was_down) in BUTTONS.into_iter().zip(&mut self.buttons) {
             let down = self.minifb.get_mouse_down(button);
             if down != std::mem::replace(was_down, down) {
-                typed.push(if down { Input::Press(key) } else { Input::Release(key) });
+                keyboard.set_key(key, down);
             }
         }
     }
@@ -170,13 +223,29 @@ mod tests {
 
     use super::*;
 
+    fn inputs(alt_keys: fn() -> [bool; 2], act: impl FnOnce(&mut Callback)) -> (Vec<Input>, bool) {
+        let mut callback = Callback { keyboard: Rc::default(), alt_keys };
+        act(&mut callback);
+        let keyboard = callback.keyboard.take();
+        (keyboard.inputs, keyboard.closes)
+    }
+
     #[test]
-    fn keys_keep_their_names_and_surrogates_are_joined() {
-        let mut typist = Typist { typed: Rc::default(), high_surrogate: None };
-        typist.set_key_state(minifb::Key::PageUp, true);
-        "é😀\r".encode_utf16().for_each(|unit| typist.add_char(unit.into()));
-        typist.set_key_state(minifb::Key::Key7, false);
+    fn keys_keep_their_names_surrogates_are_joined_and_arrows_are_not_text() {
+        let (inputs, _) = inputs(Default::default, |callback| {
+            callback.set_key_state(minifb::Key::PageUp, true);
+            "é\u{f702}😀\r".encode_utf16().for_each(|unit| callback.add_char(unit.into()));
+            callback.set_key_state(minifb::Key::Key7, false);
+        });
         let (press, release) = (Input::Press(Key::PageUp), Input::Release(Key::Key7));
-        assert_eq!(*typist.typed.borrow(), [press, Input::Text('é'), Input::Text('😀'), release]);
+        assert_eq!(inputs, [press, Input::Text('é'), Input::Text('😀'), release]);
+    }
+
+    #[test]
+    fn an_alt_that_minifb_does_not_report_comes_before_the_key_that_it_modifies() {
+        let press = |key| inputs(|| [true, false], |callback| callback.set_key_state(key, true));
+        let alt = Input::Press(Key::LeftAlt);
+        assert_eq!(press(minifb::Key::Enter), (vec![alt, Input::Press(Key::Enter)], false));
+        assert_eq!(press(minifb::Key::F4), (vec![alt], true));
     }
 }

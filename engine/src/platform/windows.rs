@@ -1,4 +1,4 @@
-//! Mouse capture, full screen and real pixels on Windows.
+//! Alt, mouse capture, full screen and real pixels on Windows.
 
 use std::ffi::c_void;
 use std::ptr;
@@ -24,6 +24,7 @@ struct MonitorInfo {
 unsafe extern "system" {
     safe fn SetProcessDPIAware() -> i32;
     safe fn GetSystemMetrics(index: i32) -> i32;
+    safe fn GetKeyState(key: i32) -> i16;
     safe fn SetCursorPos(x: i32, y: i32) -> i32;
     safe fn GetCursorPos(point: &mut [i32; 2]) -> i32;
     fn ClipCursor(rect: *const Rect) -> i32;
@@ -43,6 +44,8 @@ unsafe extern "system" {
     ) -> i32;
 }
 
+const VK_LMENU: i32 = 0xA4;
+const VK_RMENU: i32 = 0xA5;
 const GWL_STYLE: i32 = -16;
 const WS_OVERLAPPEDWINDOW: i32 = 0x00CF_0000;
 const MONITOR_DEFAULTTONEAREST: u32 = 2;
@@ -88,6 +91,15 @@ impl System for Win32 {
 
     unsafe fn new(window: Handle) -> Self {
         Self { window, anchor: IVec2::ZERO, windowed: None }
+    }
+
+    fn has_focus(&self, minifb: &mut minifb::Window) -> bool {
+        minifb.is_active()
+    }
+
+    /// minifb's table of scan codes has no Alt.
+    fn unreported_alt_keys() -> [bool; 2] {
+        [VK_LMENU, VK_RMENU].map(|key| GetKeyState(key) < 0)
     }
 
     fn capture_mouse(&mut self, capture: bool) {
