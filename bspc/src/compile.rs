@@ -9,17 +9,18 @@ use formats::{Diagnostic, Log, Severity};
 use rayon::prelude::*;
 use world::{Entity, Game, Level, PortalGraph};
 
-use crate::brush::{self, Brush};
+use crate::csg::overlap_limit;
 use crate::emit::Emitter;
-use crate::leak::Leak;
-use crate::material::Materials;
+use crate::input::brush::{self, Brush};
+use crate::input::entities::{self, Part};
+use crate::input::material::Materials;
+use crate::input::prefab;
 use crate::model::Job;
 use crate::record::Subject;
-use crate::source::{self, Part};
-use crate::splitter::Recipe;
-use crate::{
-    CompileError, Observer, Options, Stage, VisQuality, ambient, face, light, pile, prefab, vis,
-};
+use crate::seal::leak::Leak;
+use crate::tree::splitter::Recipe;
+use crate::vis::ambient;
+use crate::{CompileError, Observer, Options, Stage, VisQuality, faces, light, vis};
 
 /// What a compile gives.
 #[derive(Debug)]
@@ -72,19 +73,19 @@ pub(crate) fn draft(
     target: Option<Game>,
     log: &mut Log,
 ) -> Result<Draft, Diagnostic> {
-    let game = target.unwrap_or_else(|| source::game(map));
+    let game = target.unwrap_or_else(|| entities::game(map));
     let map = &*prefab::expand(map, search, log)?;
-    let mut parts = source::parts(map, log)?;
+    let mut parts = entities::parts(map, log)?;
     let mut materials = Materials::load(map, &parts, game, search, log);
     let brushes = brush::build_all(map, &mut parts, game, &mut materials, log)?;
-    brushes.iter().try_for_each(|model| pile::refuse(model))?;
+    brushes.iter().try_for_each(|model| overlap_limit::refuse(model))?;
     // A damaged WAD or picture does not stop the search, so that all of them are reported.
     if log.iter().any(|message| message.severity == Severity::Error) {
         return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read"));
     }
-    let doorways = source::number_area_portals(map, &mut parts);
+    let doorways = entities::number_area_portals(map, &mut parts);
     let sources = map.entities.iter().map(|entity| entity.keys.clone()).collect();
-    let (materials, lit_alike) = (Arc::new(materials), source::lit_alike(map));
+    let (materials, lit_alike) = (Arc::new(materials), entities::lit_alike(map));
     Ok(Draft { game, parts, materials, brushes, doorways, sources, lit_alike })
 }
 
@@ -96,7 +97,7 @@ pub(crate) fn build(
     log: &mut Log,
 ) -> Result<Compiled, CompileError> {
     let Draft { game, parts, materials, mut brushes, doorways, sources, lit_alike } = draft;
-    let faces = face::Context { game, surfaces: &materials.surfaces, lit_alike: &lit_alike };
+    let faces = faces::Context { game, surfaces: &materials.surfaces, lit_alike: &lit_alike };
     let job = Job { faces, sources: &sources, recipe: &options.recipe, observer };
     let entities: Vec<_> = parts[1..].iter().map(|part| &part.keys).collect();
     let (world, leak) =

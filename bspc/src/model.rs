@@ -4,17 +4,18 @@ use formats::{Diagnostic, Log};
 use glam::DVec3;
 use world::{Entity, Game, HULL_BOXES, SurfaceFlags};
 
-use crate::area::{self, Areas};
-use crate::brush::Brush;
-use crate::cluster::{self, Clusters};
 use crate::csg::{Fragment, Solids};
-use crate::face::{self, Context, Faces};
-use crate::fill::{Filling, Substance};
-use crate::flood::{self, Inside, Verdict};
+use crate::faces::fence;
+use crate::faces::{self, Context, Faces};
+use crate::input::brush::Brush;
+use crate::input::fill::{Filling, Substance};
+use crate::portals::area::{self, Areas};
+use crate::portals::cluster::{self, Clusters};
 use crate::record::Teller;
-use crate::splitter::{Effort, Polygon, Recipe, Role};
+use crate::seal::{self, Inside, Verdict};
+use crate::tree::splitter::{Effort, Polygon, Recipe, Role};
 use crate::tree::{self, Method, Tree};
-use crate::{CompileError, Leak, Observer, Stage, fence, hull, portal};
+use crate::{CompileError, Leak, Observer, Stage, hulls, portals};
 
 pub struct Model {
     pub tree: Tree,
@@ -105,7 +106,7 @@ impl Job<'_> {
             |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
         let rough =
             tree::partition(polygons.collect(), solids, Method::plain(Effort::Rough), filling)?;
-        Ok(flood::find_inside(rough, solids, entities, self.faces.game, self.observer, log))
+        Ok(seal::find_inside(rough, solids, entities, self.faces.game, self.observer, log))
     }
 
     /// Whether `brush` is part of clip hull `hull`, where hull 0 is the tree that is drawn.
@@ -117,7 +118,7 @@ impl Job<'_> {
             self.sources[brush.entity as usize].number("_hulls").map_or(0, |bits| bits as u32);
         let is_clip = brush.fill.substance == Substance::Nothing && !brush.fill.contents.is_empty();
         (chosen == 0 || chosen >> hull & 1 != 0)
-            && if hull == 0 { !is_clip } else { hull::blocks(brush) }
+            && if hull == 0 { !is_clip } else { hulls::blocks(brush) }
     }
 
     /// The tree and the faces. `inside` is known only for a world that is sealed.
@@ -146,14 +147,14 @@ impl Job<'_> {
             tree::partition(polygons, solids, Method::drawn(self.recipe, self.observer), filling)?;
 
         self.observer.stage(Stage::Faces);
-        let faces = face::emit(&tree, solids, &solids.visible(&boundary), &self.faces)?;
+        let faces = faces::emit(&tree, solids, &solids.visible(&boundary), &self.faces)?;
         Ok(Model { tree, faces, hulls: None, clusters: None, areas: None })
     }
 
     /// Adds what only the world has: clusters, and areas.
     fn connect(&self, world: &mut Model, solids: &Solids, doorways: &[u32], log: &mut Log) {
         self.observer.stage(Stage::Portals);
-        let portals = portal::cut(&world.tree, |filling| !filling.is_opaque());
+        let portals = portals::cut(&world.tree, |filling| !filling.is_opaque());
         let clusters = world.clusters.insert(cluster::gather(&world.tree, &portals));
         if let Some(teller) = Teller::to(self.observer) {
             teller.portals(&portals, &clusters.of_leaf);
@@ -177,7 +178,7 @@ impl Job<'_> {
         self.observer.stage(Stage::Hulls);
         let hull = |number: usize| {
             let brushes = brushes.iter().filter(|brush| self.is_in_hull(brush, number));
-            hull::build(brushes.collect(), HULL_BOXES[number - 1], inside)
+            hulls::build(brushes.collect(), HULL_BOXES[number - 1], inside)
         };
         let (player, monster) = rayon::join(|| hull(1), || hull(2));
         Ok(Some([player?, monster?]))

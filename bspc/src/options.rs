@@ -2,7 +2,7 @@
 
 use world::Game;
 
-use crate::splitter::Recipe;
+use crate::tree::splitter::Recipe;
 
 /// The choices of one compile. Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug, Default)]

@@ -83,7 +83,9 @@ fn add_profiles(path: &Path, bspc: &Path) -> Result<usize, Diagnostic> {
     let profiles = config.get_mut("profiles").and_then(Value::as_array_mut).ok_or_else(|| {
         Diagnostic::error("bad-profiles", "this file is not plain JSON, so it is left as it is")
             .in_file(path)
-            .with_help("add a profile in the editor: docs/mapping/compiling.md gives its parameters")
+            .with_help(
+                "add a profile in the editor: docs/mapping/compiling.md gives its parameters",
+            )
     })?;
     let mut ours = editor::profiles(bspc, r#" --textures "${GAME_DIR_PATH}""#);
     ours.retain(|ours| profiles.iter().all(|known| known["name"] != ours["name"]));

@@ -10,7 +10,7 @@ use super::keys::{self, Keys};
 use super::outline::Outline;
 use super::settings::Settings;
 use super::styles::is_light;
-use crate::material::is_trigger;
+use crate::input::material::is_trigger;
 
 /// The lighting channel of everything that names no other.
 pub const MAIN_CHANNEL: u32 = 1;

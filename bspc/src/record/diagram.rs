@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use world::DPlane;
 
 use crate::epsilon::ON_PLANE;
-use crate::outline;
+use crate::faces::outline;
 
 pub const ORANGE: [u8; 3] = [230, 159, 0];
 pub const SKY: [u8; 3] = [86, 180, 233];

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use world::{DBounds, DPlane, Id, Winding};
 
 use super::{Flood, Leaf, Part, Portal, Split, Wall};
-use crate::portal::Portals;
-use crate::splitter::Notes;
+use crate::portals::Portals;
+use crate::tree::splitter::Notes;
 use crate::{Observer, tree};
 
 /// A cell of a growing tree: the `number` of the split that made it, and 0 for its front or 1 for

@@ -6,10 +6,10 @@ use glam::DVec3;
 use world::{DPlane, Winding};
 
 use crate::Leak;
-use crate::basin::{Basin, Dam, Occupant};
-use crate::cell::Cell;
 use crate::epsilon::CELL;
+use crate::seal::flood_graph::{Basin, Dam, Occupant};
 use crate::tree::Tree;
+use crate::tree::cell::Cell;
 
 /// What the flood made of a leaf of the rough tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub(crate) use self::event::Teller;
 pub use self::event::{Event, Place};
 pub use self::flood::{Fate, Flood};
 pub use self::subject::Subject;
-pub use crate::splitter::{Candidate, Heuristic, Reason, Recipe, Score, Wall};
+pub use crate::tree::splitter::{Candidate, Heuristic, Reason, Recipe, Score, Wall};
 
 /// The building of the world's tree, and what was found out with it.
 #[derive(Debug)]

@@ -4,8 +4,8 @@ use glam::DVec3;
 use world::{DPlane, Id, Split as Cut, Winding};
 
 use super::{Leaf, Part, Reason, Recipe, Recording, Split, Wall};
-use crate::cell::Cell;
 use crate::epsilon::{CELL, ON_PLANE};
+use crate::tree::cell::Cell;
 
 impl Recording {
     /// The split that made `part`, or `None` for the root.

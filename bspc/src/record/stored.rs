@@ -10,14 +10,17 @@ use glam::DVec3;
 use world::{Contents, DBounds, Id, Level, Table, Visibility, Winding};
 
 use super::{Brush, Place, Reason, Teller};
-use crate::cell::Cell;
 use crate::csg::Solids;
-use crate::fill::Filling;
-use crate::splitter::{
+use crate::faces::outline;
+use crate::input::brush;
+use crate::input::fill::Filling;
+use crate::portals::cluster;
+use crate::tree::cell::Cell;
+use crate::tree::splitter::{
     Choice, Effort, Heuristic, Notes, Pick, Planes, Polygon, Role, Rule, Splitters,
 };
 use crate::tree::{self, Child, Leaf, Method, Node, Tree};
-use crate::{Observer, Options, Stage, VisQuality, brush, cluster, outline, portal, vis};
+use crate::{Observer, Options, Stage, VisQuality, portals, vis};
 
 /// A polygon with less area is a bevel's, or the noise of a file's `f32`.
 const SPECK: f64 = 0.1;
@@ -36,7 +39,7 @@ pub(super) fn follow(level: &Level, observer: &dyn Observer) -> Option<Visibilit
     walk.descend(root, Cell::of_box(bounds), bounds.center(), splitters, None);
 
     observer.stage(Stage::Portals);
-    let portals = portal::cut(&walk.tree, |filling| !filling.is_opaque());
+    let portals = portals::cut(&walk.tree, |filling| !filling.is_opaque());
     walk.teller.portals(&portals, &walk.clusters);
     level.visibility.clone()
 }
@@ -56,7 +59,7 @@ pub(super) fn rebuild(
     let tree = tree::partition(polygons, &no_brushes, method, fill)?;
 
     observer.stage(Stage::Portals);
-    let portals = portal::cut(&tree, |filling| !filling.is_opaque());
+    let portals = portals::cut(&tree, |filling| !filling.is_opaque());
     let clusters = cluster::gather(&tree, &portals);
     Teller::new(observer).portals(&portals, &clusters.of_leaf);
 

@@ -4,6 +4,7 @@
 //! the lines that come to a portal are merged into one bound, so a source visits each portal once.
 //! docs/teaching/how-it-works.md tells the whole method.
 
+pub mod ambient;
 mod beam;
 mod flow;
 mod gate;

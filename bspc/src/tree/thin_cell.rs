@@ -7,10 +7,10 @@
 
 use world::{DPlane, Winding};
 
-use crate::cell::Cell;
 use crate::csg::Solids;
 use crate::epsilon::{HAIRLINE, IN_BRUSH, PARALLEL};
-use crate::portal;
+use crate::portals;
+use crate::tree::cell::Cell;
 
 /// If `cell` is a wafer: the plane of a brush side that crosses it where it is thin.
 pub fn crossing(cell: &Cell, solids: &Solids) -> Option<DPlane> {
@@ -23,7 +23,7 @@ pub fn crossing(cell: &Cell, solids: &Solids) -> Option<DPlane> {
         if least > -2.0 * IN_BRUSH || most < 2.0 * IN_BRUSH || !reaches(cell, &side.winding) {
             return false;
         }
-        portal::width(&cell.section(&side.plane)) < HAIRLINE
+        portals::width(&cell.section(&side.plane)) < HAIRLINE
     });
     crosses.map(|side| side.plane.upright())
 }

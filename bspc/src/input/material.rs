@@ -7,7 +7,7 @@ use glam::{DVec3, UVec2};
 use rustc_hash::FxHashMap;
 use world::{Contents, Entity, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
 
-use crate::source::Part;
+use crate::input::entities::Part;
 
 /// The textures and texture projections of a map, each kept once.
 #[derive(Default)]

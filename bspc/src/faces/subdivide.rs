@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4};
 use world::{DPlane, LUXEL_SIZE, Split, Surface, Winding};
 
 use crate::epsilon::{ON_PLANE, WELD};
-use crate::outline;
+use crate::faces::outline;
 
 /// The most steps from luxel to luxel across one face: 256 texels.
 const MAX_STEPS: f64 = 16.0;

@@ -6,8 +6,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 use world::DBounds;
 
-use crate::boxes::BoxIndex;
-use crate::brush::Brush;
+use crate::csg::box_index::BoxIndex;
+use crate::input::brush::Brush;
 
 /// Of all the brushes that hold one point: those of five hundred boxes.
 const MAX_SIDES: usize = 3000;

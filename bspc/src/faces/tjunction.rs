@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use world::DBounds;
 
 use super::Face;
-use crate::boxes::BoxIndex;
+use crate::csg::box_index::BoxIndex;
 use crate::epsilon::WELD;
 
 /// The software renderers of Quake and Quake 2 stop at a face with more.

@@ -3,8 +3,8 @@
 use glam::DVec3;
 use world::{DBounds, DPlane, Split, Winding};
 
-use crate::brush;
 use crate::epsilon::CELL;
+use crate::input::brush;
 
 /// A convex volume, such as the space that a node of a tree stands for. An empty one has no faces.
 #[derive(Clone, Default)]

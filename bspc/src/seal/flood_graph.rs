@@ -6,7 +6,7 @@ use world::{Entity, Id};
 
 use crate::csg::Solids;
 use crate::epsilon::HAIRLINE;
-use crate::portal::{self, Portals};
+use crate::portals::{self, Portals};
 use crate::tree::{Leaf, Tree};
 
 /// A rough tree, made ready for flooding.
@@ -37,9 +37,9 @@ pub struct Occupant<'a> {
 
 impl<'a> Basin<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let portals = portal::cut(tree, |filling| !filling.seals());
-        let widths = portals.all.par_iter().map(|portal| portal::width(&portal.winding)).collect();
-        Self { tree, portals, widths, outermost: portal::outermost(tree) }
+        let portals = portals::cut(tree, |filling| !filling.seals());
+        let widths = portals.all.par_iter().map(|portal| portals::width(&portal.winding)).collect();
+        Self { tree, portals, widths, outermost: portals::outermost(tree) }
     }
 
     pub fn stops(&self, leaf: Id<Leaf>, dam: Dam) -> bool {

@@ -1,6 +1,8 @@
 //! Makes the faces that are drawn: puts each visible polygon on its node, merges what the cuts took
 //! apart, cuts what is too large for a lightmap, and mends the T-junctions.
 
+pub mod fence;
+pub mod outline;
 mod subdivide;
 mod tjunction;
 mod weld;
@@ -10,11 +12,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 use world::{DBounds, Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
 
-use crate::boxes::BoxIndex;
+use crate::csg::box_index::BoxIndex;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
-use crate::fill::Substance;
-use crate::outline;
+use crate::input::fill::Substance;
 use crate::tree::{Child, Leaf, Node, Tree};
 
 /// In one model. The largest released maps have a fifth of this.
@@ -54,7 +55,7 @@ pub struct Kind {
 pub struct Context<'a> {
     pub game: Game,
     pub surfaces: &'a Table<Surface>,
-    /// From [`crate::source::lit_alike`].
+    /// From [`crate::input::entities::lit_alike`].
     pub lit_alike: &'a [u32],
 }
 

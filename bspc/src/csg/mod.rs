@@ -4,6 +4,9 @@
 //! tree. And which of them can be seen? Those are drawn. They differ, for one, where detail covers
 //! a wall: the wall is not drawn there, but it still seals the level and blocks the view.
 
+pub mod box_index;
+pub mod overlap_limit;
+
 use std::cmp::Reverse;
 
 use glam::DVec3;
@@ -11,10 +14,10 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 use world::{DBounds, DPlane, Side as Lies, Split, SurfaceFlags, Winding};
 
-use crate::boxes::BoxIndex;
-use crate::brush::{Brush, Side};
+use self::box_index::BoxIndex;
 use crate::epsilon::{CELL, IN_BRUSH, ON_PLANE, PARALLEL};
-use crate::fill::{Filling, Substance};
+use crate::input::brush::{Brush, Side};
+use crate::input::fill::{Filling, Substance};
 
 /// A polygon that more brushes than this may cover is halved first.
 const CROWD: usize = 64;

@@ -7,8 +7,8 @@
 use glam::DVec3;
 use world::DPlane;
 
-use crate::brush::Brush;
 use crate::epsilon::{AXIAL, ON_PLANE};
+use crate::input::brush::Brush;
 
 /// The six planes of the brush's box (-x, +x, -y, +y, -z, +z), its other sides, and the bevels
 /// along its edges. Each comes with the side of the brush that it is, or that it lies against.

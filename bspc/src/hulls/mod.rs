@@ -1,16 +1,17 @@
 //! Quake 1's clip hulls: trees of the brushes grown by a box, in which that box moves as a point.
 
+pub mod bevel;
+
 use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
 use world::{Bounds, Contents, DBounds, DPlane};
 
-use crate::bevel;
-use crate::brush::{self, Brush, Side};
 use crate::csg::Solids;
-use crate::fill::{Fill, Filling};
-use crate::flood::Inside;
-use crate::splitter::{Effort, Polygon, Role};
+use crate::input::brush::{self, Brush, Side};
+use crate::input::fill::{Fill, Filling};
+use crate::seal::Inside;
+use crate::tree::splitter::{Effort, Polygon, Role};
 use crate::tree::{self, Method, Tree};
 
 pub fn blocks(brush: &Brush) -> bool {

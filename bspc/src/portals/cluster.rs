@@ -3,8 +3,8 @@
 use world::PortalGraph;
 
 use crate::epsilon::CELL;
-use crate::outline;
-use crate::portal::Portals;
+use crate::faces::outline;
+use crate::portals::Portals;
 use crate::tree::{Child, Tree};
 
 pub struct Clusters {

@@ -4,7 +4,7 @@
 use formats::map::FaceFlags;
 use world::{Contents, Entity, Game, SurfaceFlags};
 
-use crate::source::{is_class, is_set};
+use crate::input::entities::{is_class, is_set};
 
 /// What a brush looks like it is made of. Where two lie on each other, the greater one is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,7 @@ use world::{AreaPortal, Contents, DBounds, Id};
 
 use crate::csg::Solids;
 use crate::epsilon::IN_BRUSH;
-use crate::portal::Portals;
+use crate::portals::Portals;
 use crate::tree::{Leaf, Tree};
 
 pub struct Areas {

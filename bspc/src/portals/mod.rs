@@ -1,13 +1,16 @@
 //! Finds the polygons through which one leaf opens into the next.
 
+pub mod area;
+pub mod cluster;
+
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
 use world::{Id, Winding};
 
-use crate::cell::Cell;
 use crate::epsilon::CELL;
-use crate::fill::Filling;
+use crate::input::fill::Filling;
+use crate::tree::cell::Cell;
 use crate::tree::{Leaf, Node, Tree};
 
 pub struct Portal {

@@ -3,21 +3,25 @@
 //! What fills a leaf is then asked at its centre, and not inferred from which way the last polygon
 //! faced. One misplaced sliver can thus spoil a sliver of space, but never a room.
 
+pub mod cell;
+pub mod splitter;
+pub mod thin_cell;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use formats::Diagnostic;
 use glam::DVec3;
 use world::{DBounds, DPlane, Id, MAX_TREE_DEPTH, Split, Table, Winding};
 
-use crate::cell::Cell;
-use crate::csg::Solids;
-use crate::epsilon::IN_BRUSH;
-use crate::fill::Filling;
-use crate::record::{Place, Teller};
-use crate::splitter::{
+use self::cell::Cell;
+use self::splitter::{
     Effort, Heuristic, Notes, Pick, Planes, Polygon, Reason, Recipe, Rule, Splitters,
 };
-use crate::{Observer, wafer};
+use crate::Observer;
+use crate::csg::Solids;
+use crate::epsilon::IN_BRUSH;
+use crate::input::fill::Filling;
+use crate::record::{Place, Teller};
 
 /// Open space between the brushes and the edge of the tree's box, where the outside flood starts.
 const MARGIN: f64 = 64.0;
@@ -183,7 +187,8 @@ impl<F: Fn(DVec3, Filling) -> Filling + Sync> Builder<'_, F> {
 
     fn leaf(&self, cell: Cell, inside: DVec3, at: Branch) -> Grown {
         let center = cell.center().unwrap_or(inside);
-        let crossing = (at.depth < MAX_TREE_DEPTH - 1).then(|| wafer::crossing(&cell, self.solids));
+        let crossing =
+            (at.depth < MAX_TREE_DEPTH - 1).then(|| thin_cell::crossing(&cell, self.solids));
         let Some(plane) = crossing.flatten() else {
             let bounds = cell.bounds().union(DBounds::new(center, center));
             let filling = (self.adjust)(center, self.solids.filling_at(center));

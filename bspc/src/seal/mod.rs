@@ -3,19 +3,22 @@
 //! Half of a map's polygons face the void or a closed pocket. Only what an entity can reach goes
 //! into the real tree.
 
+pub mod flood_graph;
+pub mod leak;
+
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
 use world::{Entity, Game, Id};
 
+use self::flood_graph::{Basin, Dam, Occupant};
+use self::leak::Leak;
 use crate::Observer;
-use crate::basin::{Basin, Dam, Occupant};
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
-use crate::fill::Filling;
-use crate::leak::{self, Leak};
+use crate::input::entities::is_set;
+use crate::input::fill::Filling;
 use crate::record::{Flood, Teller};
-use crate::source::is_set;
 use crate::tree::{Leaf, Tree};
 
 /// What the flood found.

@@ -10,7 +10,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, EulerRot, UVec2};
 use rustc_hash::FxHashMap;
 use world::Entity;
 
-use crate::source::is_class;
+use crate::input::entities::is_class;
 
 /// A small map could otherwise stand for any amount of work.
 const MAX_FACES: usize = 4_000_000;

@@ -3,10 +3,10 @@
 use formats::{Diagnostic, Log};
 use world::{Contents, Entity, Id};
 
-use crate::brush::Brush;
-use crate::face::Faces;
-use crate::fill::{Fill, Substance};
-use crate::portal::Portals;
+use crate::faces::Faces;
+use crate::input::brush::Brush;
+use crate::input::fill::{Fill, Substance};
+use crate::portals::Portals;
 use crate::tree::{Leaf, Tree};
 
 /// Other Quake 1 compilers take a world brush with a `{` texture for a wall, so a map may count on

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use world::{Contents, DBounds, DPlane, Entity, Game, Id, Surface, SurfaceFlags, Winding};
 
 use crate::epsilon::{AXIAL, CELL, ON_PLANE, WORLD_LIMIT};
-use crate::fill::{Fill, Setting};
-use crate::material::Materials;
-use crate::source::{self, Part};
+use crate::input::entities::{self, Part};
+use crate::input::fill::{Fill, Setting};
+use crate::input::material::Materials;
 
 /// Making a brush's polygons takes time in the square of their number.
 pub const MAX_SIDES: usize = 1024;
@@ -77,7 +77,7 @@ fn build(
     materials: &mut Materials,
     log: &mut Log,
 ) -> Result<Vec<Brush>, Diagnostic> {
-    let in_world = source::is_class(&part.keys, "worldspawn");
+    let in_world = entities::is_class(&part.keys, "worldspawn");
     let mut sources: Vec<(usize, &MapBrush)> = (part.owners.iter())
         .flat_map(|&owner| map.entities[owner].brushes.iter().map(move |brush| (owner, brush)))
         .collect();

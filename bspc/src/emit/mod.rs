@@ -9,12 +9,12 @@ use world::{
     Span, Surface, Texture,
 };
 
-use crate::bevel;
-use crate::brush::Brush;
-use crate::cell::Cell;
 use crate::epsilon::ON_PLANE;
-use crate::material::Materials;
+use crate::hulls::bevel;
+use crate::input::brush::Brush;
+use crate::input::material::Materials;
 use crate::model::Model;
+use crate::tree::cell::Cell;
 use crate::tree::{Child, Leaf, Tree};
 
 /// Quake 1 has one solid leaf for all its trees, and Quake 2 expects one there too.

@@ -6,9 +6,9 @@ use formats::{Coordinates, Diagnostic};
 use glam::DVec3;
 use world::Id;
 
-use crate::basin::{Basin, Dam, Occupant};
-use crate::brush::Brush;
 use crate::csg::Solids;
+use crate::input::brush::Brush;
+use crate::seal::flood_graph::{Basin, Dam, Occupant};
 use crate::tree::Leaf;
 
 /// A way from an entity to the void.
