@@ -1,10 +1,9 @@
 //! What the Halfspace programs carry with them: a palette, textures, models and levels.
+//! The programs themselves are in `bin/`, and what their commands share is in `cli/`.
 #![forbid(unsafe_code)]
 
-#[path = "../models/mod.rs"]
-mod models;
-#[path = "../textures/mod.rs"]
-mod textures;
+#[cfg(not(target_family = "wasm"))]
+pub mod cli;
 
 use formats::search::Builtin;
 

@@ -42,15 +42,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![forbid(unsafe_code)]
-// A browser has no use for what only the commands call.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod check;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
 mod compile;
 mod csg;
-pub mod editor;
 mod emit;
 mod epsilon;
 mod error;
@@ -68,11 +65,11 @@ mod portals;
 pub mod record;
 mod seal;
 pub mod terrain;
-pub mod texture;
 mod tree;
 mod update;
 mod vis;
-mod words;
+
+use formats::words;
 
 pub use check::check;
 pub use compile::{Compiled, compile};
@@ -81,7 +78,8 @@ pub use input::brush::brush_sides;
 pub use input::entities::game;
 pub use input::material::flags_by_name;
 pub use observer::{Observer, Stage};
-pub use open::{Opened, open, to_map};
+pub use open::{Opened, is_bsp, open, read_level_file, to_map};
 pub use options::{LightQuality, Options, VisQuality};
 pub use seal::leak::Leak;
 pub use tree::cell::Cell;
+pub use update::updated_entities;

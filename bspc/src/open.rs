@@ -34,7 +34,7 @@ pub fn open(
     log: &mut Log,
 ) -> Result<Opened, Diagnostic> {
     log.in_file(path, |log| {
-        let bytes = read(path, search, log)?;
+        let bytes = read_level_file(path, search, log)?;
         if is_bsp(path, &bytes) {
             let lit = bsp::lit_beside(path);
             let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;
@@ -50,7 +50,7 @@ pub fn open(
 }
 
 /// The file at `path`, or else the map of that name on the search path or built in.
-pub(crate) fn read(
+pub fn read_level_file(
     path: &Path,
     search: &mut TextureSearch,
     log: &mut Log,
@@ -59,7 +59,8 @@ pub(crate) fn read(
     file::read(path).or_else(by_name)
 }
 
-pub(crate) fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
+/// Whether a file is meant for a compiled level, by its name or its first bytes.
+pub fn is_bsp(path: &Path, bytes: &[u8]) -> bool {
     let ending = path.extension().unwrap_or_default();
     ending.eq_ignore_ascii_case("bsp") || bsp::Format::detect(bytes).is_some()
 }

@@ -12,7 +12,7 @@ use crate::{LightQuality, Observer, Options, VisQuality, compile};
 const BOX_TOLERANCE: f32 = 1.5;
 
 /// The entities of `map`, for the brush models and the light styles that `old` has.
-pub(crate) fn entities_for(
+pub fn updated_entities(
     old: &Level,
     map: &Map,
     search: &mut TextureSearch,

@@ -9,6 +9,7 @@ pub mod bsp;
 mod diagnostic;
 pub mod dxf;
 pub mod entities;
+pub mod fgd;
 pub mod file;
 pub mod hgts;
 pub mod indexed;
@@ -28,5 +29,6 @@ mod tiff;
 mod vorbis;
 pub mod wad;
 pub mod wal;
+pub mod words;
 
 pub use diagnostic::{Coordinates, Diagnostic, Log, Severity};

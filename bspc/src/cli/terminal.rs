@@ -10,16 +10,16 @@ use formats::{Diagnostic, Severity};
 const BRIEF_REPEATS: usize = 5;
 
 /// Prints text for a person. A name from a file cannot drive the terminal through it.
-pub(super) fn print(text: &str) -> Result<(), Diagnostic> {
+pub fn print(text: &str) -> Result<(), Diagnostic> {
     print_raw(harmless(text).as_bytes())
 }
 
-pub(super) fn print_json(value: &serde_json::Value) -> Result<(), Diagnostic> {
+pub fn print_json(value: &serde_json::Value) -> Result<(), Diagnostic> {
     print_raw(format!("{value:#}\n").as_bytes())
 }
 
 /// A reader that has gone, as `head` does, is no failure.
-pub(super) fn print_raw(bytes: &[u8]) -> Result<(), Diagnostic> {
+pub fn print_raw(bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut out = io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {

@@ -20,12 +20,13 @@ pub fn is_plan(path: &Path, bytes: &[u8]) -> bool {
     ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) || Sheet::recognises(bytes)
 }
 
-pub(crate) fn heights_beside(drawing: &Path) -> PathBuf {
+/// Where a drawing keeps the meanings of its colours.
+pub fn heights_beside(drawing: &Path) -> PathBuf {
     drawing.with_extension("hgts")
 }
 
 /// The rules in the file that is `named`, or else in the one beside `drawing` if it is there.
-pub(crate) fn read_rules(
+pub fn read_rules(
     drawing: &Path,
     named: Option<&Path>,
     log: &mut Log,

@@ -14,7 +14,7 @@
 mod build;
 mod colours;
 mod envelope;
-pub(crate) mod files;
+pub mod files;
 mod ink;
 mod lamps;
 mod openings;
@@ -69,7 +69,6 @@ pub struct Settings {
 
 /// How the walls of a plan are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum WallStyle {
     /// Filled in, and heavier than the other marks

@@ -52,7 +52,7 @@ impl Subject {
         self.record_with_log(options, observer, &mut Log::default())
     }
 
-    pub(crate) fn record_with_log(
+    pub fn record_with_log(
         &self,
         options: &Options,
         observer: &dyn Observer,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bspc::editor::{Class, Shape};
+use formats::fgd::{Class, Shape};
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 use world::{DBounds, Entity};
 

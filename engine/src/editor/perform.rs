@@ -1,6 +1,6 @@
 //! Carrying out an [`Action`].
 
-use bspc::editor::{Class, Shape};
+use formats::fgd::{Class, Shape};
 use glam::{DAffine3, DVec2, DVec3};
 use world::{DBounds, Entity};
 

@@ -1,12 +1,15 @@
 //! From true colour to palette indices with mip levels.
 
+mod convert;
 mod linear;
 mod nearest;
+mod tile;
 
 use glam::{UVec2, Vec3};
 use rustc_hash::FxHashMap;
 use world::{Game, Palette, SurfaceFlags, Texture};
 
+pub use convert::{Conversion, convert};
 pub use linear::{LinearPicture, to_linear, to_srgb};
 use nearest::Nearest;
 

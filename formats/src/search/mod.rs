@@ -63,6 +63,19 @@ impl Builtin {
     pub const LEVEL: &str = "maps/courtyard.map";
     /// A map may name this WAD for its editor's sake. It stands for the built-in textures.
     pub const WAD: &str = "halfspace.wad";
+
+    /// Every texture, drawn in `palette`.
+    pub fn textures(self, palette: &Palette) -> impl Iterator<Item = Found> {
+        let mut indexer = Indexer::new(palette.clone());
+        let names = (self.texture_names)().into_iter();
+        names.filter_map(move |name| (self.texture)(&name, &mut indexer))
+    }
+
+    /// Every texture, drawn in `palette`, as a WAD for an editor.
+    pub fn wad(self, palette: &Palette) -> Vec<u8> {
+        let textures: Vec<_> = self.textures(palette).map(|found| found.texture).collect();
+        crate::wad::write(&textures, palette)
+    }
 }
 
 /// A texture in the chosen palette, with what its files say about it.

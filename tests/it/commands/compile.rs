@@ -70,7 +70,7 @@ fn damaged_input_is_named_and_the_old_level_is_kept() {
     let desk = Desk::with(&room());
     desk.run("compile room.map", 0);
     let (map, level) = (desk.read("room.map"), desk.read("room.bsp"));
-    let wad = bspc::texture::builtin_wad(Builtin::EMPTY, &world::Palette::default());
+    let wad = Builtin::EMPTY.wad(&world::Palette::default());
     desk.write("cut.map", &map[..map.len() / 2]);
     desk.write("cut.bsp", &level[..level.len() / 100]);
     desk.write("cut.wad", &wad[..wad.len() - 9]);

@@ -1,6 +1,6 @@
 //! The tab from which entities are added. It is the class table that the FGD is made from.
 
-use bspc::editor::{CLASSES, Class, Shape};
+use formats::fgd::{CLASSES, Class, Shape};
 
 use super::DIM;
 use crate::editor::Editor;

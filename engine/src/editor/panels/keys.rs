@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use bspc::editor::{Class, Key};
+use formats::fgd::{Class, Key};
 use formats::text::readable;
 use world::Entity;
 
