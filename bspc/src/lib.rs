@@ -6,8 +6,8 @@
 //! source → brush → csg → flood → tree → face → portal → cluster → hull → emit → vis → light
 //! ```
 //!
-//! Start at [`compile()`], or at [`open()`] for a file of any kind. [`plan`] and [`terrain`] make
-//! maps from pictures, and [`record`] tells how a tree was built.
+//! Start at [`compile()`], or at [`open()`] for a file of any kind. [`record`] tells an observer
+//! how a tree was built.
 //!
 //! ```
 //! use formats::Log;
@@ -52,7 +52,6 @@ mod emit;
 mod epsilon;
 mod error;
 mod faces;
-pub mod handout;
 mod hulls;
 mod input;
 mod light;
@@ -60,11 +59,9 @@ mod model;
 mod observer;
 mod open;
 mod options;
-pub mod plan;
 mod portals;
 pub mod record;
 mod seal;
-pub mod terrain;
 mod tree;
 mod update;
 mod vis;

@@ -8,9 +8,9 @@ use formats::{Diagnostic, Log, bsp, file};
 use glam::DVec3;
 use world::Level;
 
-use crate::plan::files;
 use crate::record::Subject;
 use crate::{Observer, Options, compile};
+use plan::files;
 
 /// What [`open`] gives.
 #[derive(Debug)]

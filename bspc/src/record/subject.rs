@@ -6,10 +6,9 @@ use std::sync::Arc;
 use formats::map::Map;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log};
-use world::Level;
+use world::{Level, Visibility};
 
-use super::recorder::{Recorder, Setting};
-use super::{Brush, Origin, Recording, stored};
+use super::{Brush, Origin, stored};
 use crate::compile::{self, Draft};
 use crate::{Observer, Options};
 
@@ -21,6 +20,16 @@ pub struct Subject(Source);
 enum Source {
     Brushes(Arc<Draft>),
     Level(Arc<Level>),
+}
+
+/// What building a tree again gives, beside its events.
+pub struct Rerun {
+    pub origin: Origin,
+    /// The world's.
+    pub brushes: Vec<Brush>,
+    pub visibility: Option<Visibility>,
+    /// It has the tree that was told of, unless that was rebuilt.
+    pub level: Arc<Level>,
 }
 
 impl Subject {
@@ -42,43 +51,34 @@ impl Subject {
         Self(Source::Brushes(Arc::new(draft)))
     }
 
-    /// Builds the tree by the recipe in `options`. A leak is no error, and warnings are dropped.
-    /// `observer` hears of the stages and their progress.
-    pub fn record(
-        &self,
-        options: &Options,
-        observer: &dyn Observer,
-    ) -> Result<Recording, Diagnostic> {
-        self.record_with_log(options, observer, &mut Log::default())
-    }
-
-    pub fn record_with_log(
+    /// Builds the tree by the recipe in `options`, and tells `observer` of it. A leak is no error.
+    pub fn rerun(
         &self,
         options: &Options,
         observer: &dyn Observer,
         log: &mut Log,
-    ) -> Result<Recording, Diagnostic> {
-        let (recorder, recipe) = (Recorder::new(observer), options.recipe.clone());
+    ) -> Result<Rerun, Diagnostic> {
         match &self.0 {
             Source::Brushes(draft) => {
                 let options = Options { allow_leak: true, ..options.clone() };
-                let compiled = compile::build(Draft::clone(draft), &options, &recorder, log)?;
+                let compiled = compile::build(Draft::clone(draft), &options, observer, log)?;
                 let brushes = draft.brushes[0].iter().map(|brush| Brush {
                     sides: brush.sides.iter().map(|side| side.winding.clone()).collect(),
                     contents: brush.fill.contents,
                     line: brush.line,
                 });
-                let (level, brushes) = (&Arc::new(compiled.level), brushes.collect());
+                let (level, brushes) = (Arc::new(compiled.level), brushes.collect());
                 let (origin, visibility) = (Origin::Compiled, level.visibility.clone());
-                recorder.finish(Setting { origin, recipe, brushes, visibility, level })
+                Ok(Rerun { origin, brushes, visibility, level })
             }
             Source::Level(level) => {
-                let (origin, visibility) = match recipe.heuristic {
-                    None => (Origin::Stored, stored::follow(level, &recorder)),
-                    Some(_) => (Origin::Rebuilt, stored::rebuild(level, options, &recorder)?),
+                let (origin, visibility) = match options.recipe.heuristic {
+                    None => (Origin::Stored, stored::follow(level, observer)),
+                    Some(_) => (Origin::Rebuilt, stored::rebuild(level, options, observer)?),
                 };
                 let brushes = stored::brushes(level);
-                recorder.finish(Setting { origin, recipe, brushes, visibility, level })
+                let level = level.clone();
+                Ok(Rerun { origin, brushes, visibility, level })
             }
         }
     }

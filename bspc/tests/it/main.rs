@@ -6,7 +6,5 @@ mod corpus;
 mod leaks;
 mod light;
 mod oracle;
-mod plans;
-mod record;
 mod rooms;
 mod shapes;

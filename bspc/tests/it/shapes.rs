@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bspc::record::{Heuristic, Recipe};
 use fastrand::Rng;
 use formats::map::MapBrush;
 use glam::{DQuat, DVec2, DVec3};
@@ -46,6 +47,19 @@ pub fn rubble(seed: u64) -> Room {
 #[test]
 fn overlapping_rocks_off_the_grid_agree_with_their_brushes() {
     (0..3).for_each(|seed| assert_agrees(&rubble(seed), 600));
+}
+
+#[test]
+fn each_heuristic_gives_a_true_level() {
+    let mut rocks = rubble(2);
+    rocks.0.entities.truncate(2);
+    rocks.0.entities[0].brushes.truncate(11);
+    for heuristic in Heuristic::ALL {
+        let (compiled, _) =
+            rocks.attempt_with(Game::Quake2, |it| it.recipe = Recipe::by(heuristic));
+        let faults = Oracle::new(&rocks.saved(), &compiled.unwrap().level).faults(100);
+        assert!(faults.is_empty(), "{heuristic:?}: {faults:?}");
+    }
 }
 
 /// Slabs that overlap, each turned by up to `tilt`.

@@ -1,6 +1,6 @@
 //! What keys, buttons and the mouse do.
 
-use bspc::record::{Heuristic, Recipe};
+use explain::{Heuristic, Recipe};
 use glam::{Vec2, Vec3};
 use world::DPlane;
 

@@ -25,7 +25,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use bspc::record::Subject;
+use explain::Subject;
 use glam::{IVec2, Vec2, Vec3};
 use render::Camera;
 use world::Level;

@@ -1,7 +1,7 @@
 //! The explorer's colours. They are those of the handout, from Okabe and Ito's set for the
 //! colour-blind, and each meaning also has a label, a pattern or a lightness of its own.
 
-use bspc::record::diagram;
+use explain::diagram;
 
 use crate::ui::{mix, pack};
 

@@ -1,7 +1,7 @@
 //! The explorer, driven by its keys and buttons, against brute force and the plain queries.
 
 use bspc::LightQuality;
-use bspc::record::Heuristic;
+use explain::Heuristic;
 use formats::search::{Builtin, TextureSearch};
 use glam::DVec3;
 use render::{Renderer, Scene};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bspc::Cell;
-use bspc::record::diagram::plane_name;
+use explain::diagram::plane_name;
 use glam::{DVec3, Vec3};
 use world::{Child, ClipChild, Contents, DBounds, DPlane, Id, Level, Split, Table, Winding};
 

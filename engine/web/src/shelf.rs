@@ -96,7 +96,7 @@ fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
         "hgts" => Kind::Heights,
         _ if ASSETS.split(' ').any(|known| known == ending) => Kind::Asset,
         _ if ending == "bsp" || bsp::Format::detect(bytes).is_some() => Kind::Bsp,
-        _ if bspc::plan::is_plan(Path::new(name), bytes) => Kind::Drawing,
+        _ if plan::is_plan(Path::new(name), bytes) => Kind::Drawing,
         _ => Kind::Unknown,
     })
 }

@@ -1,11 +1,11 @@
 //! The plan converter, as the page works it: drawings and a [`Draft`] in, a map out.
 
-use bspc::plan::{self, Pen, Plan, Settings, Sheet, WallStyle};
 use formats::hgts::{self, Meaning, Rule};
 use formats::map::Map;
 use formats::{Diagnostic, Log};
 use glam::{DVec2, Vec3};
 use image::{DynamicImage, RgbImage, imageops};
+use plan::{Pen, Plan, Settings, Sheet, WallStyle};
 
 use crate::protocol::{Colour, Draft, Stroke};
 use crate::shelf::File;

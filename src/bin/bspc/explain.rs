@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bspc::record::{Heuristic, Recipe, Subject};
-use bspc::{LightQuality, Options, handout};
+use bspc::{LightQuality, Options};
+use explain::{Heuristic, Recipe, Subject};
+use explain::{Recording, handout};
 use formats::words::counted;
 use formats::{Diagnostic, Log, bsp, file, text};
 use halfspace::BUILTIN;
@@ -63,7 +64,7 @@ fn write(args: &Args, progress: &Progress, log: &mut Log) -> Result<String, Diag
     let mut options = Options::default();
     options.light = LightQuality::None;
     options.recipe = args.heuristic.map(Recipe::by).unwrap_or_default();
-    let recording = subject.record_with_log(&options, progress, log)?;
+    let recording = Recording::new(&subject, &options, progress, log)?;
 
     progress.step("draw");
     let file_name = args.level.file_name().unwrap_or_default().to_string_lossy();

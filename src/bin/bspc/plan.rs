@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use bspc::plan::{Plan, Settings, Sheet, WallStyle, files};
-use bspc::terrain::HeightMap;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use formats::map::Map;
 use formats::{Diagnostic, Log, file, hgts};
 use halfspace::cli::choices::one_of;
+use plan::terrain::HeightMap;
+use plan::{Plan, Settings, Sheet, WallStyle, files};
 
 use crate::compile::BuildArgs;
 use crate::generated::{deliver, write_png};

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use bspc::terrain::{self, HeightMap, Settings};
 use formats::{Diagnostic, Log, file};
 use glam::UVec2;
+use plan::terrain::{self, HeightMap, Settings};
 
 use crate::compile::BuildArgs;
 use crate::generated::{deliver, write_png};

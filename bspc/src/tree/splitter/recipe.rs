@@ -40,7 +40,7 @@ impl Recipe {
 
     /// The same, with `plane` at the end of `way`: each plane from the root, and the side taken.
     /// Earlier picks stay, except those in the cells that the new plane changes.
-    pub(crate) fn with_pick(&self, way: &[(DPlane, usize)], plane: DPlane) -> Self {
+    pub fn with_pick(&self, way: &[(DPlane, usize)], plane: DPlane) -> Self {
         let new = |plane, asked| Box::new(Pick { plane, asked, below: [None, None] });
         let mut picks = self.picks.clone();
         let mut slot = &mut picks;

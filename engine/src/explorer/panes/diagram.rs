@@ -1,6 +1,6 @@
 //! The tree as a diagram. Front children are to the left, and what is folded has a roof.
 
-use bspc::record::diagram::plane_name;
+use explain::diagram::plane_name;
 use glam::{IVec2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use world::Id;

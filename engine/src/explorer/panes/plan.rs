@@ -1,7 +1,7 @@
 //! The level from above, cut at one height. In the cut, leaves are polygons and planes are lines,
 //! as in a BSP tree of two dimensions. Floors at other heights show dimly around it.
 
-use bspc::record::diagram::footprint;
+use explain::diagram::footprint;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 use world::{Bounds, Face, Id, Level, Winding};

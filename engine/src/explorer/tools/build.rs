@@ -2,8 +2,8 @@
 
 use std::mem::discriminant;
 
-use bspc::record::diagram::plane_name;
-use bspc::record::{self, Counts, Fate, Flood, Heuristic, Recipe, Recording, Split, Step};
+use explain::diagram::plane_name;
+use explain::{Counts, Fate, Flood, Heuristic, Recipe, Recording, Split, Step};
 use glam::DVec3;
 use world::{DBounds, DPlane, Id, Level};
 
@@ -276,7 +276,7 @@ fn show_flood(slide: &mut Slide, flood: &Flood, wave: Option<u32>, eye: DVec3) {
     }
 }
 
-fn show_pvs(slide: &mut Slide, built: &Built, from: Id<record::Leaf>) {
+fn show_pvs(slide: &mut Slide, built: &Built, from: Id<explain::Leaf>) {
     // To the colour-blind, green would be the grey of a leaf with no tint.
     const SEEN: Tint = Tint::plain(SKY);
     const UNSEEN: Tint = Tint::striped(DIM);
@@ -308,7 +308,7 @@ fn show_pvs(slide: &mut Slide, built: &Built, from: Id<record::Leaf>) {
 pub fn show_portals(slide: &mut Slide, recording: &Recording, eye: DVec3) {
     let own = recording.leaf_at(eye);
     let seen = recording.visible_from(own);
-    for record::Portal { leaves, winding } in &recording.portals {
+    for explain::Portal { leaves, winding } in &recording.portals {
         if leaves.contains(&own) {
             slide.marks.push(Mark::Sheet(winding.clone(), Stroke::new(SKY, 3.0)));
         } else if leaves.iter().all(|leaf| seen[leaf.index()]) {

@@ -1,6 +1,6 @@
 //! Locate: the way from the root to the leaf that the eye is in.
 
-use bspc::record::diagram::plane_name;
+use explain::diagram::plane_name;
 use glam::Vec3;
 use world::Level;
 

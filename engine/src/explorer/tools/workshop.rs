@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
-use bspc::record::{self, Counts, Recipe, Recording, Step, Subject};
 use bspc::{LightQuality, Options, VisQuality};
+use explain::{Counts, Recipe, Recording, Step, Subject};
 use formats::Diagnostic;
 use world::Id;
 
@@ -46,8 +46,8 @@ impl Built {
     fn new(recording: Rc<Recording>) -> Self {
         let tree = Tree::new(recording.bounds, recording.root, |part| {
             let kind = match part {
-                record::Part::Leaf(leaf) => Kind::Leaf(recording.leaves[leaf].contents),
-                record::Part::Split(split) => {
+                explain::Part::Leaf(leaf) => Kind::Leaf(recording.leaves[leaf].contents),
+                explain::Part::Split(split) => {
                     Kind::Node(recording.splits[split].plane, recording.splits[split].children)
                 }
             };
@@ -136,7 +136,9 @@ impl Workshop {
         (options.recipe, options.light) = (recipe, LightQuality::None);
         options.vis = if self.hurries() { VisQuality::Fast } else { VisQuality::Full };
         let (subject, (sender, receiver)) = (self.subject.clone(), mpsc::channel());
-        let job = Box::new(move || _ = sender.send(subject.record(&options, &())));
+        let job = Box::new(move || {
+            _ = sender.send(Recording::new(&subject, &options, &(), &mut formats::Log::default()));
+        });
         self.running = Some(receiver);
         match &self.background {
             Some(background) => background(job),

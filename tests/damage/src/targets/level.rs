@@ -38,8 +38,10 @@ pub fn run(case: &Case) -> Outcome {
     _ = (bsp::limits(bytes), bsp::replace_entities(bytes, &level.entities));
     _ = (bsp::write(&level, Size::Smallest, log), bspc::check(&level));
     let subject = Subject::of_level(level.clone());
-    if let Ok(recording) = subject.record(&bspc::Options::default(), &()) {
-        bspc::handout::make(&subject, &recording, "room", 1);
+    if let Ok(recording) =
+        explain::Recording::new(&subject, &bspc::Options::default(), &(), &mut Log::default())
+    {
+        explain::handout::make(&subject, &recording, "room", 1);
     }
     room::play(&mut room::app(room::load(Level::clone(&level), case)), &[Key::W], 2);
     Ok(())

@@ -1,9 +1,9 @@
 //! Floor plans and height maps, made into maps; and a plan that is revised on the page.
 
-use bspc::plan::{self, Plan, Sheet};
-use bspc::terrain::{self, HeightMap};
 use formats::{Log, hgts};
 use image::{ImageFormat, Rgb, RgbImage};
+use plan::terrain::{self, HeightMap};
+use plan::{Plan, Sheet};
 
 use super::{Outcome, page, text};
 use crate::{Case, samples};

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use bspc::terrain::{HeightMap, Settings};
 use formats::Severity;
 use formats::search::{Builtin, TextureSearch};
 use glam::{DVec2, Vec3, dvec2};
+use plan::terrain::{HeightMap, Settings};
 use world::Sweep;
 
 use super::super::Stroke;
@@ -45,7 +45,7 @@ fn assert_watertight(document: &Document) {
 fn generated_land_stays_watertight_under_any_strokes() {
     let mut settings = Settings::default();
     (settings.size, settings.relief, settings.error) = (Some(2048.0), 200.0, 40.0);
-    let map = bspc::terrain::to_map(&HeightMap::generate(1), &settings, &mut Log::default());
+    let map = plan::terrain::to_map(&HeightMap::generate(1), &settings, &mut Log::default());
     let mut document = open(map.unwrap().to_text());
     let (mut rng, first) = (fastrand::Rng::with_seed(5), tops(&document).len());
     for _ in 0..40 {

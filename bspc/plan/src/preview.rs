@@ -1,0 +1,105 @@
+//! A picture of what was understood, drawn over the plan. The colours are Okabe and Ito's, which
+//! the colour-blind can tell apart.
+
+use formats::hgts::Meaning;
+use glam::{DVec2, IVec2, Vec3};
+use image::RgbImage;
+
+use crate::Plan;
+use crate::raster::Grid;
+use crate::shape::{self, Ring, band};
+use crate::sheet::Rgb;
+
+const WALL: Rgb = [0, 84, 150];
+const BRUSH_EDGE: Rgb = [0, 30, 70];
+const DROPPED: Rgb = [213, 94, 0];
+const DOOR: Rgb = [0, 158, 115];
+const WINDOW: Rgb = [86, 180, 233];
+const INDOORS: Rgb = [255, 244, 200];
+const LAMP: Rgb = [240, 200, 0];
+const START: Rgb = [204, 40, 150];
+const CUT_OFF: Rgb = [0, 0, 0];
+
+fn mix(a: Rgb, b: Rgb, share: f32) -> Rgb {
+    let [a, b] = [a, b].map(|colour| Vec3::from(colour.map(f32::from)));
+    a.lerp(b, share).to_array().map(|part| part as u8)
+}
+
+fn disc(at: DVec2, radius: f64) -> Ring {
+    (0..16)
+        .map(|k| at + DVec2::from_angle(f64::from(k) * std::f64::consts::FRAC_PI_8) * radius)
+        .collect()
+}
+
+/// In short steps, so that the box around each stays small.
+fn line(canvas: &mut Grid<Rgb>, a: DVec2, b: DVec2, reach: f64, colour: Rgb) {
+    let steps = (a.distance(b) / 16.0).ceil();
+    for step in (0..steps as u32).map(f64::from) {
+        canvas.fill(&band(a.lerp(b, step / steps), a.lerp(b, (step + 1.0) / steps), reach), colour);
+    }
+}
+
+impl Plan {
+    /// Draws over each storey its walls (blue), the marks that were dropped (orange), doorways
+    /// (green), windows (pale blue), lamps (yellow), the start (a magenta arrow) and a cross in
+    /// each room that cannot be reached. The storeys stand side by side, the lowest on the left.
+    pub fn preview(&self) -> RgbImage {
+        let size = self.pages[0].size();
+        let storeys: Vec<Grid<Rgb>> =
+            (0..self.storeys.len()).map(|index| self.draw(index)).collect();
+        RgbImage::from_fn(size.x as u32 * storeys.len() as u32, size.y as u32, |x, y| {
+            storeys[x as usize / size.x as usize][IVec2::new(x as i32 % size.x, y as i32)].into()
+        })
+    }
+
+    fn draw(&self, index: usize) -> Grid<Rgb> {
+        let (page, storey) = (&self.pages[index], &self.storeys[index]);
+        let explained = storey.occupied.grown_square(page.grain as i32 + 1);
+        let mut canvas = Grid::from_fn(page.size(), |pixel| {
+            let original = page.pixels[pixel / page.zoom];
+            match (storey.drawn[pixel] && !explained[pixel], storey.indoors[pixel]) {
+                (true, _) => DROPPED,
+                (false, true) => mix(original, INDOORS, 0.65),
+                (false, false) => mix(original, [255; 3], 0.65),
+            }
+        });
+        for opening in &storey.openings {
+            canvas.fill(&opening.outline(0.0), if opening.is_window { WINDOW } else { DOOR });
+        }
+        let size = f64::from(page.size().max_element()) / 250.0;
+        for swing in &storey.swings {
+            let point = |step: u32| swing.point(f64::from(step) / 8.0, 0.0);
+            (0..8)
+                .for_each(|step| line(&mut canvas, point(step), point(step + 1), 0.2 * size, DOOR));
+        }
+        for area in &storey.areas {
+            let colour = match area.rule.meaning {
+                Meaning::Wall if area.rule.colour.iter().all(|&part| part < 64) => WALL,
+                Meaning::Door => DOOR,
+                Meaning::Window => WINDOW,
+                Meaning::Light | Meaning::Start => continue,
+                _ => area.rule.colour,
+            };
+            for part in self.parts(&area.rings) {
+                let part: Ring =
+                    part.iter().rev().map(|&corner| self.frame.on_page(corner)).collect();
+                canvas.fill(&part, colour);
+                shape::edges(&part).for_each(|(a, b)| line(&mut canvas, a, b, 0.5, BRUSH_EDGE));
+            }
+        }
+        for lamp in storey.lamps.iter().filter(|lamp| lamp.hangs) {
+            canvas.fill(&disc(lamp.at, size), LAMP);
+        }
+        for room in self.cut_off.iter().filter(|room| room.storey == index) {
+            for arm in [DVec2::ONE, DVec2::ONE.perp()].map(|arm| arm * 2.0 * size) {
+                line(&mut canvas, room.at - arm, room.at + arm, 0.3 * size, CUT_OFF);
+            }
+        }
+        if self.start.place.storey == index {
+            let (at, ahead) = (self.start.place.at, self.start.facing * 2.0 * size);
+            canvas.fill(&disc(at, 2.0 * size), START);
+            canvas.fill(&[at - ahead.perp(), at + ahead * 3.0, at + ahead.perp()], START);
+        }
+        canvas
+    }
+}
