@@ -4,4 +4,4 @@ set -euo pipefail
 # shellcheck source=.ci/lib.sh
 source .ci/lib.sh
 
-cargo test --lib -- --ignored corpus_maps_are_identical corpus_maps_change_only
+cargo test --lib --bins -- --ignored corpus_maps_are_identical corpus_maps_change_only

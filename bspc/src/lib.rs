@@ -66,7 +66,6 @@ mod tree;
 mod update;
 mod vis;
 
-use formats::words;
 
 pub use check::check;
 pub use compile::{Compiled, compile};

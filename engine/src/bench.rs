@@ -1,12 +1,11 @@
 //! The measure of frame speed, for any host that has a clock.
 
+use game::cast::{self, Spot};
 use render::{Camera, Frame};
+use ui::Canvas;
 use world::Level;
 
-use crate::game::cast::{self, Spot};
 use crate::loaded::Loaded;
-use crate::ui::Canvas;
-use crate::view::View;
 
 const YAW_STEPS: u8 = 64;
 const PASSES: usize = 3;
@@ -32,7 +31,7 @@ pub fn bench(
     clock: &dyn Fn() -> f64,
 ) -> Timing {
     let cameras = cameras(&loaded.level);
-    let mut view = View::new(loaded, drawing);
+    let mut view = loaded.into_view(drawing);
     let mut frame = Frame::new(width, height);
     let mut pass = || -> Vec<f64> {
         let time = |camera| {
@@ -66,6 +65,6 @@ fn cameras(level: &Level) -> Vec<Camera> {
         .collect()
 }
 
-pub(crate) fn mean(times: &[f64]) -> f64 {
+fn mean(times: &[f64]) -> f64 {
     times.iter().sum::<f64>() / times.len() as f64
 }

@@ -1,5 +1,5 @@
 fn main() -> std::process::ExitCode {
     server::cli::main(&|level, textures, combat| {
-        engine::cli::load_for_server(halfspace::BUILTIN, level, textures, combat)
+        halfspace::cli::host::load_for_server(halfspace::BUILTIN, level, textures, combat)
     })
 }

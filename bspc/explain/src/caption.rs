@@ -4,7 +4,7 @@ use formats::Coordinates;
 use world::{Contents, Id};
 
 use crate::diagram::plane_name;
-use crate::words::counted;
+use formats::words::counted;
 use crate::{Fate, Flood, Leaf, Origin, Part, Reason, Recording, Split};
 
 /// A longer flood is shown several waves at a step.

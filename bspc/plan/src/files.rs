@@ -37,7 +37,7 @@ pub fn read_rules(
 }
 
 /// The map of the drawing at `path`, whose contents are `bytes`, with everything guessed.
-pub(crate) fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
+pub fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnostic> {
     let (sheet, rules) = (Sheet::read(bytes, &[], log)?, read_rules(path, None, log)?);
     Ok(Plan::new(&[sheet], &rules, &Settings::default(), log)?.to_map())
 }

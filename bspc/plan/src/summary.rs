@@ -6,7 +6,7 @@ use formats::{Coordinates, Diagnostic, Log};
 use crate::reading::Reading;
 use crate::scale::{NARROWEST_DOOR, Sizes};
 use crate::storey::Measures;
-use crate::words::counted;
+use formats::words::counted;
 use crate::{Plan, Sheet, WallStyle};
 
 pub(crate) fn reading(reading: &Reading, sheet: &Sheet, rules: &[Rule], log: &mut Log) {

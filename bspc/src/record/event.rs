@@ -16,7 +16,6 @@ pub type Place = Option<(u32, usize)>;
 /// A decision about the world's tree. A split comes before all that is below it; beyond that, the
 /// order and the numbers depend on the threads.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Event {
     /// A rough tree was flooded. This comes twice if a leaking level is tried with its fences shut.
     Flood(Box<Flood>),

@@ -1,7 +1,7 @@
 //! The nodes, leaves and portals of a tree, as an observer is told of them.
 
 use glam::DVec3;
-use world::{Contents, DPlane, Id, Winding};
+use world::{Contents, DBounds, DPlane, Id, Winding};
 
 use crate::tree::splitter::{Candidate, Reason};
 

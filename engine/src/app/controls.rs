@@ -1,10 +1,10 @@
 //! From keys and the mouse to a tick's command.
 
+use game::{Command, MAX_PITCH, Player};
 use glam::Vec2;
+use ui::{Key, KeySet};
 
 use super::settings::{Dial, Settings};
-use crate::game::{Command, MAX_PITCH, Player};
-use crate::input::{Key, KeySet};
 
 /// Degrees for each pixel that the mouse moves, at a sensitivity of 1: Quake's.
 const MOUSE_TURN: f32 = 0.022;

@@ -2,22 +2,20 @@
 
 use std::time::Duration;
 
+use editor::document::Document;
+use editor::status::Compile;
+use editor::{Compiled, Editor, Wish};
 use formats::search::TextureSearch;
+use game::EYE_HEIGHT;
+use game::cast::Spot;
 use glam::Vec3;
+use ui::{Canvas, Flight, Input, Key, Painter};
 use world::Contents;
 
 use super::controls::{Control, Hands};
 use super::menu::{Menu, Page};
 use super::settings::Dial;
 use super::{App, Request};
-use crate::editor::desk::Compile;
-use crate::editor::document::Document;
-use crate::editor::{Compiled, Editor, Wish};
-use crate::game::EYE_HEIGHT;
-use crate::game::cast::Spot;
-use crate::input::{Input, Key};
-use crate::ui::{Canvas, Painter};
-use crate::view::Flight;
 
 /// Frames a second. Nothing in the editor or the explorer calls for more.
 pub(super) const FRAME_CAP: f32 = 60.0;
@@ -31,7 +29,7 @@ pub(super) struct Editing {
 
 impl App {
     /// From now on the level is this document's. `search` finds its textures and models.
-    pub(crate) fn open_editor(&mut self, document: Document, search: TextureSearch, show: bool) {
+    pub fn open_editor(&mut self, document: Document, search: TextureSearch, show: bool) {
         let editor = Editor::new(document, search);
         self.editing = Some(Box::new(Editing { editor, is_shown: false, played: None }));
         if show {
@@ -39,11 +37,11 @@ impl App {
         }
     }
 
-    pub(crate) fn close_editor(&mut self) {
+    pub fn close_editor(&mut self) {
         self.editing = None;
     }
 
-    pub(crate) fn editor_mut(&mut self) -> Option<&mut Editor> {
+    pub fn editor_mut(&mut self) -> Option<&mut Editor> {
         self.editing.as_mut().map(|editing| &mut editing.editor)
     }
 
@@ -52,7 +50,7 @@ impl App {
     }
 
     /// Goes to the editor, which looks on from where the player is.
-    pub(crate) fn show_editor(&mut self) {
+    pub fn show_editor(&mut self) {
         let Some(editing) = &mut self.editing else { return self.requests.push(Request::Edit) };
         self.menu = None;
         if std::mem::replace(&mut editing.is_shown, true) {
@@ -68,7 +66,7 @@ impl App {
 
     /// Ctrl+S works in play, in the menu and in the explorer too. It says whether there is a map.
     pub(super) fn save_map(&mut self, is_repeat: bool) -> bool {
-        self.editor_mut().map(|editor| editor.desk.wants_save |= !is_repeat).is_some()
+        self.editor_mut().map(|editor| editor.status.wants_save |= !is_repeat).is_some()
     }
 
     pub(super) fn handle_in_editor(&mut self, input: Input, is_repeat: bool) {
@@ -83,7 +81,9 @@ impl App {
         self.away &= key.is_none() && !matches!(input, Input::Point(_));
         match control {
             Some(Control::Edit | Control::Screenshot) if is_repeat => {}
-            Some(Control::Edit) if editor.desk.question.is_none() => editor.wishes.push(Wish::Play),
+            Some(Control::Edit) if editor.status.question.is_none() => {
+                editor.wishes.push(Wish::Play)
+            }
             Some(Control::Screenshot) => self.requests.push(Request::Screenshot),
             _ => editor.handle(input, self.hands.held, is_repeat),
         }
@@ -96,7 +96,8 @@ impl App {
         };
         let editor = &mut editing.editor;
         editor.advance(elapsed.as_secs_f32());
-        if editor.awaits_compile && (editor.is_compiled() || editor.desk.compile == Compile::Failed)
+        if editor.awaits_compile
+            && (editor.is_compiled() || editor.status.compile == Compile::Failed)
         {
             editor.wishes.push(Wish::Play);
         }
@@ -133,7 +134,7 @@ impl App {
             return;
         };
         editor.rest();
-        let has_failed = editor.desk.compile == Compile::Failed;
+        let has_failed = editor.status.compile == Compile::Failed;
         let is_behind = !editor.is_compiled() && !has_failed;
         editor.awaits_compile = is_behind && (!editor.awaits_compile || self.play.is_none());
         if editor.awaits_compile {
@@ -144,7 +145,7 @@ impl App {
         };
         // After a change, doors are shut and enemies are back, so that it can be tried afresh.
         let is_changed = *played != Some(editor.document.revision());
-        if (is_changed || !play.game.state.player.is_alive()) && self.company.status.is_none() {
+        if (is_changed || !play.game.state.player.is_alive()) && self.chat.status.is_none() {
             play.restart();
         }
         let (camera, before) = (editor.flight.camera, play.game.state.player.walker);

@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
+use explorer::{Explorer, Wish};
 use glam::Vec3;
 use render::Camera;
+use ui::{Canvas, Input, Key, Painter};
 
 use super::controls::{Control, Hands};
 use super::settings::Dial;
 use super::{App, Request};
-use crate::explorer::{Explorer, Wish};
-use crate::input::{Input, Key};
-use crate::ui::{Canvas, Painter};
 
 impl App {
     /// Gives the explorer a way to compile while frames go on. With none, a frame waits for it.
-    pub(crate) fn set_background(
+    pub fn set_background(
         &mut self,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
     ) {

@@ -1,16 +1,16 @@
 //! The deterioration meter at the top of the frame, with the breath that is left for focus under it.
 
+use game::Simulation;
 use glam::IVec2;
+use ui::{GREY, INK, Painter, RED, Rect, WHITE};
 
 use super::controls::Control;
 use super::settings::Settings;
-use crate::game::Game;
-use crate::ui::{GREY, INK, Painter, RED, Rect, WHITE};
 
 const VIOLET: u32 = 0xB8_6C_FF;
 const ICE: u32 = 0x8C_E4_F0;
 
-pub(super) fn draw(painter: &mut Painter, game: &Game, settings: &Settings) {
+pub(super) fn draw(painter: &mut Painter, game: &Simulation, settings: &Settings) {
     if !game.meter_runs() {
         return;
     }

@@ -1,12 +1,13 @@
 //! Where each input goes, and what the game's own keys and the menu's rows do.
 
+use game::Locomotion;
+use ui::{Input, Key, Modifiers};
+
 use super::controls::{Control, Hands};
 use super::menu::{Choice, Menu, Page};
 use super::play::Play;
 use super::settings::Dial;
 use super::{App, Request};
-use crate::game::Locomotion;
-use crate::input::{Input, Key, Modifiers};
 
 impl App {
     /// Passes on one thing that the user did.
@@ -22,7 +23,7 @@ impl App {
         let Modifiers { ctrl, alt, .. } = held.modifiers();
         let is_for_app = self.menu.is_some()
             || alt && input == Input::Press(Key::Enter)
-            || self.company.is_typing();
+            || self.chat.is_typing();
         if self.is_editing() && !is_for_app {
             return self.handle_in_editor(input, is_repeat);
         }
@@ -34,7 +35,7 @@ impl App {
             Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
             _ if self.is_exploring() => self.handle_in_explorer(input, is_repeat),
             _ if self.menu.is_some() => self.handle_in_menu(input),
-            _ if self.company.is_typing() => self.company.handle(input),
+            _ if self.chat.is_typing() => self.chat.handle(input),
             Input::Press(key) if !is_repeat => self.press(key),
             Input::Look(pixels) if pixels.is_finite() => {
                 self.hands.move_mouse(pixels, &self.settings)
@@ -53,9 +54,7 @@ impl App {
         self.hands.tap(key);
         match (control, &mut self.play) {
             _ if key == Key::Escape => self.menu = Some(Menu::new(Page::Main)),
-            (Some(Control::Chat), _) if self.company.status.is_some() => {
-                self.company.start_typing(key)
-            }
+            (Some(Control::Chat), _) if self.chat.status.is_some() => self.chat.start_typing(key),
             (Some(Control::Edit), _) => self.show_editor(),
             (Some(Control::Save), _) => self.ask_to_save(),
             (Some(Control::Load), _) => self.ask_to_load(),

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use game::{FULL_HEALTH, Simulation};
 use glam::IVec2;
+use ui::{AMBER, GREY, INK, Painter, Pen, RED, Rect, WHITE};
+use view::Census;
 
 use super::controls::Control;
 use super::settings::Settings;
-use crate::game::{FULL_HEALTH, Game};
-use crate::ui::{AMBER, GREY, INK, Painter, Pen, RED, Rect, WHITE};
-use crate::view::Census;
 
 const FADE_SECONDS: f32 = 0.4;
 
@@ -62,7 +62,13 @@ impl Hud {
     }
 
     /// Draws what belongs to play, and is hidden by the menu.
-    pub fn draw_play(&self, painter: &mut Painter, game: &Game, settings: &Settings, aims: bool) {
+    pub fn draw_play(
+        &self,
+        painter: &mut Painter,
+        game: &Simulation,
+        settings: &Settings,
+        aims: bool,
+    ) {
         let (frame, pen) = (painter.size(), painter.pen());
         let (middle, em) = (frame / 2, pen.size);
         let usable = game.usable().is_some();
@@ -99,7 +105,7 @@ impl Hud {
         }
     }
 
-    pub fn draw_stats(&self, painter: &mut Painter, game: &Game, census: &Census) {
+    pub fn draw_stats(&self, painter: &mut Painter, game: &Simulation, census: &Census) {
         let (player, world) = (&game.state.player, &census.world);
         let (eye, walker) = (player.eye(1.0), &player.walker);
         let leaf = game.level.leaf_at(eye);

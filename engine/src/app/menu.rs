@@ -1,13 +1,12 @@
 //! The menu: pages of rows, worked by the keys or the pointer.
 
+use game::cast::Keys;
+use game::{Simulation, TICKS_PER_SECOND};
 use glam::IVec2;
+use ui::{AMBER, GREY, INK, Input, Key, Painter, Rect, WHITE};
 
 use super::controls::{CONTROLS, Control};
 use super::settings::{DIALS, Dial, Settings};
-use crate::game::cast::Keys;
-use crate::game::{Game, TICKS_PER_SECOND};
-use crate::input::{Input, Key};
-use crate::ui::{AMBER, GREY, INK, Painter, Rect, WHITE};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Page {
@@ -96,7 +95,7 @@ impl Menu {
     }
 
     /// The menu for a player who has reached the exit to the level called `to`.
-    pub fn finished(game: &Game, to: &str, levels: &[String]) -> Self {
+    pub fn finished(game: &Simulation, to: &str, levels: &[String]) -> Self {
         let seconds = game.state.tick / TICKS_PER_SECOND;
         let mut summary = format!("Time {}:{:02}", seconds / 60, seconds % 60);
         if game.cast.secrets() > 0 {

@@ -3,7 +3,7 @@
 //! For each frame, a host passes on what the user did ([`App::handle`]) and how much time went by
 //! ([`App::advance`]), asks for pixels ([`App::draw`]), and does what the app cannot ([`Request`]).
 
-mod company;
+mod chat;
 mod controls;
 mod editing;
 mod exploring;
@@ -22,9 +22,14 @@ mod vitals;
 
 use std::time::Duration;
 
+use explorer::{Background, Explorer};
 use formats::Diagnostic;
+use game::{Event, Simulation};
+use ui::{Canvas, Font, INK, Painter};
+use view::Viewer;
+use view::sound::Mixer;
 
-use self::company::Company;
+use self::chat::Chat;
 use self::controls::{Control, Hands};
 use self::editing::Editing;
 use self::hud::Hud;
@@ -33,12 +38,7 @@ use self::play::Play;
 pub use self::request::Request;
 use self::settings::Dial;
 pub use self::settings::Settings;
-use crate::explorer::{Background, Explorer};
-use crate::game::{Event, Game};
 use crate::loaded::Loaded;
-use crate::sound::Mixer;
-use crate::ui::{Canvas, Font, INK, Painter};
-use crate::view::Viewer;
 
 /// After a longer stall than this, the game goes on from where it was, and does not catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
@@ -55,7 +55,7 @@ pub struct App {
     explorer: Option<Explorer>,
     background: Option<Background>,
     hud: Hud,
-    pub(crate) company: Company,
+    pub chat: Chat,
     hands: Hands,
     font: Font,
     mixer: Mixer,
@@ -79,7 +79,7 @@ impl App {
             explorer: None,
             background: None,
             hud: Hud::default(),
-            company: Company::default(),
+            chat: Chat::default(),
             hands: Hands::default(),
             font: Font::new(),
             mixer: Mixer::default(),
@@ -147,7 +147,7 @@ impl App {
         plays.for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
     }
 
-    pub(crate) fn game_mut(&mut self) -> Option<&mut Game> {
+    pub fn game_mut(&mut self) -> Option<&mut Simulation> {
         self.play.as_mut().map(|play| &mut play.game)
     }
 
@@ -202,13 +202,13 @@ impl App {
         self.hud.advance(elapsed.as_secs_f32());
         self.events.clear();
         self.mixer.set_volume(self.settings.volume());
-        self.company.advance(elapsed.as_secs_f32());
+        self.chat.advance(elapsed.as_secs_f32());
         self.advance_editor(elapsed);
         self.advance_explorer(elapsed.as_secs_f32());
         let is_elsewhere = self.menu.is_some() || self.is_editing() || self.is_exploring();
-        let runs = !is_elsewhere || self.company.status.is_some();
+        let runs = !is_elsewhere || self.chat.status.is_some();
         let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
-        let (is_busy, idle) = (is_elsewhere || self.company.is_typing(), &mut Hands::default());
+        let (is_busy, idle) = (is_elsewhere || self.chat.is_typing(), &mut Hands::default());
         play.advance(elapsed, if is_busy { idle } else { &mut self.hands }, &self.settings);
         play.sound(&self.mixer);
         self.events.append(&mut play.game.events);
@@ -238,7 +238,7 @@ impl App {
                 let (census, viewer, camera) =
                     play.draw(&self.hands, &self.settings, painter.canvas);
                 if self.menu.is_none() {
-                    company::draw_name_tags(&mut painter, &play.game, &camera);
+                    chat::draw_name_tags(&mut painter, &play.game, &camera);
                     let aims = viewer == Viewer::Player;
                     self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
                     vitals::draw(&mut painter, &play.game, &camera, play.rig.side_yaw().is_none());
@@ -250,7 +250,7 @@ impl App {
             }
         }
         if self.menu.is_none() {
-            self.company.draw(&mut painter, self.hands.works(Control::Players, &self.settings));
+            self.chat.draw(&mut painter, self.hands.works(Control::Players, &self.settings));
         }
         self.hud.draw_news(&mut painter, self.play.is_some());
         if let Some(menu) = &mut self.menu {
@@ -259,7 +259,7 @@ impl App {
                 .as_ref()
                 .filter(|it| !it.game.cast.enemies.is_empty() && !it.game.cast.fights)
                 .map(|it| it.game.armed);
-            menu.status.clone_from(&self.company.status);
+            menu.status.clone_from(&self.chat.status);
             menu.draw(&mut painter, &self.settings, &self.levels);
         }
     }

@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use bspc::record::Subject;
+use game::{Clock, FULL_HEALTH, Simulation};
 use render::Camera;
+use ui::Canvas;
+use view::sound::{Mixer, Soundscape};
+use view::{Census, Moment, Rig, View, Viewer};
 
 use super::controls::Hands;
 use super::pace::Pace;
 use super::settings::{Dial, Settings};
-use crate::game::{Clock, FULL_HEALTH, Game};
 use crate::loaded::Loaded;
-use crate::sound::{Mixer, Soundscape};
-use crate::ui::Canvas;
-use crate::view::{Census, Moment, Rig, View, Viewer};
 
 pub(super) struct Play {
-    pub game: Game,
+    pub game: Simulation,
     pub rig: Rig,
     pub view: View,
     pub pace: Pace,
@@ -31,7 +31,7 @@ impl Play {
             game,
             rig: Rig::new(),
             subject: loaded.subject.take(),
-            view: View::new(loaded, drawing),
+            view: loaded.into_view(drawing),
             pace: Pace::new(),
             sounds,
             clock: Clock::default(),

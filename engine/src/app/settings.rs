@@ -1,9 +1,9 @@
 //! The player's choices, and the text file that keeps them.
 
 use formats::{Diagnostic, Log, text};
+use ui::Key;
 
 use super::controls::{CONTROLS, Control};
-use crate::input::Key;
 
 const VERSION: u32 = 1;
 

@@ -1,11 +1,10 @@
 //! What is written over a fight: health, shots, the sights, where a blow came from, and the score.
 
+use game::combat::Attack;
+use game::{FULL_HEALTH, Simulation, TICK};
 use glam::{IVec2, Vec2};
 use render::Camera;
-
-use crate::game::combat::Attack;
-use crate::game::{FULL_HEALTH, Game, TICK};
-use crate::ui::{AMBER, GREY, INK, Painter, RED, Rect, Stroke, WHITE};
+use ui::{AMBER, GREY, INK, Painter, RED, Rect, Stroke, WHITE};
 
 const BLOOD: u32 = 0xE8_3C_34;
 const LOW_HEALTH: i32 = 30;
@@ -15,7 +14,7 @@ const PIPS: u16 = 24;
 const SCORE_LINES: usize = 8;
 
 /// `aims` is whether the camera looks the way that the weapon points.
-pub(super) fn draw(painter: &mut Painter, game: &Game, camera: &Camera, aims: bool) {
+pub(super) fn draw(painter: &mut Painter, game: &Simulation, camera: &Camera, aims: bool) {
     if !game.fights() {
         return;
     }
@@ -32,7 +31,7 @@ pub(super) fn draw(painter: &mut Painter, game: &Game, camera: &Camera, aims: bo
 }
 
 /// From 1 at `tick` to 0, `seconds` later.
-fn fading(game: &Game, tick: Option<u32>, seconds: f32) -> f32 {
+fn fading(game: &Simulation, tick: Option<u32>, seconds: f32) -> f32 {
     let age = |tick: u32| game.state.tick.saturating_sub(tick) as f32 * TICK;
     tick.map_or(0.0, |tick| (1.0 - age(tick) / seconds).max(0.0))
 }
@@ -55,7 +54,7 @@ fn draw_number(painter: &mut Painter, bar: Rect, middle: i32, color: u32, number
     painter.text(top, pen, &number.to_string());
 }
 
-fn draw_health(painter: &mut Painter, game: &Game) {
+fn draw_health(painter: &mut Painter, game: &Simulation) {
     let (player, em, bar) = (&game.state.player, painter.pen().size, plate(painter, false));
     let is_low = player.health <= LOW_HEALTH;
     let blinks = is_low && game.state.tick % 40 < 20;
@@ -69,7 +68,7 @@ fn draw_health(painter: &mut Painter, game: &Game) {
     painter.canvas.fill(bar, WHITE, (220.0 * fading(game, player.hurt_at, 0.25)) as u8);
 }
 
-fn draw_ammo(painter: &mut Painter, game: &Game) {
+fn draw_ammo(painter: &mut Painter, game: &Simulation) {
     let (ammo, em, bar) = (game.state.arms.ammo, painter.pen().size, plate(painter, true));
     let color = if ammo <= LOW_AMMO { RED } else { AMBER };
     draw_number(painter, bar, painter.size().x - em * 2, color, ammo.into());
@@ -82,7 +81,7 @@ fn draw_ammo(painter: &mut Painter, game: &Game) {
 }
 
 /// Four strokes that spring apart at a shot, and a cross when it has hit.
-fn draw_sights(painter: &mut Painter, game: &Game) {
+fn draw_sights(painter: &mut Painter, game: &Simulation) {
     let (arms, em) = (&game.state.arms, painter.pen().size as f32);
     let middle = painter.size().as_vec2() / 2.0;
     let shot_at = arms.attack.filter(|it| it.0 == Attack::Shot).map(|it| it.1);
@@ -100,7 +99,7 @@ fn draw_sights(painter: &mut Painter, game: &Game) {
 }
 
 /// An arc round the middle, on the side that the last blow came from. Ahead is up.
-fn draw_blow(painter: &mut Painter, game: &Game, camera: &Camera) {
+fn draw_blow(painter: &mut Painter, game: &Simulation, camera: &Camera) {
     let (tick, x, y) = game.state.arms.pushed;
     let Some(from) = (-Vec2::new(x, y)).try_normalize() else { return };
     let ahead = Vec2::from_angle(camera.angles.y.to_radians());
@@ -117,7 +116,7 @@ fn draw_blow(painter: &mut Painter, game: &Game, camera: &Camera) {
     }
 }
 
-fn draw_death(painter: &mut Painter, game: &Game) {
+fn draw_death(painter: &mut Painter, game: &Simulation) {
     let (frame, pen) = (painter.size(), painter.pen().centered());
     let next = match game.state.checkpoint {
         _ if game.roster().is_some() => "Back in a moment",
@@ -136,7 +135,7 @@ fn draw_death(painter: &mut Painter, game: &Game) {
 }
 
 /// The leaders of a shared fight, above the shots.
-fn draw_scores(painter: &mut Painter, game: &Game) {
+fn draw_scores(painter: &mut Painter, game: &Simulation) {
     let Some(arena) = game.roster() else { return };
     let mut fighters: Vec<_> = arena.fighters().collect();
     fighters.sort_by_key(|it| (u16::MAX - it.kills, it.deaths, it.id));

@@ -10,7 +10,7 @@ use super::scenery::STONE;
 use super::svg::{Escaped, Svg};
 use super::view::{LEVEL, PICTURE, View};
 use super::{File, Handout, tree};
-use crate::words::counted;
+use formats::words::counted;
 use crate::{Origin, Part, Step};
 
 const TREE: DVec2 = DVec2::new(640.0, 440.0);

@@ -8,7 +8,7 @@ use world::Id;
 use super::choice::shown;
 use super::svg::{Escaped, GREY, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::diagram::{CHOSEN, plane_name};
-use crate::words::counted;
+use formats::words::counted;
 use crate::{Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, Score, Split, Step};
 
 /// The first column names a row, and the others are set to the right.

@@ -10,7 +10,7 @@ use super::layout::{Spot, lay_out};
 use super::scenery::pastel;
 use super::svg::{GREY, INK, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::diagram::{BACK, CHOSEN, FRONT, leaf_color};
-use crate::words::counted;
+use formats::words::counted;
 use crate::{Part, Recording, Split, Step};
 
 const KEY_HEIGHT: f64 = 34.0;

@@ -1,7 +1,8 @@
 //! A .map: opened in the editor, compiled for either game, written, read back and played.
 
 use bspc::{LightQuality, Options};
-use engine::{Key, exposed};
+use editor::document::Document;
+use engine::Key;
 use formats::bsp::{self, Size};
 use formats::{Log, map};
 use glam::DVec3;
@@ -27,7 +28,7 @@ pub fn run(case: &Case) -> Outcome {
     let ((_, bytes), log) = (case.first(), &mut Log::default());
     let (map, mut options) = (map::parse(bytes, log)?, Options::default());
     let mut app = engine::App::new(engine::Settings::default(), render::Settings::default());
-    exposed::edit(&mut app, bytes, room::search(case))?;
+    app.open_editor(Document::open(bytes, &mut formats::Log::default())?, room::search(case), true);
     room::play(&mut app, &[], 1);
 
     (options.allow_leak, options.light) = (true, LightQuality::Fast);

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use engine::{App, Input, Key, Request, exposed};
+use engine::{App, Input, Key, Request};
 use formats::bsp::{self, Size};
 use formats::{Diagnostic, Log, entities};
+use game::replay::Script;
 use world::{Game, Level, LevelData};
 
 use super::{Outcome, page, refusal};
@@ -47,7 +48,12 @@ pub fn run(case: &Case) -> Outcome {
         let ours = save(&mut app).unwrap_or_default();
         app.load_game(text).or_else(|_| app.load_game(&signed(text, &ours)))?;
     }
-    exposed::replay(&mut app, case.find(".keys").unwrap_or_default(), 4.0)?;
+    let script = Script::parse(case.find(".keys").unwrap_or_default())?;
+    if let Some(game) = app.game_mut()
+        && script.seconds() <= 4.0
+    {
+        script.play(game, 10, |_, _| {});
+    }
     room::play(&mut app, &[Key::W, Key::E], 4);
     _ = save(&mut app);
     Ok(())

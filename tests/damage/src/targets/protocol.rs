@@ -6,7 +6,7 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use engine::exposed;
+use game::{Referee, Shared};
 use server::{Client, Event, Hosted, LevelHash, Relay, Settings};
 use world::{Game, Level};
 
@@ -55,7 +55,7 @@ fn to_client() -> Case {
         .with("chat", message(2, 2, &[]))
         .with("chat", message(4, 2, &counted(b"hello")))
         .with("frames", [frame(3, &[&[2, 0], &[1; 17]]), frame(5, &[&longs(&[0]), FILE])].concat());
-    let mut rules = exposed::rules(&room::load(ROOM.clone(), &case));
+    let mut rules = referee(&room::load(ROOM.clone(), &case));
     rules.see(&[(1, server::Pose::default()), (2, server::Pose::default())]);
     rules.advance(4 * STEP);
     for (thing, state) in (0..rules.things()).map(|thing| (thing as u16, rules.state(thing))) {
@@ -71,7 +71,7 @@ pub fn run(case: &Case) -> Outcome {
 }
 
 fn run_relay(case: &Case) -> Outcome {
-    let rules = exposed::rules(&room::load(ROOM.clone(), &Case::default()));
+    let rules = referee(&room::load(ROOM.clone(), &Case::default()));
     let level = Arc::new(ROOM.clone());
     let hosted = Hosted { name: "room".into(), file: FILE.into(), level, rules };
     let (mut now, any_port) = (Instant::now(), ([127, 0, 0, 1], 0).into());
@@ -103,7 +103,7 @@ fn run_client(case: &Case) -> Outcome {
             match event {
                 Event::Welcome { level, .. } => client.download(&level),
                 Event::State { thing, state } => {
-                    exposed::put_right(app.get_or_insert_with(start), thing, &state)
+                    put_right(app.get_or_insert_with(start), thing, &state)
                 }
                 Event::Downloaded(_) => outcome = Ok(()),
                 _ => {}
@@ -132,4 +132,18 @@ fn send(peer: &mut Peer, (how, bytes): (&str, &[u8])) -> Duration {
 
 fn assert_plain(line: &str) {
     assert!(!line.contains(char::is_control), "{line:?} would reach a terminal");
+}
+
+/// The server's side of a fight in this level.
+fn referee(loaded: &engine::Loaded) -> Box<dyn server::Rules> {
+    let referee = Referee::with_combat(loaded.level.clone(), loaded.scenery.obstacles.clone());
+    Box::new(halfspace::cli::host::Refereed(referee))
+}
+
+/// Has the app, as player 1, take the server's word for one of its things.
+fn put_right(app: &mut engine::App, thing: usize, state: &[u8]) {
+    if let Some(game) = app.game_mut() {
+        game.shared.get_or_insert_with(Shared::default).id = 1;
+        game.put_right(thing, state);
+    }
 }

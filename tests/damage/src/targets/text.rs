@@ -1,7 +1,9 @@
 //! The readers of text: maps, the editor's document, portals, heights, DXF, settings and replays.
 
-use engine::{Settings, exposed};
+use editor::document::Document;
+use engine::Settings;
 use formats::{Log, dxf, entities, hgts, map, prt, text};
+use game::replay::Script;
 use glam::UVec2;
 
 use super::Outcome;
@@ -82,8 +84,7 @@ pub fn run(case: &Case) -> Outcome {
             Settings::parse(saved.as_bytes(), log).expect("saved settings can be read");
         }
         "keys" => {
-            let mut app = engine::App::new(Settings::default(), render::Settings::default());
-            exposed::replay(&mut app, bytes, 0.0)?;
+            Script::parse(bytes)?;
         }
         _ => {
             _ = entities::parse(bytes, log).map(|all| entities::write(&all));
@@ -96,7 +97,10 @@ pub fn run(case: &Case) -> Outcome {
             entities::parse(&entities::write(&keys), log)
                 .expect("a lump that we wrote can be read");
             _ = map::parse(&text::encode(&map.to_text()), log);
-            assert!(exposed::resaved(bytes)? == bytes, "the editor would save other bytes");
+            assert!(
+                Document::open(bytes, &mut Log::default())?.to_bytes() == bytes,
+                "the editor would save other bytes"
+            );
         }
     }
     log.iter().for_each(|message| _ = message.to_string());

@@ -1,0 +1,148 @@
+//! The others in a shared level, as the player meets them: chat, name tags, and who is there.
+
+use std::collections::VecDeque;
+
+use game::{Peer, Simulation};
+use glam::{IVec2, Vec3};
+use render::Camera;
+use ui::{AMBER, GREY, Input, Key, Lens, Painter, Rect, WHITE};
+use world::{Contents, Sweep};
+
+const MAX_HISTORY: usize = 500;
+/// The most that can be typed. At four bytes each, these fit in a line of the protocol.
+const MAX_TYPED_CHARS: usize = 250;
+
+/// How many lines show in play and for how long, and how many while typing.
+const RECENT_LINES: usize = 6;
+const RECENT_SECONDS: f32 = 12.0;
+const OPEN_LINES: usize = 12;
+
+/// A tag floats this far above a player's origin, and is shown up to this distance.
+const TAG_HEIGHT: f32 = 44.0;
+const TAG_REACH: f32 = 1500.0;
+
+struct Line {
+    text: String,
+    is_notice: bool,
+    age: f32,
+}
+
+#[derive(Default)]
+pub struct Chat {
+    /// Where the game is, in a few words; `None` if it is not shared.
+    pub status: Option<String>,
+    pub names: Vec<String>,
+    /// Lines that have been typed, for the server.
+    pub outbox: Vec<String>,
+    history: VecDeque<Line>,
+    typed: Option<String>,
+    /// The letter of the key that opened the line has yet to come, and is no part of it.
+    skips_letter: bool,
+    last_typed: String,
+    /// How many of the latest lines are scrolled out of sight.
+    scroll: usize,
+}
+
+impl Chat {
+    pub fn add_line(&mut self, text: String, is_notice: bool) {
+        if self.history.len() == MAX_HISTORY {
+            self.history.pop_front();
+        }
+        self.history.push_back(Line { text, is_notice, age: 0.0 });
+    }
+
+    pub(super) fn advance(&mut self, seconds: f32) {
+        self.history.iter_mut().for_each(|line| line.age += seconds);
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    pub(super) fn start_typing(&mut self, opener: Key) {
+        (self.typed, self.skips_letter) = (Some(String::new()), opener != Key::Enter);
+    }
+
+    pub(super) fn handle(&mut self, input: Input) {
+        let Some(typed) = &mut self.typed else { return };
+        let skips_letter = std::mem::take(&mut self.skips_letter);
+        let most = self.history.len().saturating_sub(OPEN_LINES);
+        match input {
+            Input::Text(c)
+                if !skips_letter && !c.is_control() && typed.chars().count() < MAX_TYPED_CHARS =>
+            {
+                typed.push(c)
+            }
+            Input::Press(Key::Backspace) => _ = typed.pop(),
+            Input::Press(Key::Up) => typed.clone_from(&self.last_typed),
+            Input::Press(Key::PageUp) => self.scroll = (self.scroll + OPEN_LINES / 2).min(most),
+            Input::Press(Key::PageDown) => self.scroll = self.scroll.saturating_sub(OPEN_LINES / 2),
+            Input::Press(key @ (Key::Enter | Key::Escape)) => {
+                if key == Key::Enter && !typed.trim().is_empty() {
+                    self.last_typed = typed.trim().to_owned();
+                    self.outbox.push(self.last_typed.clone());
+                }
+                (self.typed, self.scroll) = (None, 0);
+            }
+            // A window may report the key's release, or the mouse, before the letter.
+            Input::Release(_) | Input::Look(_) | Input::Point(_) => {
+                self.skips_letter = skips_letter
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn draw(&self, painter: &mut Painter, shows_names: bool) {
+        let (frame, pen) = (painter.size(), painter.pen().scaled(0.9));
+        let (em, width) = (pen.size, frame.x * 3 / 5);
+        let mut bottom = frame.y - em * 3;
+        let mut stack = |painter: &mut Painter, color: u32, text: &str| {
+            bottom -=
+                painter.font.fold(text, em, width - em / 2 * 2).len() as i32 * em + em / 4 * 2;
+            painter.note(IVec2::new(em / 2, bottom), width, pen.colored(color), text);
+        };
+        self.typed.iter().for_each(|typed| stack(painter, AMBER, &format!("Say: {typed}_")));
+        let shown = self.history.iter().rev().skip(self.scroll).take(if self.is_typing() {
+            OPEN_LINES
+        } else {
+            RECENT_LINES
+        });
+        for line in shown.filter(|line| self.is_typing() || line.age < RECENT_SECONDS) {
+            stack(painter, if line.is_notice { GREY } else { WHITE }, &line.text);
+        }
+        if let Some(status) = self.status.as_ref().filter(|_| shows_names || self.is_typing()) {
+            let room = (frame.y / em - 6).max(1) as usize;
+            let mut list = format!("{status}\n{} here:", self.names.len());
+            self.names.iter().take(room).for_each(|name| list.extend(["\n", name]));
+            list.extend((self.names.len() > room).then_some("\n…"));
+            painter.note(IVec2::new(frame.x - em / 2, em / 2), frame.x / 3, pen.right(), &list);
+        }
+    }
+}
+
+/// Writes each name above the head of a player who can be seen, the nearest last.
+pub(super) fn draw_name_tags(painter: &mut Painter, game: &Simulation, camera: &Camera) {
+    let frame = painter.size();
+    let lens = Lens::new(camera, Rect::new(IVec2::ZERO, frame));
+    let in_sight = |origin: Vec3| {
+        !game
+            .solids()
+            .trace(&Sweep::ray(camera.position, origin + Vec3::Z * 22.0, Contents::SOLID))
+            .0
+            .hit()
+    };
+    let tag = |peer: &Peer| {
+        let seen = lens.project(peer.origin + Vec3::Z * TAG_HEIGHT)?;
+        let (place, depth) = (seen.truncate().as_ivec2(), seen.z.recip());
+        let is_near =
+            lens.rect.shrunk(-frame.x / 2).contains(place) && (16.0..TAG_REACH).contains(&depth);
+        (is_near && in_sight(peer.origin)).then_some((depth, place))
+    };
+    let mut tags: Vec<_> =
+        game.peers().iter().filter_map(|peer| Some((tag(peer)?, peer))).collect();
+    tags.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+    for ((depth, place), peer) in tags {
+        let pen = painter.pen().scaled(if depth < 400.0 { 0.85 } else { 0.65 }).centered();
+        painter.note(place - IVec2::Y * pen.size, frame.x, pen, &peer.name);
+    }
+}

@@ -1,3 +1,0 @@
-fn main() -> std::process::ExitCode {
-    engine::cli::main(halfspace::BUILTIN)
-}

@@ -1,0 +1,71 @@
+//! `halfspace replay`: the game, played from a file of keys.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use formats::{Diagnostic, file};
+use game::replay::Script;
+use game::{Event, Sound};
+use glam::Vec3;
+
+use super::{Context, LEVEL_HELP, print, saves};
+
+/// A trace of this many rows is about 400 MB.
+const MAX_FRAMES: f64 = 1e7;
+
+/// Play a file of keys with no window, and write where the player went
+///
+/// A line of input is `SECONDS [forward] [back] [left] [right] [jump] [down] [use] [focus]
+/// [shoot] [melee] [yaw=DEG] [pitch=DEG]`: turn to those angles, and hold those keys for that long.
+/// `#` starts a comment. Messages, kills, deaths and exits are printed with their times.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  halfspace replay castle.map --input keys.txt --trace path.csv")]
+pub(super) struct Args {
+    #[arg(help = LEVEL_HELP)]
+    level: Option<PathBuf>,
+    /// The keys to play
+    #[arg(long, value_name = "KEYS.txt")]
+    input: PathBuf,
+    /// Frames a second. The path is the same at any rate
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    fps: u32,
+    /// The table to write: t,x,y,z, with the player's origin once a frame
+    #[arg(long, value_name = "OUT.csv")]
+    trace: PathBuf,
+    #[command(flatten)]
+    start: saves::Args,
+    /// Save the game as it is at the end
+    #[arg(long, value_name = "OUT.save")]
+    save: Option<PathBuf>,
+}
+
+pub(super) fn run(mut args: Args, context: &Context) -> Result<(), Diagnostic> {
+    let script =
+        Script::parse(&file::read(&args.input)?).map_err(|error| error.in_file(&args.input))?;
+    if script.seconds() * f64::from(args.fps) > MAX_FRAMES {
+        let message = format!("the replay has more frames than the limit of {MAX_FRAMES}");
+        return Err(Diagnostic::error("long-replay", message)
+            .in_file(&args.input)
+            .with_help("lower --fps"));
+    }
+    let mut game = context.load(args.level)?.new_game();
+    args.start.apply(&mut game)?;
+    let (mut table, mut story) = (String::from("t,x,y,z\n"), Vec::new());
+    script.play(&mut game, args.fps, |time, game| {
+        let Vec3 { x, y, z } = game.state.player.walker.origin + 0.0;
+        _ = writeln!(table, "{time:.6},{x},{y},{z}");
+        let told = game.events.drain(..).filter_map(|event| match event {
+            Event::Message(words) => Some(format!("message {words:?}")),
+            Event::Exit(level) => Some(format!("exit to {level:?}")),
+            Event::Sound(Sound::Death, _) => Some("death".to_owned()),
+            Event::Sound(Sound::Fall, _) => Some("kill".to_owned()),
+            _ => None,
+        });
+        story.extend(told.map(|what| format!("{time:.2} {what}")));
+    });
+    file::write(&args.trace, table.as_bytes())?;
+    if let Some(path) = &args.save {
+        file::write(path, game.save().map_err(|error| error.in_file(path))?.as_bytes())?;
+    }
+    story.iter().try_for_each(|line| print(line))
+}
