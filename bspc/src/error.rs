@@ -4,13 +4,17 @@ use std::fmt;
 
 use formats::Diagnostic;
 
-use crate::Leak;
+use crate::observer::Cancelled;
+use crate::seal::leak::Leak;
 
 /// Why a compile gave no level. It shows as the message that `bspc` would print.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum CompileError {
     /// An entity can reach the void.
     Leak(Leak),
+    /// The observer said to stop.
+    Cancelled,
     /// Anything else, such as a damaged texture or a limit that is passed.
     Other(Diagnostic),
 }
@@ -20,7 +24,7 @@ impl CompileError {
     pub fn leak(&self) -> Option<&Leak> {
         match self {
             Self::Leak(leak) => Some(leak),
-            Self::Other(_) => None,
+            Self::Cancelled | Self::Other(_) => None,
         }
     }
 }
@@ -31,10 +35,17 @@ impl From<Diagnostic> for CompileError {
     }
 }
 
+impl From<Cancelled> for CompileError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
 impl From<CompileError> for Diagnostic {
     fn from(error: CompileError) -> Self {
         match error {
             CompileError::Leak(leak) => leak.error(),
+            CompileError::Cancelled => Cancelled.into(),
             CompileError::Other(error) => error,
         }
     }
@@ -44,6 +55,7 @@ impl fmt::Display for CompileError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Leak(leak) => fmt::Display::fmt(&leak.error(), f),
+            Self::Cancelled => fmt::Display::fmt(&Diagnostic::from(Cancelled), f),
             Self::Other(error) => fmt::Display::fmt(error, f),
         }
     }

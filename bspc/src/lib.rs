@@ -1,9 +1,9 @@
 //! The map compiler: brushes in, a level with visibility and light out.
 //!
-//! There is one module for each stage, and `compile.rs` and `model.rs` call them in this order:
+//! There is one folder for each stage, and `pipeline.rs` calls them in this order:
 //!
 //! ```text
-//! source → brush → csg → flood → tree → face → portal → cluster → hull → emit → vis → light
+//! input → csg → seal → tree → faces → portals → hulls → emit → vis → light
 //! ```
 //!
 //! Start at [`compile()`], or at [`open()`] for a file of any kind. [`record`] tells an observer
@@ -55,10 +55,10 @@ mod faces;
 mod hulls;
 mod input;
 mod light;
-mod model;
 mod observer;
 mod open;
 mod options;
+mod pipeline;
 mod portals;
 pub mod record;
 mod seal;
@@ -68,14 +68,15 @@ mod vis;
 
 
 pub use check::check;
-pub use compile::{Compiled, compile};
+pub use compile::{Compiled, compile, geometry};
 pub use error::CompileError;
 pub use input::brush::brush_sides;
 pub use input::entities::game;
 pub use input::material::flags_by_name;
-pub use observer::{Observer, Stage};
+pub use observer::{Cancelled, Observer, Stage};
 pub use open::{Opened, is_bsp, open, read_level_file, to_map};
 pub use options::{LightQuality, Options, VisQuality};
+pub use pipeline::Geometry;
 pub use seal::leak::Leak;
 pub use tree::cell::Cell;
 pub use update::updated_entities;

@@ -1,5 +1,7 @@
 //! The one way in which a compile tells of its work. The compiler has no clock and no terminal.
 
+use formats::Diagnostic;
+
 use crate::record::Event;
 
 /// The steps of a compile. They run as brushes, flood, tree, faces, portals, hulls, vis, light.
@@ -16,7 +18,7 @@ pub enum Stage {
     Flood,
     /// Making the polygons that are drawn.
     Faces,
-    /// Building Quake 1's trees for collision.
+    /// Building the trees for collision.
     Hulls,
     /// Working out the potentially visible set.
     Vis,
@@ -40,6 +42,10 @@ impl Stage {
     }
 }
 
+/// An observer's answer that the compile is no longer wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
 /// Watches a compile. It is called from any thread; `()` watches nothing.
 pub trait Observer: Sync {
     /// A stage starts, which ends the one before. A stage may come more than once.
@@ -47,6 +53,11 @@ pub trait Observer: Sync {
 
     /// The current stage has done `done` of its `total` steps.
     fn progress(&self, _done: usize, _total: usize) {}
+
+    /// Whether to go on. It is asked often, and once it says no it must keep saying so.
+    fn proceed(&self) -> Result<(), Cancelled> {
+        Ok(())
+    }
 
     /// Whether it wants [`Event`]s. They take time to make, so by default there are none.
     fn records(&self) -> bool {
@@ -58,3 +69,16 @@ pub trait Observer: Sync {
 }
 
 impl Observer for () {}
+
+/// Starts `stage`, unless the compile has been cancelled.
+pub(crate) fn begin(stage: Stage, observer: &dyn Observer) -> Result<(), Cancelled> {
+    observer.proceed()?;
+    observer.stage(stage);
+    Ok(())
+}
+
+impl From<Cancelled> for Diagnostic {
+    fn from(_: Cancelled) -> Self {
+        Self::error("cancelled", "the compile was cancelled")
+    }
+}

@@ -69,10 +69,8 @@ impl Wad {
         if !self.half_life {
             return Ok((texture, self.palette.clone()));
         }
-        // After the smallest mip level comes a 16-bit count of colours.
-        let start = LE::read_u32(&lump[36..]) as usize + texture.mips[MIP_LEVELS - 1].len() + 2;
-        let colors = lump.get(start..start + palette::LMP_LEN).unwrap_or_default();
-        Ok((texture, Some(Palette { first_fullbright: 256, ..palette::read(colors)? })))
+        let palette = read_own_palette(&lump, &texture)?;
+        Ok((texture, Some(palette)))
     }
 }
 
@@ -108,6 +106,20 @@ pub fn write_miptex(texture: &Texture, out: &mut Vec<u8>) {
     texture.mips.iter().for_each(|mip| out.extend(mip));
 }
 
+/// The palette of a Half-Life `texture` that was read from `miptex`.
+pub(crate) fn read_own_palette(miptex: &[u8], texture: &Texture) -> Result<Palette, Diagnostic> {
+    // After the smallest mip level comes a 16-bit count of colours.
+    let start = LE::read_u32(&miptex[36..]) as usize + texture.mips[MIP_LEVELS - 1].len() + 2;
+    let colors = miptex.get(start..start + palette::LMP_LEN).unwrap_or_default();
+    Ok(Palette { first_fullbright: 256, ..palette::read(colors)? })
+}
+
+/// Follows [`write_miptex`], for Half-Life.
+pub(crate) fn write_own_palette(palette: &Palette, out: &mut Vec<u8>) {
+    out.extend(256u16.to_le_bytes());
+    out.extend(palette.colors.as_flattened());
+}
+
 /// What a miptex and a .wal have in common: a name, a size, and where each mip level starts.
 pub(crate) fn read_mipmapped(bytes: &[u8], name_len: usize) -> Result<Texture, Diagnostic> {
     let name = text::name(&bytes[..name_len.min(bytes.len())]);
@@ -120,9 +132,7 @@ pub(crate) fn read_mipmapped(bytes: &[u8], name_len: usize) -> Result<Texture, D
     if width.min(height) == 0 || width.max(height) > MAX_SIDE {
         return Err(damaged(&format!("is {width}x{height}, but a side must be 1 to {MAX_SIDE}")));
     }
-    let mips = Default::default();
-    let mut texture =
-        Texture { name: name.clone(), width, height, mips, placeholder: false, next_frame: None };
+    let mut texture = Texture { name: name.clone(), width, height, ..Texture::default() };
     for (level, start) in starts.into_iter().enumerate() {
         let (width, height) = texture.mip_size(level);
         let mip = bytes.get(start as usize..).and_then(|rest| rest.get(..width * height));

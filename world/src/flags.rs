@@ -67,6 +67,9 @@ impl SurfaceFlags {
     /// What is behind such a face shows through it.
     pub const SEE_THROUGH: Self = Self::TRANS33.union(Self::TRANS66).union(Self::ALPHA_TEST);
 
+    /// Such a side of a brush makes no face.
+    pub const UNSEEN: Self = Self::NO_DRAW.union(Self::HINT).union(Self::SKIP);
+
     /// The flags that a Quake 1 texture has by its name: `sky…`, `*liquid` and `{fence`.
     pub fn from_quake1_name(name: &str) -> Self {
         match name.as_bytes() {

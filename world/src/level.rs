@@ -5,17 +5,9 @@ use std::ops::Deref;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
-    Bounds, Contents, Entity, Id, InvalidLevel, Palette, Plane, Span, SurfaceFlags, Table, Texture,
+    Bounds, Contents, Entity, Game, Id, InvalidLevel, Palette, Plane, Span, SurfaceFlags, Table, Texture,
     Visibility, validate,
 };
-
-/// Whose conventions a level follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Game {
-    Quake1,
-    #[default]
-    Quake2,
-}
 
 /// A level that has been validated: every index is in range, and every tree is a tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,15 +74,9 @@ pub struct Model {
     pub root: Id<Node>,
     pub faces: Span<Face>,
     pub brushes: Span<Brush>,
-    /// In Quake 1, the roots of the trees that stop each of the [`HULL_BOXES`].
-    pub hulls: Option<[ClipChild; 2]>,
+    /// The roots of the trees that stop each of its [`Target`](crate::Target)'s boxes, or none.
+    pub hulls: Vec<ClipChild>,
 }
-
-/// The boxes of Quake 1's clip hulls, about their origin: the player's, and a large monster's.
-pub const HULL_BOXES: [Bounds; 2] = [
-    Bounds::new(Vec3::new(-16.0, -16.0, -24.0), Vec3::new(16.0, 16.0, 32.0)),
-    Bounds::new(Vec3::new(-32.0, -32.0, -24.0), Vec3::new(32.0, 32.0, 64.0)),
-];
 
 /// No tree is deeper than this, so that a walk may recurse, or keep a stack of fixed size.
 pub const MAX_TREE_DEPTH: usize = 1024;
@@ -206,6 +192,11 @@ pub struct AreaPortal {
 impl LevelData {
     pub fn world(&self) -> &Model {
         &self.models[Id::new(0)]
+    }
+
+    /// The colours that the texels of `texture` stand for.
+    pub fn palette_of<'a>(&'a self, texture: &'a Texture) -> &'a Palette {
+        texture.palette.as_deref().unwrap_or(&self.palette)
     }
 
     /// The corners of a face, clockwise from its front.

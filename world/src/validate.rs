@@ -162,7 +162,9 @@ fn check_trees(level: &LevelData) -> Result<(), InvalidLevel> {
         require(spans(&level.faces, model.faces), "names faces that are not there")?;
         require(spans(&level.brushes, model.brushes), "names brushes that are not there")?;
         height(Some(model.root.index()), 0, &branch, &mut heights)?;
-        model.hulls.iter().flatten().try_for_each(|hull| {
+        let all_or_none = [0, level.game.target().hulls.len()].contains(&model.hulls.len());
+        require(all_or_none, "has the wrong number of clip hulls")?;
+        model.hulls.iter().try_for_each(|hull| {
             require(clip_child(hull), "names a clip node that is not there")?;
             height(clip_index(*hull), 0, &clip_branch, &mut clip_heights).map(drop)
         })

@@ -143,6 +143,12 @@ impl Winding {
         self.area_vector().length()
     }
 
+    /// About the size of the largest thing that fits through it.
+    pub fn width(&self) -> f64 {
+        let perimeter: f64 = self.edges().map(|(a, b)| a.distance(b)).sum();
+        if perimeter > 0.0 { 2.0 * self.area() / perimeter } else { 0.0 }
+    }
+
     /// The mean of the points, which is inside the polygon.
     pub fn center(&self) -> DVec3 {
         self.iter().sum::<DVec3>() / self.len() as f64

@@ -10,7 +10,7 @@ mod tree;
 
 use formats::{Diagnostic, Log};
 use glam::Vec3;
-use world::{Contents, Face, Game, Id, Level, Winding};
+use world::{Contents, Face, Id, Level, Winding};
 
 /// id's compilers weld points that are half a unit apart, and cut their boxes to whole units.
 const SLACK: f32 = 1.25;
@@ -45,7 +45,7 @@ fn check_entities(level: &Level, log: &mut Log) {
             log.push(warning.in_entity(classname).near(origin));
         }
     }
-    if level.game == Game::Quake1 && level.world().hulls.is_none() {
+    if level.world().hulls.len() < level.game.target().hulls.len() {
         let message = "there are no clip hulls, so in Quake the player falls through the floor";
         log.push(Diagnostic::warning("no-hulls", message));
     }

@@ -97,6 +97,11 @@ impl<'a> Solids<'a> {
         Self { brushes, bounds, index }
     }
 
+    /// Those of `brushes` that shape the tree that is drawn.
+    pub fn of_tree(brushes: &'a [Brush]) -> Self {
+        Self::new(brushes.iter().filter(|brush| brush.is_in_hull(0)).collect())
+    }
+
     pub fn source(&self, fragment: &Fragment) -> (&'a Brush, &'a Side) {
         let brush = self.brushes[fragment.brush as usize];
         (brush, &brush.sides[fragment.side as usize])

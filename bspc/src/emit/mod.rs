@@ -5,7 +5,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{
-    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Game, Id, LevelData, NO_STYLE, Plane,
+    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Game, Id, Layout, LevelData, NO_STYLE, Plane,
     Span, Surface, Texture,
 };
 
@@ -13,12 +13,29 @@ use crate::epsilon::ON_PLANE;
 use crate::hulls::bevel;
 use crate::input::brush::Brush;
 use crate::input::material::Materials;
-use crate::model::Model;
+use crate::faces::face::Faces;
+use crate::portals::link::Links;
+use crate::portals::area::Areas;
 use crate::tree::cell::Cell;
 use crate::tree::{Child, Leaf, Tree};
 
 /// Quake 1 has one solid leaf for all its trees, and Quake 2 expects one there too.
 const SOLID_LEAF: Id<world::Leaf> = Id::new(0);
+
+/// The world, or a brush entity, as the stages before have made it.
+pub struct Model {
+    pub tree: Tree,
+    pub faces: Faces,
+    pub hulls: Vec<Tree>,
+    /// Only in the world.
+    pub links: Option<Links>,
+}
+
+impl Model {
+    fn areas(&self) -> Option<&Areas> {
+        self.links.as_ref()?.areas.as_ref()
+    }
+}
 
 /// A level without light or visibility, and where its parts came from.
 pub struct Emitter<'a> {
@@ -79,10 +96,7 @@ impl<'a> Emitter<'a> {
                 self.level.nodes.push(world::Node { plane, children, bounds, faces: Span::EMPTY })
             }
         };
-        let hulls = model
-            .hulls
-            .as_ref()
-            .map(|hulls| hulls.each_ref().map(|hull| self.hull(hull, hull.root)));
+        let hulls = model.hulls.iter().map(|hull| self.hull(hull, hull.root)).collect();
         self.level.models.push(world::Model {
             bounds: or_zero(bounds),
             root,
@@ -90,7 +104,7 @@ impl<'a> Emitter<'a> {
             brushes,
             hulls,
         });
-        for doorways in model.areas.iter().flat_map(|areas| &areas.doorways) {
+        for doorways in model.areas().into_iter().flat_map(|areas| &areas.doorways) {
             let span = self.level.area_portals.push_all(doorways.iter().cloned());
             self.level.areas.push(span);
         }
@@ -141,10 +155,10 @@ impl<'a> Emitter<'a> {
         tree: &Tree,
         lists: &mut Lists,
     ) -> Span<world::Brush> {
-        let game = self.level.game;
+        let in_leaves = self.level.game.target().layout == Layout::Quake2;
         let prepared = brushes.par_iter().with_min_len(32).map(|brush| {
             let mut leaves = Vec::new();
-            if game == Game::Quake2 {
+            if in_leaves {
                 let cell =
                     Cell::new(brush.sides.iter().map(|side| (side.plane, side.winding.clone())));
                 leaves_within(tree, tree.root, cell, &mut leaves);
@@ -156,7 +170,7 @@ impl<'a> Emitter<'a> {
             let first_side = self.level.brush_sides.len();
             for (plane, side) in planes {
                 let surface =
-                    (game == Game::Quake2).then(|| self.surface(brush.sides[side].surface));
+                    in_leaves.then(|| self.surface(brush.sides[side].surface));
                 let plane = self.plane(plane);
                 self.level.brush_sides.push(BrushSide { plane, surface });
             }
@@ -199,8 +213,8 @@ impl<'a> Emitter<'a> {
             return (world::Child::Leaf(SOLID_LEAF), Bounds::EMPTY);
         }
         let leaf = world::Leaf {
-            cluster: model.clusters.as_ref().and_then(|clusters| clusters.of_leaf[id.index()]),
-            area: model.areas.as_ref().map_or(0, |areas| areas.of_leaf[id.index()]),
+            cluster: model.links.as_ref().and_then(|links| links.clusters.of_leaf[id.index()]),
+            area: model.areas().map_or(0, |areas| areas.of_leaf[id.index()]),
             bounds: bounds.as_f32(),
             faces: self.level.leaf_faces.push_all(faces.iter().copied()),
             brushes: self.level.leaf_brushes.push_all(brushes.iter().copied()),

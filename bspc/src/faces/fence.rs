@@ -1,34 +1,10 @@
 //! Fences in Quake 1, whose files and engines know nothing that is solid and can be seen through.
 
-use formats::{Diagnostic, Log};
-use world::{Contents, Entity, Id};
+use world::{Contents, Id};
 
-use crate::faces::Faces;
-use crate::input::brush::Brush;
-use crate::input::fill::{Fill, Substance};
+use super::face::Faces;
 use crate::portals::Portals;
 use crate::tree::{Leaf, Tree};
-
-/// Other Quake 1 compilers take a world brush with a `{` texture for a wall, so a map may count on
-/// one to seal it. Makes all such brushes walls, and says whether there were any.
-pub fn wall_up(brushes: &mut [Brush], sources: &[Entity], log: &mut Log) -> bool {
-    let in_structure =
-        |brush: &Brush| !sources[brush.entity as usize].classname().starts_with("func_detail");
-    let is_fence =
-        |brush: &&mut Brush| brush.fill.substance == Substance::Fence && in_structure(brush);
-    let mut any = false;
-    for brush in brushes.iter_mut().filter(is_fence) {
-        (brush.fill, any) = (Fill::SOLID, true);
-        let message = "the level leaks through a fence, so this one is compiled as a wall";
-        let warning = Diagnostic::warning("fence-seals", message)
-            .at_line(brush.line)
-            .near(brush.bounds.center());
-        log.push(
-            warning.with_help("seal the level behind its fences, or make them func_detail_fence"),
-        );
-    }
-    any
-}
 
 /// A fence's leaves are written as solid, with no faces. So the floor beneath a fence is handed
 /// to the open leaves around it.

@@ -1,6 +1,7 @@
 //! Makes the faces that are drawn: puts each visible polygon on its node, merges what the cuts took
 //! apart, cuts what is too large for a lightmap, and mends the T-junctions.
 
+pub mod face;
 pub mod fence;
 pub mod outline;
 mod subdivide;
@@ -10,68 +11,33 @@ mod weld;
 use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{DBounds, Game, Id, Split, Surface, SurfaceFlags, Table, Winding};
+use world::{DBounds, Id, Split, Surface, SurfaceFlags, Winding};
 
 use crate::csg::box_index::BoxIndex;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
-use crate::input::fill::Substance;
+use crate::input::Input;
+use self::face::{Face, Faces, Kind};
 use crate::tree::{Child, Leaf, Node, Tree};
 
 /// In one model. The largest released maps have a fifth of this.
 const MAX_FACES: f64 = 1_000_000.0;
 
-/// The faces of one model, in the order of their nodes.
-pub struct Faces {
-    pub faces: Vec<Face>,
-    pub vertices: Vec<DVec3>,
-}
-
-#[derive(Clone)]
-pub struct Face {
-    pub kind: Kind,
-    /// Its entity in the map.
-    pub entity: u32,
-    pub line: u32,
-    /// Indices into the vertices.
-    pub corners: Vec<u32>,
-    /// The open leaves that it looks into.
-    pub leaves: Vec<Id<Leaf>>,
-}
-
-/// What polygons must have in common to be merged.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind {
-    pub node: Id<Node>,
-    /// It faces the back of the node's plane.
-    pub back: bool,
-    pub surface: Id<Surface>,
-    substance: Substance,
-    /// Equal for entities that are lit by the same keys.
-    lit_like: u32,
-}
-
-/// What the faces of a model depend on, beside its geometry.
-pub struct Context<'a> {
-    pub game: Game,
-    pub surfaces: &'a Table<Surface>,
-    /// From [`crate::input::entities::lit_alike`].
-    pub lit_alike: &'a [u32],
-}
-
-pub fn emit(
+/// The faces of the parts of `boundary` that can be seen.
+pub fn build(
     tree: &Tree,
     solids: &Solids,
-    visible: &[Fragment],
-    context: &Context,
+    boundary: &[Fragment],
+    input: &Input,
 ) -> Result<Faces, Diagnostic> {
-    refuse_too_many(solids, visible, context)?;
+    let visible = &solids.visible(boundary);
+    refuse_too_many(solids, visible, input)?;
     let mut pieces: Vec<(Kind, Fragment)> = (visible.par_iter().with_min_len(64))
-        .flat_map_iter(|fragment| on_nodes(tree, solids, fragment, context))
+        .flat_map_iter(|fragment| on_nodes(tree, solids, fragment, input))
         .collect();
     pieces.par_sort_by_key(|(kind, _)| *kind);
     let (mut faces, windings): (Vec<Face>, Vec<Winding>) = (pieces.par_chunk_by(|a, b| a.0 == b.0))
-        .flat_map_iter(|pieces| shape(tree, solids, pieces, context))
+        .flat_map_iter(|pieces| shape(tree, solids, pieces, input))
         .unzip();
 
     let mut vertices = weld::Vertices::default();
@@ -83,24 +49,21 @@ pub fn emit(
     Ok(Faces { faces: tjunction::mend(faces, &vertices), vertices })
 }
 
-impl Context<'_> {
-    fn has_lightmap(&self, surface: &Surface) -> bool {
-        // Today's Quake 1 engines light their liquids.
-        let is_unlit_liquid =
-            self.game == Game::Quake2 && surface.flags.contains(SurfaceFlags::WARP);
-        !is_unlit_liquid && !surface.flags.contains(SurfaceFlags::SKY)
-    }
+fn has_lightmap(surface: &Surface, input: &Input) -> bool {
+    let is_unlit_liquid =
+        surface.flags.contains(SurfaceFlags::WARP) && !input.game.target().lit_liquids;
+    !is_unlit_liquid && !surface.flags.contains(SurfaceFlags::SKY)
 }
 
 /// A slip in a texture's scale can ask for billions of lightmaps.
 fn refuse_too_many(
     solids: &Solids,
     visible: &[Fragment],
-    context: &Context,
+    input: &Input,
 ) -> Result<(), Diagnostic> {
     let count = |fragment: &Fragment| {
-        let surface = &context.surfaces[solids.source(fragment).1.surface];
-        if context.has_lightmap(surface) {
+        let surface = &input.materials.surfaces[solids.source(fragment).1.surface];
+        if has_lightmap(surface, input) {
             subdivide::count(&fragment.winding, surface)
         } else {
             1.0
@@ -124,7 +87,7 @@ fn on_nodes(
     tree: &Tree,
     solids: &Solids,
     fragment: &Fragment,
-    context: &Context,
+    input: &Input,
 ) -> Vec<(Kind, Fragment)> {
     let (brush, side) = solids.source(fragment);
     let mut pieces = Vec::new();
@@ -134,7 +97,7 @@ fn on_nodes(
             back: tree.nodes[node].plane.normal.dot(side.plane.normal) < 0.0,
             surface: side.surface,
             substance: brush.fill.substance,
-            lit_like: context.lit_alike[brush.entity as usize],
+            lit_like: input.lit_alike[brush.entity as usize],
         };
         pieces.push((kind, Fragment { winding: winding.clone(), ..*fragment }));
         if brush.fill.two_sided {
@@ -183,15 +146,15 @@ fn shape(
     tree: &Tree,
     solids: &Solids,
     pieces: &[(Kind, Fragment)],
-    context: &Context,
+    input: &Input,
 ) -> Vec<(Face, Winding)> {
     let kind = pieces[0].0;
     let node = &tree.nodes[kind.node];
     let normal = if kind.back { -node.plane.normal } else { node.plane.normal };
-    let surface = &context.surfaces[kind.surface];
+    let surface = &input.materials.surfaces[kind.surface];
     let mut windings =
         outline::merge(pieces.iter().map(|(_, piece)| piece.winding.clone()).collect(), normal);
-    if context.has_lightmap(surface) {
+    if has_lightmap(surface, input) {
         windings = subdivide::to_fit_lightmaps(windings, surface, normal);
     }
 

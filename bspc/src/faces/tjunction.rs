@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 use world::DBounds;
 
-use super::Face;
+use super::face::Face;
 use crate::csg::box_index::BoxIndex;
 use crate::epsilon::WELD;
 

@@ -1,42 +1,56 @@
-//! Quake 1's clip hulls: trees of the brushes grown by a box, in which that box moves as a point.
+//! Clip hulls: trees of the brushes grown by a box, in which that box moves as a point.
 
 pub mod bevel;
 
-use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Bounds, Contents, DBounds, DPlane};
+use world::{Bounds, DBounds, DPlane, Target};
 
 use crate::csg::Solids;
 use crate::input::brush::{self, Brush, Side};
 use crate::input::fill::{Fill, Filling};
-use crate::seal::Inside;
+use crate::error::CompileError;
+use crate::observer::Observer;
+use crate::seal::{self, Inside};
 use crate::tree::splitter::{Effort, Polygon, Role};
-use crate::tree::{self, Method, Tree};
+use crate::tree::Tree;
+use crate::tree::partition::{self, Method};
 
-pub fn blocks(brush: &Brush) -> bool {
-    brush.fill.contents.intersects(Contents::BLOCKS_PLAYER)
+/// Each of the clip hulls that `target` has.
+pub fn build(
+    brushes: &[Brush],
+    target: &Target,
+    inside: Option<&Inside>,
+    observer: &dyn Observer,
+) -> Result<Vec<Tree>, CompileError> {
+    let hulls = target.hulls.par_iter().enumerate().map(|(index, &size)| {
+        let brushes = brushes.iter().filter(|brush| brush.is_in_hull(index + 1));
+        hull(brushes.collect(), size, inside, observer)
+    });
+    // Gathered first, so that of two faults the same one is always reported.
+    hulls.collect::<Vec<_>>().into_iter().collect()
 }
 
-/// The hull needs no flood of its own. Wherever the box fits, its origin is well clear of the
+/// A hull needs no flood of its own. Wherever the box fits, its origin is well clear of the
 /// brushes, and `inside` knows whether that place is part of the level.
-pub fn build(
+fn hull(
     brushes: Vec<&Brush>,
     size: Bounds,
     inside: Option<&Inside>,
-) -> Result<Tree, Diagnostic> {
+    observer: &dyn Observer,
+) -> Result<Tree, CompileError> {
     let reach = DBounds::new(-size.max.as_dvec3(), -size.min.as_dvec3());
     let grown: Vec<_> =
         brushes.par_iter().with_min_len(32).map(|brush| grow(brush, reach)).collect();
     let solids = Solids::new(grown.iter().collect());
-    let fill = |point, filling| inside.map_or(filling, |inside| inside.fill(point, filling));
+    let fill = |point, filling| seal::fill(inside, point, filling);
     let polygons = solids.boundary().into_par_iter().with_min_len(256).filter_map(|fragment| {
         let is_inside = !fill(fragment.winding.center(), Filling::default()).is_opaque();
         let plane = solids.source(&fragment).1.plane;
         is_inside.then_some(Polygon { plane, winding: fragment.winding, role: Role::Structure })
     });
 
-    tree::partition(polygons.collect(), &solids, Method::plain(Effort::Fair), fill)
+    partition::by_polygons(polygons.collect(), &solids, Method::plain(Effort::Fair, observer), fill)
 }
 
 /// All the points that are within `reach` of `brush`.
@@ -56,7 +70,6 @@ fn grow(brush: &Brush, reach: DBounds) -> Brush {
         sides: sides.collect(),
         bounds,
         fill: Fill::SOLID,
-        entity: brush.entity,
-        line: brush.line,
+        ..*brush
     }
 }

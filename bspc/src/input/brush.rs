@@ -4,11 +4,11 @@ use formats::map::{Map, MapBrush, MapFace};
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Contents, DBounds, DPlane, Entity, Game, Id, Surface, SurfaceFlags, Winding};
+use world::{Contents, DBounds, DPlane, Entity, Game, Id, Surface, SurfaceFlags, Target, Winding};
 
 use crate::epsilon::{AXIAL, CELL, ON_PLANE, WORLD_LIMIT};
 use crate::input::entities::{self, Part};
-use crate::input::fill::{Fill, Setting};
+use crate::input::fill::{Fill, Setting, Substance};
 use crate::input::material::Materials;
 
 /// Making a brush's polygons takes time in the square of their number.
@@ -20,6 +20,8 @@ pub struct Brush {
     pub sides: Vec<Side>,
     pub bounds: DBounds,
     pub fill: Fill,
+    /// A bit for each hull that it is part of, where hull 0 is the tree that is drawn.
+    pub hulls: u8,
     /// Its entity in the map.
     pub entity: u32,
     pub line: u32,
@@ -37,11 +39,15 @@ pub struct Side {
 
 impl Side {
     pub fn is_drawn(&self) -> bool {
-        !self.flags.intersects(SurfaceFlags::NO_DRAW | SurfaceFlags::HINT | SurfaceFlags::SKIP)
+        !self.flags.intersects(SurfaceFlags::UNSEEN)
     }
 }
 
 impl Brush {
+    pub fn is_in_hull(&self, hull: usize) -> bool {
+        self.hulls >> hull & 1 != 0
+    }
+
     /// How far `point` is in front of the side that it is most in front of; negative inside.
     pub fn distance(&self, point: DVec3) -> f64 {
         self.sides.iter().map(|side| side.plane.distance(point)).fold(f64::NEG_INFINITY, f64::max)
@@ -101,7 +107,7 @@ fn build(
         };
         let flags = faces.iter().map(|(face, ..)| materials.flags(face, entity));
         let flags: Vec<_> = flags.collect();
-        let (fill, mixed) = Fill::of(&flags, Setting { game, entity, in_world });
+        let (fill, mixed) = Fill::of(&flags, Setting { target: game.target(), entity, in_world });
         if mixed {
             warn("mixed-contents", "a brush has mixed contents; its first side decides");
         }
@@ -128,11 +134,26 @@ fn build(
             sides: sides.collect(),
             bounds: bounds.moved(-origin),
             fill,
+            hulls: hulls(&fill, &map.entities[owner].keys, game.target()),
             entity: owner as u32,
             line,
         }
     });
     Ok(brushes.collect())
+}
+
+fn hulls(fill: &Fill, entity: &Entity, target: &Target) -> u8 {
+    // Where boxes collide with brushes, even clip must be in the one tree.
+    if target.hulls.is_empty() {
+        return 1;
+    }
+    let is_clip = fill.substance == Substance::Nothing && !fill.contents.is_empty();
+    let clip_hulls = if fill.contents.intersects(Contents::BLOCKS_PLAYER) { !1 } else { 0 };
+    let chosen = match entity.number("_hulls").map_or(0, |bits| bits as u32) {
+        0 => u8::MAX,
+        bits => bits as u8,
+    };
+    chosen & (u8::from(!is_clip) | clip_hulls)
 }
 
 fn chop_order(entity: &Entity) -> i64 {

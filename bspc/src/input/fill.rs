@@ -2,7 +2,7 @@
 //! makes of a leaf.
 
 use formats::map::FaceFlags;
-use world::{Contents, Entity, Game, SurfaceFlags};
+use world::{Contents, Entity, SurfaceFlags, Target};
 
 use crate::input::entities::{is_class, is_set};
 
@@ -53,7 +53,7 @@ pub struct Fill {
 /// Where a brush is, as far as that bears on its fill.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub game: Game,
+    pub target: &'static Target,
     pub entity: &'a Entity,
     pub in_world: bool,
 }
@@ -85,8 +85,8 @@ impl Fill {
 
     /// The fill of a brush with these sides, and whether they contradict each other.
     pub fn of(sides: &[FaceFlags], setting: Setting) -> (Self, bool) {
-        let Setting { game, entity, in_world } = setting;
-        let (contents, mixed) = brush_contents(sides, game);
+        let Setting { target, entity, in_world } = setting;
+        let (contents, mixed) = brush_contents(sides, target);
         let any = |flags| sides.iter().any(|side| side.surface.intersects(flags));
         let unseen = sides.iter().all(|side| side.surface.contains(SurfaceFlags::NO_DRAW));
         let class = |name| is_class(entity, name);
@@ -103,7 +103,7 @@ impl Fill {
             // A clip brush is the same in any entity.
         } else if class("func_illusionary_visblocker") {
             (substance, two_sided) = (Substance::VisBlocker, true);
-        } else if game == Game::Quake1 && !in_world {
+        } else if !target.model_contents && !in_world {
             // Quake 1 has no use for a brush model's contents: any but solid would not collide.
             let clear = !substance.is_opaque() || any(SurfaceFlags::SEE_THROUGH);
             substance =
@@ -131,7 +131,7 @@ impl Fill {
             _ => true,
         };
         contents.set(Contents::DETAIL, detail && !substance.is_liquid() && !contents.is_empty());
-        contents.set(Contents::TRANSLUCENT, game == Game::Quake2 && any(SurfaceFlags::SEE_THROUGH));
+        contents.set(Contents::TRANSLUCENT, target.face_flags && any(SurfaceFlags::SEE_THROUGH));
         let two_sided = mirrors.unwrap_or(two_sided) && !substance.is_opaque();
         let keeps_touching = is_set(entity, "_noclipfaces") && !substance.is_opaque();
         // Crossed sheets of foliage are meant to show through each other.
@@ -177,14 +177,14 @@ impl Filling {
 }
 
 /// The first side that says what the brush is decides, as in other compilers.
-fn brush_contents(sides: &[FaceFlags], game: Game) -> (Contents, bool) {
+fn brush_contents(sides: &[FaceFlags], target: &Target) -> (Contents, bool) {
     let has = |side: &FaceFlags, flags| side.surface.intersects(flags);
     let is_hint = sides.iter().any(|side| has(side, SurfaceFlags::HINT));
     if is_hint || sides.iter().all(|side| has(side, SurfaceFlags::SKIP)) {
         return (Contents::empty(), false);
     }
     let contents = |side: &FaceFlags| match side.contents.intersects(TELLING) {
-        _ if game == Game::Quake1 && has(side, SurfaceFlags::SKY) => Contents::SKY,
+        _ if target.sky_contents && has(side, SurfaceFlags::SKY) => Contents::SKY,
         true => side.contents,
         false => side.contents | Contents::SOLID,
     };

@@ -5,7 +5,7 @@ use formats::search::{self, TextureSearch};
 use formats::{Diagnostic, Log};
 use glam::{DVec3, UVec2};
 use rustc_hash::FxHashMap;
-use world::{Contents, Entity, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
+use world::{Contents, Entity, Game, Id, Meaning, Palette, Surface, SurfaceFlags, Table, Texture};
 
 use crate::input::entities::Part;
 
@@ -79,9 +79,9 @@ impl Materials {
             frames.push(frame);
             (last, next) = (frame, after);
         }
-        if let Some(stem) = name.strip_prefix('+').and_then(|rest| rest.get(1..)) {
+        if let Some(stem) = name.strip_prefix(self.game.target().frame_marks).and_then(|rest| rest.get(1..)) {
             for frame in "0123456789abcdefghij".chars() {
-                let found = self.find_frame(&format!("+{frame}{stem}"), search, log);
+                let found = self.find_frame(&format!("{}{frame}{stem}", &name[..1]), search, log);
                 frames.extend(found.map(|(frame, _)| frame));
             }
         }
@@ -103,7 +103,7 @@ impl Materials {
         let found = search.find(&name, self.game, log)?;
         // A .wal has flags of its own, and a Quake 2 wall may well be called `skylight`.
         let has_wal = name.contains('/') && !found.texture.placeholder;
-        let mut implied = flags_by_name(&name);
+        let mut implied = flags_by_name(&name, self.game);
         if has_wal && !found.flags.surface.contains(SurfaceFlags::SKY) {
             implied.surface.remove(SurfaceFlags::SKY);
         }
@@ -118,7 +118,7 @@ impl Materials {
         let name = name.to_ascii_lowercase();
         self.notes.push(Notes {
             defaults: FaceFlags::default(),
-            implied: flags_by_name(&name),
+            implied: flags_by_name(&name, self.game),
             color: None,
             frames: Vec::new(),
             missing: (!is_trigger(&name)).then_some(warning),
@@ -132,7 +132,7 @@ impl Materials {
     pub fn flags(&self, face: &MapFace, entity: &Entity) -> FaceFlags {
         let notes = &self.notes[self.by_name[&face.texture].index()];
         // Editors leave stray numbers on the faces of Quake 1 maps.
-        let has_flags = self.game == Game::Quake2 || face.texture.contains('/');
+        let has_flags = self.game.target().face_flags || face.texture.contains('/');
         let mut flags = face.flags.filter(|_| has_flags).unwrap_or(notes.defaults);
         // A skip texture with flags of its own is there to be a wall that is not drawn.
         let overruled =
@@ -146,7 +146,7 @@ impl Materials {
             flags.surface.remove(SurfaceFlags::NO_DRAW);
         }
         // The game hides a trigger's model, and some Quake 1 engines complain if it has no faces.
-        if self.game == Game::Quake1
+        if !self.game.target().face_flags
             && is_trigger(&face.texture)
             && entity.classname().starts_with("trigger_")
         {
@@ -176,29 +176,11 @@ pub fn is_trigger(texture: &str) -> bool {
 }
 
 /// What the compiler takes a texture to mean by its lower-case name, such as `clip` or `*water`.
-pub fn flags_by_name(name: &str) -> FaceFlags {
-    let (in_folder, leaf) = name.rsplit_once('/').map_or((false, name), |(_, leaf)| (true, leaf));
-    let (none, hidden) = (Contents::empty(), SurfaceFlags::NO_DRAW);
-    let (contents, surface) = match leaf {
-        "clip" => (Contents::PLAYER_CLIP | Contents::MONSTER_CLIP, hidden),
-        "clip_mon" => (Contents::MONSTER_CLIP, hidden),
-        "origin" => (Contents::ORIGIN, hidden),
-        "hint" => (none, hidden | SurfaceFlags::HINT),
-        "hintskip" => (none, hidden | SurfaceFlags::SKIP),
-        // Quake 2's skip is nothing at all, while Quake 1's is an unseen wall.
-        "skip" if in_folder => (none, hidden | SurfaceFlags::SKIP),
-        "skip" | "trigger" => (none, hidden),
-        "*waterskip" | "*slimeskip" | "*lavaskip" => (liquid(leaf), hidden),
-        _ => (liquid(leaf), SurfaceFlags::from_quake1_name(leaf)),
-    };
-    FaceFlags { contents, surface, value: 0 }
-}
-
-fn liquid(name: &str) -> Contents {
-    match name.strip_prefix('*') {
-        Some(name) if name.starts_with("lava") => Contents::LAVA,
-        Some(name) if name.starts_with("slime") => Contents::SLIME,
-        Some(_) => Contents::WATER,
-        None => Contents::empty(),
+pub fn flags_by_name(name: &str, game: Game) -> FaceFlags {
+    let Meaning { mut contents, mut surface, .. } = game.target().meaning(name);
+    // Quake 2's skip, which lies in a folder, is nothing at all, while Quake 1's is an unseen wall.
+    if name.ends_with("/skip") {
+        (contents, surface) = (Contents::empty(), surface | SurfaceFlags::SKIP);
     }
+    FaceFlags { contents, surface, value: 0 }
 }

@@ -83,8 +83,8 @@ impl<'a> Look<'a> {
         });
         Self {
             minlight: match settings.conventions {
-                Game::Quake1 => minlight.unwrap_or(0.0).max(least),
                 Game::Quake2 => minlight.unwrap_or(least),
+                _ => minlight.unwrap_or(0.0).max(least),
             },
             minlight_color: minlight_color.unwrap_or(least_color),
             minlight_exclusions: ["minlight_exclude", "minlight_exclude2", "minlight_exclude3"]

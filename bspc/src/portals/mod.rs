@@ -2,6 +2,7 @@
 
 pub mod area;
 pub mod cluster;
+pub mod link;
 
 use std::collections::VecDeque;
 
@@ -18,12 +19,6 @@ pub struct Portal {
     /// In front of the node's plane, and behind it.
     pub leaves: [Id<Leaf>; 2],
     pub winding: Winding,
-}
-
-/// About the size of the largest thing that fits through `opening`.
-pub fn width(opening: &Winding) -> f64 {
-    let perimeter: f64 = opening.edges().map(|(a, b)| a.distance(b)).sum();
-    if perimeter > 0.0 { 2.0 * opening.area() / perimeter } else { 0.0 }
 }
 
 pub struct Portals {

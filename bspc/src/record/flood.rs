@@ -7,7 +7,7 @@ use world::{DPlane, Winding};
 
 use crate::Leak;
 use crate::epsilon::CELL;
-use crate::seal::flood_graph::{Basin, Dam, Occupant};
+use crate::seal::flood_graph::{FloodGraph, Barrier, Occupant};
 use crate::tree::Tree;
 use crate::tree::cell::Cell;
 
@@ -40,20 +40,20 @@ pub struct Flood {
 impl Flood {
     /// `inside` says which leaves are, and is empty if that is not known.
     pub(crate) fn new(
-        basin: &Basin,
-        dam: Dam,
+        graph: &FloodGraph,
+        barrier: Barrier,
         inside: &[bool],
         occupants: &[Occupant],
         leak: Option<&Leak>,
     ) -> Self {
-        let (mut wave, mut gates) = (vec![0; basin.tree.leaves.len()], Vec::new());
-        let void = basin.void(dam, |portal, leaf| {
-            let portal = &basin.portals.all[portal];
+        let (mut wave, mut gates) = (vec![0; graph.tree.leaves.len()], Vec::new());
+        let void = graph.void(barrier, |portal, leaf| {
+            let portal = &graph.portals.all[portal];
             let from = portal.leaves[usize::from(portal.leaves[0] == leaf)];
             wave[leaf.index()] = wave[from.index()] + 1;
             gates.push((wave[leaf.index()], portal.winding.clone()));
         });
-        let fates = basin.tree.leaves.iter().enumerate().map(|(index, leaf)| match void[index] {
+        let fates = graph.tree.leaves.iter().enumerate().map(|(index, leaf)| match void[index] {
             true => Fate::Outside(wave[index]),
             false if inside.get(index) == Some(&true) => Fate::Inside,
             false if leaf.filling.is_opaque() => Fate::Solid,
@@ -68,7 +68,7 @@ impl Flood {
             gates,
             entities: entities.collect(),
             leak: leak.cloned(),
-            tree: basin.tree.clone(),
+            tree: graph.tree.clone(),
         }
     }
 

@@ -19,7 +19,8 @@ use crate::tree::cell::Cell;
 use crate::tree::splitter::{
     Choice, Effort, Heuristic, Notes, Pick, Planes, Polygon, Role, Rule, Splitters,
 };
-use crate::tree::{self, Child, Leaf, Method, Node, Tree};
+use crate::tree::partition::{self, Method};
+use crate::tree::{Child, Leaf, Node, Tree};
 use crate::{Observer, Options, Stage, VisQuality, portals, vis};
 
 /// A polygon with less area is a bevel's, or the noise of a file's `f32`.
@@ -29,7 +30,7 @@ const SPECK: f64 = 0.1;
 pub(super) fn follow(level: &Level, observer: &dyn Observer) -> Option<Visibility> {
     observer.stage(Stage::Tree);
     let (polygons, bounds) = polygons(level);
-    let (bounds, teller) = (tree::space_around(bounds), Teller::new(observer));
+    let (bounds, teller) = (partition::space_around(bounds), Teller::new(observer));
     let (planes, splitters) = Splitters::new(polygons);
     teller.walls(bounds, splitters.walls(&planes));
     let (nodes, leaves) = (Table::default(), Table::default());
@@ -56,7 +57,7 @@ pub(super) fn rebuild(
     no_brushes.bounds = bounds;
     let fill = |point: DVec3, _| filling(level.leaves[level.leaf_at(point.as_vec3())].contents);
     let method = Method::drawn(&options.recipe, observer);
-    let tree = tree::partition(polygons, &no_brushes, method, fill)?;
+    let tree = partition::by_polygons(polygons, &no_brushes, method, fill)?;
 
     observer.stage(Stage::Portals);
     let portals = portals::cut(&tree, |filling| !filling.is_opaque());
@@ -70,7 +71,7 @@ pub(super) fn rebuild(
 }
 
 pub(super) fn brushes(level: &Level) -> Vec<Brush> {
-    let space = tree::space_around(world_bounds(level));
+    let space = partition::space_around(world_bounds(level));
     let brush = |brush: &world::Brush| {
         let sides = level.brush_sides[brush.sides].iter();
         let planes: Vec<_> = sides.map(|side| level.planes[side.plane].as_f64()).collect();

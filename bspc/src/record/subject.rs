@@ -9,7 +9,8 @@ use formats::{Diagnostic, Log};
 use world::{Level, Visibility};
 
 use super::{Brush, Origin, stored};
-use crate::compile::{self, Draft};
+use crate::input::{self, Input};
+use crate::pipeline;
 use crate::{Observer, Options};
 
 /// A level whose tree can be built again and again, with no file to read. It is cheap to clone.
@@ -18,7 +19,7 @@ pub struct Subject(Source);
 
 #[derive(Clone)]
 enum Source {
-    Brushes(Arc<Draft>),
+    Brushes(Arc<Input>),
     Level(Arc<Level>),
 }
 
@@ -39,7 +40,7 @@ impl Subject {
         search: &mut TextureSearch,
         log: &mut Log,
     ) -> Result<Self, Diagnostic> {
-        compile::draft(map, search, None, log).map(Self::of_draft)
+        input::read(map, search, &Options::default(), log).map(Self::of_input)
     }
 
     /// For a level whose map is not at hand.
@@ -47,8 +48,8 @@ impl Subject {
         Self(Source::Level(level))
     }
 
-    pub(crate) fn of_draft(draft: Draft) -> Self {
-        Self(Source::Brushes(Arc::new(draft)))
+    pub(crate) fn of_input(input: Input) -> Self {
+        Self(Source::Brushes(Arc::new(input)))
     }
 
     /// Builds the tree by the recipe in `options`, and tells `observer` of it. A leak is no error.
@@ -59,15 +60,16 @@ impl Subject {
         log: &mut Log,
     ) -> Result<Rerun, Diagnostic> {
         match &self.0 {
-            Source::Brushes(draft) => {
+            Source::Brushes(input) => {
                 let options = Options { allow_leak: true, ..options.clone() };
-                let compiled = compile::build(Draft::clone(draft), &options, observer, log)?;
-                let brushes = draft.brushes[0].iter().map(|brush| Brush {
+                let geometry = pipeline::build(Input::clone(input), &options, observer, log)?;
+ let level = geometry.finish(&options, observer, log)?;
+                let brushes = input.world().iter().map(|brush| Brush {
                     sides: brush.sides.iter().map(|side| side.winding.clone()).collect(),
                     contents: brush.fill.contents,
                     line: brush.line,
                 });
-                let (level, brushes) = (Arc::new(compiled.level), brushes.collect());
+                let (level, brushes) = (Arc::new(level), brushes.collect());
                 let (origin, visibility) = (Origin::Compiled, level.visibility.clone());
                 Ok(Rerun { origin, brushes, visibility, level })
             }

@@ -1,4 +1,4 @@
-//! A rough tree and its portals, as a flood meets them. `flood` and `leak` both work in it.
+//! A rough tree and its portals, as a flood or the search for a leak meets them.
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use crate::portals::{self, Portals};
 use crate::tree::{Leaf, Tree};
 
 /// A rough tree, made ready for flooding.
-pub struct Basin<'a> {
+pub struct FloodGraph<'a> {
     pub tree: &'a Tree,
     pub portals: Portals,
     /// Of each portal.
@@ -21,7 +21,7 @@ pub struct Basin<'a> {
 
 /// What stops a flood.
 #[derive(Clone, Copy)]
-pub struct Dam {
+pub struct Barrier {
     /// Portals narrower than this.
     pub gap: f64,
     /// Solid detail.
@@ -35,28 +35,28 @@ pub struct Occupant<'a> {
     pub leaf: Id<Leaf>,
 }
 
-impl<'a> Basin<'a> {
+impl<'a> FloodGraph<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         let portals = portals::cut(tree, |filling| !filling.seals());
-        let widths = portals.all.par_iter().map(|portal| portals::width(&portal.winding)).collect();
+        let widths = portals.all.par_iter().map(|portal| portal.winding.width()).collect();
         Self { tree, portals, widths, outermost: portals::outermost(tree) }
     }
 
-    pub fn stops(&self, leaf: Id<Leaf>, dam: Dam) -> bool {
+    pub fn stops(&self, leaf: Id<Leaf>, barrier: Barrier) -> bool {
         let filling = self.tree.leaves[leaf].filling;
-        filling.seals() || dam.detail && filling.is_opaque()
+        filling.seals() || barrier.detail && filling.is_opaque()
     }
 
     /// `enter` hears of each portal by which the flood first comes to a leaf.
     pub fn flood(
         &self,
         seeds: impl IntoIterator<Item = Id<Leaf>>,
-        dam: Dam,
+        barrier: Barrier,
         mut enter: impl FnMut(usize, Id<Leaf>),
     ) -> Vec<bool> {
-        let seeds = seeds.into_iter().filter(|&leaf| !self.stops(leaf, dam));
+        let seeds = seeds.into_iter().filter(|&leaf| !self.stops(leaf, barrier));
         self.portals.flood(seeds, |portal, leaf| {
-            let passes = self.widths[portal] >= dam.gap && !self.stops(leaf, dam);
+            let passes = self.widths[portal] >= barrier.gap && !self.stops(leaf, barrier);
             if passes {
                 enter(portal, leaf);
             }
@@ -65,8 +65,8 @@ impl<'a> Basin<'a> {
     }
 
     /// The leaves that the flood from outside reaches.
-    pub fn void(&self, dam: Dam, enter: impl FnMut(usize, Id<Leaf>)) -> Vec<bool> {
-        self.flood(self.outermost.iter().copied(), dam, enter)
+    pub fn void(&self, barrier: Barrier, enter: impl FnMut(usize, Id<Leaf>)) -> Vec<bool> {
+        self.flood(self.outermost.iter().copied(), barrier, enter)
     }
 
     /// Adds to `reached` the leaves that are too slender to have a wide portal, but stand in the

@@ -8,7 +8,7 @@ use world::Id;
 
 use crate::csg::Solids;
 use crate::input::brush::Brush;
-use crate::seal::flood_graph::{Basin, Dam, Occupant};
+use crate::seal::flood_graph::{FloodGraph, Barrier, Occupant};
 use crate::tree::Leaf;
 
 /// A way from an entity to the void.
@@ -29,20 +29,20 @@ pub struct Leak {
     pub through_detail: bool,
 }
 
-/// The shortest of the widest ways out. `dam` must not hold all of `occupants` in.
-pub(crate) fn follow(basin: &Basin, occupants: &[Occupant], dam: Dam, solids: &Solids) -> Leak {
-    let mut occupied = vec![None; basin.tree.leaves.len()];
+/// The shortest of the widest ways out. `barrier` must not hold all of `occupants` in.
+pub(crate) fn follow(graph: &FloodGraph, occupants: &[Occupant], barrier: Barrier, solids: &Solids) -> Leak {
+    let mut occupied = vec![None; graph.tree.leaves.len()];
     occupants.iter().rev().for_each(|occupant| occupied[occupant.leaf.index()] = Some(occupant));
     let is_occupied = |leaf: Id<Leaf>| occupied[leaf.index()].is_some();
-    let dam = Dam { gap: widest_way(basin, dam, is_occupied), ..dam };
-    let (leaf, way, last) = shortest_way(basin, dam, is_occupied);
+    let barrier = Barrier { gap: widest_way(graph, barrier, is_occupied), ..barrier };
+    let (leaf, way, last) = shortest_way(graph, barrier, is_occupied);
     let occupant = occupied[leaf.index()].unwrap_or(&occupants[0]);
 
-    let center = |portal: &usize| basin.portals.all[*portal].winding.center();
+    let center = |portal: &usize| graph.portals.all[*portal].winding.center();
     let mut trail = vec![occupant.origin];
     trail.extend(way.iter().map(center));
-    trail.push(basin.tree.leaves[last].center);
-    let narrowest = way.iter().min_by(|a, b| basin.widths[**a].total_cmp(&basin.widths[**b]));
+    trail.push(graph.tree.leaves[last].center);
+    let narrowest = way.iter().min_by(|a, b| graph.widths[**a].total_cmp(&graph.widths[**b]));
     let gap = narrowest.map_or(occupant.origin, center);
     let gap_lines = if way.is_empty() { Vec::new() } else { nearest_walls(solids, gap) };
     let (entity, line) = (occupant.entity.classname().to_owned(), occupant.entity.line);
@@ -50,43 +50,43 @@ pub(crate) fn follow(basin: &Basin, occupants: &[Occupant], dam: Dam, solids: &S
 }
 
 /// The width of the widest thing that can get from the void to a goal.
-fn widest_way(basin: &Basin, dam: Dam, is_goal: impl Fn(Id<Leaf>) -> bool) -> f64 {
-    let mut seen = vec![false; basin.tree.leaves.len()];
+fn widest_way(graph: &FloodGraph, barrier: Barrier, is_goal: impl Fn(Id<Leaf>) -> bool) -> f64 {
+    let mut seen = vec![false; graph.tree.leaves.len()];
     // The bits of a positive number sort as the number does.
-    let start = basin.outermost.iter().map(|&leaf| (f64::MAX.to_bits(), leaf));
+    let start = graph.outermost.iter().map(|&leaf| (f64::MAX.to_bits(), leaf));
     let mut open: BinaryHeap<_> = start.collect();
     while let Some((width, leaf)) = open.pop() {
-        if basin.stops(leaf, dam) || std::mem::replace(&mut seen[leaf.index()], true) {
+        if graph.stops(leaf, barrier) || std::mem::replace(&mut seen[leaf.index()], true) {
             continue;
         }
         if is_goal(leaf) {
             return f64::from_bits(width);
         }
-        let steps = basin.portals.around(leaf);
-        open.extend(steps.map(|(portal, next)| (width.min(basin.widths[portal].to_bits()), next)));
+        let steps = graph.portals.around(leaf);
+        open.extend(steps.map(|(portal, next)| (width.min(graph.widths[portal].to_bits()), next)));
     }
-    dam.gap
+    barrier.gap
 }
 
 /// The goal nearest to the void, the portals from there outwards, and the leaf where they end.
 fn shortest_way(
-    basin: &Basin,
-    dam: Dam,
+    graph: &FloodGraph,
+    barrier: Barrier,
     is_goal: impl Fn(Id<Leaf>) -> bool,
 ) -> (Id<Leaf>, Vec<usize>, Id<Leaf>) {
-    let mut seen = vec![false; basin.tree.leaves.len()];
-    let mut came_by = vec![None; basin.tree.leaves.len()];
+    let mut seen = vec![false; graph.tree.leaves.len()];
+    let mut came_by = vec![None; graph.tree.leaves.len()];
     let mut open: VecDeque<_> =
-        basin.outermost.iter().copied().filter(|&leaf| !basin.stops(leaf, dam)).collect();
+        graph.outermost.iter().copied().filter(|&leaf| !graph.stops(leaf, barrier)).collect();
     open.iter().for_each(|leaf| seen[leaf.index()] = true);
-    let mut goal = basin.outermost[0];
+    let mut goal = graph.outermost[0];
     while let Some(leaf) = open.pop_front() {
         goal = leaf;
         if is_goal(leaf) {
             break;
         }
-        for (portal, next) in basin.portals.around(leaf) {
-            let passes = basin.widths[portal] >= dam.gap && !basin.stops(next, dam);
+        for (portal, next) in graph.portals.around(leaf) {
+            let passes = graph.widths[portal] >= barrier.gap && !graph.stops(next, barrier);
             if passes && !std::mem::replace(&mut seen[next.index()], true) {
                 came_by[next.index()] = Some((portal, leaf));
                 open.push_back(next);

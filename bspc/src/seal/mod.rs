@@ -9,20 +9,24 @@ pub mod leak;
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Entity, Game, Id};
+use world::{Entity, Id, Layout};
 
-use self::flood_graph::{Basin, Dam, Occupant};
+use self::flood_graph::{FloodGraph, Barrier, Occupant};
 use self::leak::Leak;
-use crate::Observer;
+use crate::error::CompileError;
+use crate::input::Input;
+use crate::input::brush::Brush;
+use crate::observer::Observer;
+use crate::options::Options;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
 use crate::input::entities::is_set;
-use crate::input::fill::Filling;
+use crate::input::fill::{Fill, Filling, Substance};
 use crate::record::{Flood, Teller};
-use crate::tree::{Leaf, Tree};
+use crate::tree::{Leaf, Tree, partition};
 
 /// What the flood found.
-pub enum Verdict {
+enum Verdict {
     Sealed(Inside),
     Leaks(Leak),
     /// No entity stands in open space, so there is no telling which side is the inside.
@@ -38,59 +42,114 @@ pub struct Inside {
     shell: Vec<bool>,
 }
 
-/// Floods `tree` from outside, and then from the entities that stayed dry.
-pub fn find_inside(
-    tree: Tree,
-    solids: &Solids,
-    entities: &[&Entity],
-    game: Game,
+/// The inside of the world if it is sealed, and its leak if it may have one. Where it takes more
+/// walls to seal it, the world's brushes and their `boundary` are changed.
+pub fn enclose(
+    input: &mut Input,
+    boundary: &mut Vec<Fragment>,
+    options: &Options,
     observer: &dyn Observer,
     log: &mut Log,
-) -> Verdict {
-    let basin = Basin::new(&tree);
-    let (occupants, bystanders) = occupants(&tree, solids, entities);
-    let tell = |dam: Dam, inside: &[bool], leak: Option<&Leak>| {
+) -> Result<(Option<Inside>, Option<Leak>), CompileError> {
+    let leak = match flood(&Solids::of_tree(input.world()), boundary, input, observer, log)? {
+        Verdict::Sealed(inside) => return Ok((Some(inside), None)),
+        Verdict::Unoccupied => return Ok((None, None)),
+        Verdict::Leaks(leak) => leak,
+    };
+    let (mut walled, mut retry_log) = (input.world().to_vec(), Log::default());
+    if input.game.target().layout == Layout::Quake1
+        && wall_up(&mut walled, &input.entities, &mut retry_log)
+    {
+        let solids = Solids::of_tree(&walled);
+        let walls = solids.boundary();
+        if let Verdict::Sealed(inside) = flood(&solids, &walls, input, observer, &mut retry_log)? {
+            (input.models[0], *boundary) = (walled, walls);
+            log.append(retry_log);
+            return Ok((Some(inside), None));
+        }
+    }
+    if !options.allow_leak {
+        return Err(CompileError::Leak(leak));
+    }
+    log.push(leak.warning());
+    Ok((None, Some(leak)))
+}
+
+/// Other Quake 1 compilers take a world brush with a `{` texture for a wall, so a map may count on
+/// one to seal it. Makes all such brushes walls, and says whether there were any.
+fn wall_up(brushes: &mut [Brush], sources: &[Entity], log: &mut Log) -> bool {
+    let in_structure =
+        |brush: &Brush| !sources[brush.entity as usize].classname().starts_with("func_detail");
+    let is_fence =
+        |brush: &&mut Brush| brush.fill.substance == Substance::Fence && in_structure(brush);
+    let mut any = false;
+    for brush in brushes.iter_mut().filter(is_fence) {
+        (brush.fill, any) = (Fill::SOLID, true);
+        let message = "the level leaks through a fence, so this one is compiled as a wall";
+        let warning = Diagnostic::warning("fence-seals", message)
+            .at_line(brush.line)
+            .near(brush.bounds.center());
+        log.push(
+            warning.with_help("seal the level behind its fences, or make them func_detail_fence"),
+        );
+    }
+    any
+}
+
+/// Floods a rough tree from outside, and then from the entities that stayed dry.
+fn flood(
+    solids: &Solids,
+    boundary: &[Fragment],
+    input: &Input,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<Verdict, CompileError> {
+    let target = input.game.target();
+    let tree = partition::for_flooding(solids, boundary, observer)?;
+    let graph = FloodGraph::new(&tree);
+    let (occupants, bystanders) = occupants(&tree, solids, &input.exported[1..]);
+    let tell = |barrier: Barrier, inside: &[bool], leak: Option<&Leak>| {
         if let Some(teller) = Teller::to(observer) {
-            teller.flood(Flood::new(&basin, dam, inside, &occupants, leak));
+            teller.flood(Flood::new(&graph, barrier, inside, &occupants, leak));
         }
     };
-    let leaks = |dam: Dam, leak: Leak| {
-        tell(dam, &[], Some(&leak));
-        Verdict::Leaks(leak)
+    let leaks = |barrier: Barrier, leak: Leak| {
+        tell(barrier, &[], Some(&leak));
+        Ok(Verdict::Leaks(leak))
     };
 
     // Maps were made for compilers that overlook hairlines, and for id's Quake 2 compiler, in
     // which detail seals. Each of these is tried only if the level leaks without it.
-    let dams = [(CRACK, false), (HAIRLINE, false), (CRACK, true), (HAIRLINE, true)];
-    let dams @ [strict, lenient, _, loosest] = dams.map(|(gap, detail)| Dam { gap, detail });
-    let holding = dams.into_iter().find_map(|dam| {
-        let void = basin.void(dam, |_, _| {});
-        occupants.iter().all(|occupant| !void[occupant.leaf.index()]).then_some((dam, void))
+    let barriers = [(CRACK, false), (HAIRLINE, false), (CRACK, true), (HAIRLINE, true)];
+    let barriers @ [strict, lenient, _, loosest] = barriers.map(|(gap, detail)| Barrier { gap, detail });
+    let holding = barriers.into_iter().find_map(|barrier| {
+        let void = graph.void(barrier, |_, _| {});
+        occupants.iter().all(|occupant| !void[occupant.leaf.index()]).then_some((barrier, void))
     });
-    let Some((dam, void)) = holding else {
-        let dam = if game == Game::Quake2 { loosest } else { lenient };
-        return leaks(dam, leak::follow(&basin, &occupants, dam, solids));
+    let Some((barrier, void)) = holding else {
+        let barrier = if target.detail_seals { loosest } else { lenient };
+        return leaks(barrier, leak::follow(&graph, &occupants, barrier, solids));
     };
-    if dam.detail {
-        let leak = leak::follow(&basin, &occupants, lenient, solids);
-        match game {
-            Game::Quake1 => return leaks(lenient, leak.through_detail()),
-            Game::Quake2 => log.push(leak.sealed_by_detail()),
+    if barrier.detail {
+        let leak = leak::follow(&graph, &occupants, lenient, solids);
+        if !target.detail_seals {
+            return leaks(lenient, leak.through_detail());
         }
-    } else if dam.gap == HAIRLINE {
-        log.push(leak::follow(&basin, &occupants, strict, solids).hairline());
+        log.push(leak.sealed_by_detail());
+    } else if barrier.gap == HAIRLINE {
+        log.push(leak::follow(&graph, &occupants, strict, solids).hairline());
     }
 
     let seeds = occupants.iter().map(|occupant| occupant.leaf).chain(bystanders);
     let seeds: Vec<_> = seeds.filter(|leaf| !void[leaf.index()]).collect();
     if seeds.is_empty() {
         log.push(unoccupied());
-        tell(dam, &[], None);
-        return Verdict::Unoccupied;
+        tell(barrier, &[], None);
+        return Ok(Verdict::Unoccupied);
     }
-    let not_void = |portal, leaf: Id<Leaf>| basin.widths[portal] >= dam.gap && !void[leaf.index()];
-    let shell = basin.portals.flood(seeds.iter().copied(), not_void);
-    let mut open = basin.flood(seeds, Dam { detail: true, ..dam }, |_, _| {});
+    let not_void = |portal, leaf: Id<Leaf>| graph.widths[portal] >= barrier.gap && !void[leaf.index()];
+    let shell = graph.portals.flood(seeds.iter().copied(), not_void);
+    let mut open = graph.flood(seeds, Barrier { detail: true, ..barrier }, |_, _| {});
     if !open.contains(&true) {
         // Every entity is walled in by detail.
         open = tree
@@ -100,19 +159,19 @@ pub fn find_inside(
             .map(|(leaf, &kept)| kept && !leaf.filling.is_opaque())
             .collect();
     }
-    basin.add_needles(&mut open, &void, solids);
-    tell(dam, &open, None);
-    Verdict::Sealed(Inside { tree, open, shell })
+    graph.add_needles(&mut open, &void, solids);
+    tell(barrier, &open, None);
+    Ok(Verdict::Sealed(Inside { tree, open, shell }))
 }
 
 /// The entities that must be sealed in, and the leaves of those that may be anywhere.
 fn occupants<'a>(
     tree: &Tree,
     solids: &Solids,
-    entities: &[&'a Entity],
+    entities: &'a [Entity],
 ) -> (Vec<Occupant<'a>>, Vec<Id<Leaf>>) {
     let (mut occupants, mut bystanders) = (Vec::new(), Vec::new());
-    for &entity in entities.iter().filter(|entity| !is_set(entity, "_nofill")) {
+    for entity in entities.iter().filter(|entity| !is_set(entity, "_nofill")) {
         let Some(origin) = entity.origin() else { continue };
         // One that stands on a wall counts as in the wall, on whichever side of it that is.
         let leaf = tree.leaf_at(origin + DVec3::splat(IN_BRUSH * 0.25));
@@ -137,13 +196,17 @@ fn unoccupied() -> Diagnostic {
     .with_help("place an `info_player_start` inside the level")
 }
 
-impl Inside {
-    /// What fills `point`, once all that is not inside has been made solid.
-    pub fn fill(&self, point: DVec3, filling: Filling) -> Filling {
-        let outside = !filling.is_opaque() && !self.open[self.tree.leaf_at(point).index()];
-        if outside { Filling::SOLID } else { filling }
+/// What fills `point`, once all that is not `inside` has been made solid.
+pub fn fill(inside: Option<&Inside>, point: DVec3, filling: Filling) -> Filling {
+    match inside {
+        Some(Inside { tree, open, .. }) if !filling.is_opaque() && !open[tree.leaf_at(point).index()] => {
+            Filling::SOLID
+        }
+        _ => filling,
     }
+}
 
+impl Inside {
     /// Keeps the polygons that face the inside. Structure also stays where detail covers it: it is
     /// what the mapper built to divide the level into clusters.
     pub fn keep(&self, fragments: Vec<Fragment>, solids: &Solids) -> Vec<Fragment> {

@@ -9,7 +9,6 @@ use world::{DPlane, Winding};
 
 use crate::csg::Solids;
 use crate::epsilon::{HAIRLINE, IN_BRUSH, PARALLEL};
-use crate::portals;
 use crate::tree::cell::Cell;
 
 /// If `cell` is a wafer: the plane of a brush side that crosses it where it is thin.
@@ -23,7 +22,7 @@ pub fn crossing(cell: &Cell, solids: &Solids) -> Option<DPlane> {
         if least > -2.0 * IN_BRUSH || most < 2.0 * IN_BRUSH || !reaches(cell, &side.winding) {
             return false;
         }
-        portals::width(&cell.section(&side.plane)) < HAIRLINE
+        cell.section(&side.plane).width() < HAIRLINE
     });
     crosses.map(|side| side.plane.upright())
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use formats::map::{Map, MapBrush};
 use glam::{DVec3, Vec3};
-use world::{Contents, DBounds, DPlane, Game, HULL_BOXES, Leaf, Level, Sweep};
+use world::{Bounds, Contents, DBounds, DPlane, Game, Layout, Leaf, Level, Sweep};
 
 use crate::rooms::covers;
 
@@ -132,10 +132,18 @@ impl<'a> Oracle<'a> {
             let direction = (DVec3::from([(); 3].map(|()| self.rng.f64())) - 0.5).normalize();
             faults.extend(self.ray(from, direction).err());
             if round % 4 == 0 {
-                faults.extend(self.sweep(from, direction, round / 4 % 2).err());
+                faults.extend(self.sweep(from, direction, round / 4 % self.boxes().len()).err());
             }
         }
         faults
+    }
+
+    /// Those of each hull. A level without hulls stops any box, so Quake's will do.
+    fn boxes(&self) -> &'static [Bounds] {
+        match self.level.game.target().hulls {
+            [] => Game::Quake1.target().hulls,
+            hulls => hulls,
+        }
     }
 
     fn first_hit(&self, from: DVec3, direction: DVec3, by: f64) -> Option<(f64, usize, &Solid)> {
@@ -163,7 +171,7 @@ impl<'a> Oracle<'a> {
         };
         // A Quake 1 file has its fences as solid.
         let is_fence = |solid: &&Solid| {
-            self.level.game == Game::Quake1 && solid.contents.contains(Contents::WINDOW)
+            self.level.game.target().layout == Layout::Quake1 && solid.contents.contains(Contents::WINDOW)
         };
         let fences = || self.solids.iter().filter(is_fence);
         let in_fence = |point| fences().any(|fence| fence.distance(point) < SLACK);
@@ -234,7 +242,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn sweep(&self, from: DVec3, direction: DVec3, hull: usize) -> Result<(), String> {
-        let size = HULL_BOXES[hull];
+        let size = self.boxes()[hull];
         let gap = |origin: DVec3| {
             let body = DBounds::new(size.min.as_dvec3(), size.max.as_dvec3()).moved(origin);
             let near = self.solids.iter().filter(|solid| solid.bounds.touches(body.grown(1.0)));

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use world::{Bounds, Contents, HULL_BOXES};
+use world::{Bounds, Contents, PLAYER_BOX};
 
 use super::cast::{Action, Spot};
 use super::combat::Act;
@@ -55,7 +55,7 @@ impl Player {
     }
 
     pub fn bounds(&self) -> Bounds {
-        HULL_BOXES[0].moved(self.walker.origin)
+        PLAYER_BOX.moved(self.walker.origin)
     }
 
     /// Where the eye is, `blend` of the way from the last tick to this one.

@@ -1,7 +1,7 @@
 //! The players' figures: which clips each plays, how fast, and which way it faces.
 
 use glam::{Affine3A, Quat, Vec3};
-use world::HULL_BOXES;
+use world::PLAYER_BOX;
 use world::mesh::Cue;
 
 use crate::scenery::Outfit;
@@ -97,7 +97,7 @@ impl Avatar {
     /// Stands it in the box of a player at `origin`.
     pub fn transform(&self, origin: Vec3) -> Affine3A {
         let turn = Quat::from_rotation_z(self.heading.to_radians());
-        Affine3A::from_rotation_translation(turn, origin + Vec3::Z * HULL_BOXES[0].min.z)
+        Affine3A::from_rotation_translation(turn, origin + Vec3::Z * PLAYER_BOX.min.z)
     }
 }
 

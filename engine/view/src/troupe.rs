@@ -5,7 +5,7 @@ use game::{EYE_HEIGHT, Event, Peer, Simulation, TICK};
 use glam::{Affine3A, Vec3};
 use render::{Billboard, Mesh, Particle};
 use world::mesh::{Cue, Posed};
-use world::{Bounds, HULL_BOXES};
+use world::{Bounds, PLAYER_BOX};
 
 use super::avatar::{Avatar, Walking, jacket_color};
 use super::{Moment, Viewer};
@@ -107,7 +107,7 @@ impl Troupe {
             .chain(emitters.map(|(emitter, n)| (emitter.bounds(), Act::Emitter(n))))
             .chain(self.bursts.iter().zip(0..).map(|(it, n)| (it.0.bounds(), Act::Burst(n))))
             .chain(avatars.map(|(it, n)| {
-                (HULL_BOXES[0].moved(it.walking.origin).grown(40.0), Act::Avatar(n))
+                (PLAYER_BOX.moved(it.walking.origin).grown(40.0), Act::Avatar(n))
             }))
     }
 

@@ -1,7 +1,7 @@
 //! The records of a .bsp as they lie in the file, in every format at once.
 
 use glam::Vec3;
-use world::Contents;
+use world::{Contents, Layout};
 
 use super::record::{Record, Stream};
 
@@ -179,8 +179,8 @@ pub(super) struct Model {
     pub bounds: [Vec3; 2],
     pub origin: Vec3,
     pub root: i32,
-    /// Quake 1 alone. The third is never used.
-    pub hulls: [i32; 3],
+    /// As many as the format has room for. Those that the game does not use are 0.
+    pub hulls: [i32; 7],
     /// Quake 1 alone: how many leaves it has, apart from the solid one.
     pub leaves: u32,
     pub faces: Run,
@@ -188,7 +188,12 @@ pub(super) struct Model {
 
 impl Model {
     /// Quake 1 files hold a box that is this much too small, and its engines grow it again.
-    pub const QUAKE1_INSET: f32 = 1.0;
+    pub fn inset(layout: Layout) -> f32 {
+        match layout {
+            Layout::Quake1 => 1.0,
+            Layout::Quake2 => 0.0,
+        }
+    }
 }
 
 impl Record for Model {
@@ -196,8 +201,10 @@ impl Record for Model {
         stream.plain(&mut self.bounds);
         stream.plain(&mut self.origin);
         stream.plain(&mut self.root);
+        for hull in &mut self.hulls[..stream.format().hull_slots()] {
+            stream.plain(hull);
+        }
         if stream.is_quake1() {
-            stream.plain(&mut self.hulls);
             stream.plain(&mut self.leaves);
         }
         stream.plain(&mut self.faces.0);
@@ -251,7 +258,12 @@ pub(super) fn to_quake1_contents(mut contents: Contents) -> i32 {
         contents |= Contents::SOLID;
     }
     let known = QUAKE1_CONTENTS.iter().find(|(_, known)| contents.contains(*known));
-    known.map_or(QUAKE1_EMPTY, |(number, _)| *number)
+    let current = (0..6).find(|way| contents.bits() & Contents::CURRENT_0.bits() << way != 0);
+    match (known, current) {
+        (Some((_, Contents::WATER)), Some(way)) => -9 - way,
+        (Some((number, _)), _) => *number,
+        (None, _) => QUAKE1_EMPTY,
+    }
 }
 
 /// The bit that is Quake 1's sky here means something else to Quake 2's re-release.

@@ -1,6 +1,6 @@
 //! How much of each thing a file can hold, and how much id's own engines take.
 
-use world::Game;
+use world::Layout;
 
 use super::container::Container;
 use super::format::Lump;
@@ -51,6 +51,18 @@ const QUAKE1: &[Row] = &[
     (Lump::Models, "models", size::<disk::Model>, None, Some(256)),
 ];
 
+const HALF_LIFE: &[Row] = &[
+    (Lump::Faces, "faces", size::<disk::Face>, UNSIGNED, SIGNED),
+    (Lump::Vertices, "vertices", size::<[f32; 3]>, UNSIGNED, UNSIGNED),
+    (Lump::Nodes, "nodes", size::<disk::Node>, SIGNED, SIGNED),
+    (Lump::Leaves, "leaves", size::<disk::Leaf>, SIGNED, Some(32760)),
+    (Lump::LeafFaces, "leaf faces", size::<disk::Index>, UNSIGNED, UNSIGNED),
+    (Lump::ClipNodes, "clip nodes", size::<disk::ClipNode>, CLIP_NODES, SIGNED),
+    (Lump::Planes, "planes", size::<disk::Plane>, SIGNED, SIGNED),
+    (Lump::Texinfo, "texinfos", size::<disk::Texinfo>, SIGNED, SIGNED),
+    (Lump::Models, "models", size::<disk::Model>, None, Some(512)),
+];
+
 const QUAKE2: &[Row] = &[
     (Lump::Faces, "faces", size::<disk::Face>, UNSIGNED, Some(65536)),
     (Lump::Vertices, "vertices", size::<[f32; 3]>, UNSIGNED, Some(65536)),
@@ -71,9 +83,10 @@ const QUAKE2: &[Row] = &[
 ];
 
 pub(super) fn measure(file: &Container) -> Vec<Limit> {
-    let rows = match file.format.game() {
-        Game::Quake1 => QUAKE1,
-        Game::Quake2 => QUAKE2,
+    let rows = match (file.format, file.format.layout()) {
+        (Format::Bsp30, _) => HALF_LIFE,
+        (_, Layout::Quake1) => QUAKE1,
+        (_, Layout::Quake2) => QUAKE2,
     };
     let limit = |&(lump, name, size, format, engine): &Row| Limit {
         name,
@@ -83,7 +96,7 @@ pub(super) fn measure(file: &Container) -> Vec<Limit> {
     };
     let mut limits: Vec<Limit> = rows.iter().map(limit).collect();
     let mut add = |name, used, engine| limits.push(Limit { name, used, format: SIGNED, engine });
-    if file.format.game() == Game::Quake2 {
+    if file.format.layout() == Layout::Quake2 {
         let clusters = file.lump(Lump::Visibility).first_chunk().copied().unwrap_or_default();
         add("clusters", u32::from_le_bytes(clusters) as usize, None);
     }

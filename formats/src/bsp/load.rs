@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use world::{Game, Level, LevelData, SurfaceFlags, Texture};
+use world::{Level, LevelData, SurfaceFlags, Texture};
 
 use super::{Bsp, damaged, read};
 use crate::search::{TextureSearch, placeholder};
@@ -32,9 +32,18 @@ impl Bsp {
         if self.has_palette {
             search.use_palette(level.palette.clone());
         }
+        // A Half-Life level may leave its textures in the WADs that it names.
+        if level.game.target().own_palettes
+            && level.textures.iter().any(|texture| texture.placeholder)
+            && let Some(wads) = level.entities.first().and_then(|world| world.get("wad"))
+        {
+            search.add_wads(wads, log);
+        }
         level.palette = search.palette(level.game, log);
         find_textures(&mut level, search, log);
-        if let Some(lit) = lit.filter(|_| level.game == Game::Quake1 && !level.luxels.is_empty())
+        if let Some(lit) = lit
+            && !level.game.target().colored_light
+            && !level.luxels.is_empty()
             && !lit::has_color(&level.luxels)
         {
             match lit::read(lit, level.luxels.len()) {

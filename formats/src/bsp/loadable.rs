@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use world::{Entity, SurfaceFlags, Texture};
+use world::{Entity, SurfaceFlags, Target, Texture};
 
 use crate::{Diagnostic, Log, text};
 
@@ -13,15 +13,16 @@ const SKY_SIZE: (u32, u32) = (256, 128);
 const MAX_WORD: usize = 1023;
 
 /// Mends what can be mended of a level's textures, and warns of the rest. New ones go at the end.
-pub(super) fn make(textures: &mut Vec<Cow<Texture>>, log: &mut Log) {
-    textures.iter_mut().for_each(|texture| check_size(texture, log));
-    let frames = missing_frames(textures, log);
+pub(super) fn make(textures: &mut Vec<Cow<Texture>>, target: &Target, log: &mut Log) {
+    textures.iter_mut().for_each(|texture| check_size(texture, target, log));
+    let frames = missing_frames(textures, target, log);
     textures.extend(frames.into_iter().map(Cow::Owned));
 }
 
-fn check_size(texture: &mut Cow<Texture>, log: &mut Log) {
+fn check_size(texture: &mut Cow<Texture>, target: &Target, log: &mut Log) {
     let Texture { ref name, width, height, placeholder, .. } = **texture;
-    let is_sky = SurfaceFlags::from_quake1_name(name) == SurfaceFlags::SKY;
+    // Half-Life draws a sky box in place of the texture.
+    let is_sky = target.look(name) == SurfaceFlags::SKY && !target.own_palettes;
     // A sky is two square layers, side by side. Today's engines take those in any size.
     if is_sky && placeholder && width != 2 * height {
         *texture = Cow::Owned(tiled(texture, SKY_SIZE));
@@ -46,23 +47,24 @@ fn tiled(texture: &Texture, (width, height): (u32, u32)) -> Texture {
 }
 
 /// An animation must have every frame from `+0` or `+a` up to its last. A later one stands in.
-fn missing_frames(textures: &[Cow<Texture>], log: &mut Log) -> Vec<Texture> {
+fn missing_frames(textures: &[Cow<Texture>], target: &Target, log: &mut Log) -> Vec<Texture> {
     let mut names: BTreeSet<_> = textures.iter().map(|it| it.name.to_ascii_lowercase()).collect();
     let mut added = Vec::new();
     for texture in textures {
         let name = texture.name.to_ascii_lowercase();
-        let earlier = match name.as_bytes() {
-            [b'+', frame @ b'0'..=b'9', ..] => b'0'..*frame,
-            [b'+', frame @ b'a'..=b'j', ..] => b'a'..*frame,
-            [b'+', ..] => {
+        let Some(rest) = name.strip_prefix(target.frame_marks) else { continue };
+        let mark = &name[..1];
+        let earlier = match rest.as_bytes() {
+            [frame @ b'0'..=b'9', ..] => b'0'..*frame,
+            [frame @ b'a'..=b'j', ..] => b'a'..*frame,
+            _ => {
                 let message = format!("Quake takes `{name}` for an animation, and refuses it");
-                let help = "after `+` comes the frame: 0 to 9, or a to j";
+                let help = format!("after `{mark}` comes the frame: 0 to 9, or a to j");
                 log.push(Diagnostic::warning("bad-frame", message).with_help(help));
                 continue;
             }
-            _ => continue,
         };
-        for frame in earlier.map(|frame| format!("+{}{}", char::from(frame), &name[2..])) {
+        for frame in earlier.map(|frame| format!("{mark}{}{}", char::from(frame), &rest[1..])) {
             if !names.insert(frame.clone()) {
                 continue;
             }

@@ -2,7 +2,7 @@
 //!
 //! docs/reference/formats.md gives the layout.
 
-use world::{Game, LevelData, Palette, Texture};
+use world::{Game, Layout, LevelData, Palette, Texture};
 
 use super::container::Container;
 use super::record::{Reader, append};
@@ -22,9 +22,9 @@ pub(super) struct Looks {
 impl Looks {
     /// What to assume of a file without the lump.
     pub fn usual(game: Game) -> Self {
-        let palette = match game {
-            Game::Quake1 => crate::palette::QUAKE,
-            Game::Quake2 => Palette::default(),
+        let palette = match game.target().layout {
+            Layout::Quake1 => crate::palette::QUAKE,
+            Layout::Quake2 => Palette::default(),
         };
         Self { palette, textures: Vec::new() }
     }
@@ -52,8 +52,7 @@ fn parse(reader: &mut Reader) -> Option<Looks> {
 fn parse_texture(reader: &mut Reader) -> Option<Texture> {
     let name = text::name(reader.take(NAME_BYTES)?);
     let [width, height] = reader.next().filter(|size: &[u32; 2]| !size.contains(&0))?;
-    let mips = Default::default();
-    let mut texture = Texture { name, width, height, mips, placeholder: false, next_frame: None };
+    let mut texture = Texture { name, width, height, ..Texture::default() };
     for level in 0..texture.mips.len() {
         let (width, height) = texture.mip_size(level);
         texture.mips[level] = reader.take(width.checked_mul(height)?)?.to_vec();
@@ -64,10 +63,11 @@ fn parse_texture(reader: &mut Reader) -> Option<Texture> {
 /// `None` if the file says it all without this lump.
 pub(super) fn write(level: &LevelData, format: Format) -> Option<Vec<u8>> {
     // Placeholders are left out, so that the real textures are looked for when the level is loaded.
-    let textures: Vec<&Texture> = match level.game {
-        Game::Quake1 if level.palette == Looks::usual(Game::Quake1).palette => return None,
-        Game::Quake1 => Vec::new(),
-        Game::Quake2 => level.textures.iter().filter(|texture| !texture.placeholder).collect(),
+    let target = level.game.target();
+    let textures: Vec<&Texture> = match target.layout {
+        Layout::Quake1 if target.own_palettes || level.palette == crate::palette::QUAKE => return None,
+        Layout::Quake1 => Vec::new(),
+        Layout::Quake2 => level.textures.iter().filter(|texture| !texture.placeholder).collect(),
     };
     let mut lump = Vec::new();
     let first_fullbright = level.palette.first_fullbright.min(256).into();

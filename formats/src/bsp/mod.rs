@@ -1,4 +1,5 @@
-//! Compiled levels: Quake's BSP29 and BSP2, and Quake 2's IBSP and QBSP.
+//! Compiled levels: Quake's and Hexen 2's BSP29 and BSP2, Half-Life's BSP30, and Quake 2's IBSP
+//! and QBSP.
 //!
 //! Each format is a reader and a writer of the one [`Level`]. `container` is the directory of
 //! lumps, `disk` the records in them, and `read` and `write` turn those into a level and back.
@@ -22,11 +23,11 @@ use world::Level;
 
 use crate::Diagnostic;
 use crate::archive::put_name;
-pub use format::Format;
+pub use format::{Format, Size};
 pub use limits::{Limit, limits};
 pub use load::{lit_beside, load};
 pub use read::read;
-pub use write::{Size, Written, replace_entities, write};
+pub use write::{Written, replace_entities, write};
 
 /// The BSPX lump that holds a Quake 1 level's coloured light, as a .lit file does.
 const RGB_LIGHTING: &str = "RGBLIGHTING";

@@ -4,9 +4,9 @@
 //! copy. The formats differ mostly in the width of a field, and the stream knows which is in use.
 
 use glam::Vec3;
-use world::{Bounds, Game};
+use world::{Bounds, Layout};
 
-use super::Format;
+use super::format::{Format, Size};
 
 pub(super) trait Record: Default {
     fn fields(&mut self, stream: &mut impl Stream);
@@ -18,7 +18,7 @@ pub(super) trait Stream: Sized {
     fn bytes<const N: usize>(&mut self, bytes: &mut [u8; N]);
 
     fn is_quake1(&self) -> bool {
-        self.format().game() == Game::Quake1
+        self.format().layout() == Layout::Quake1
     }
 
     /// A field that is the same in every format.
@@ -48,7 +48,7 @@ pub(super) trait Stream: Sized {
 
     /// A box, which the smaller formats round outwards to 16 bits.
     fn bounds(&mut self, [min, max]: &mut [Vec3; 2]) {
-        if matches!(self.format(), Format::Bsp2 | Format::Qbsp) {
+        if self.format().size() == Size::Large {
             self.plain(min);
             return self.plain(max);
         }

@@ -1,8 +1,9 @@
 //! Quake 1's texture lump: a count, an offset for each texture, and the textures as a WAD has them.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use world::{LevelData, SurfaceFlags, Texture};
+use world::{LevelData, SurfaceFlags, Target, Texture};
 
 use super::record::{Reader, append};
 use super::{Format, damaged, loadable};
@@ -20,7 +21,7 @@ pub(super) fn check_count(textures: usize) -> Result<(), Diagnostic> {
 /// Holds the place of a texture that is not in the file, until the palette is known.
 pub(super) fn blank(name: &str) -> Texture {
     let mips = [256, 64, 16, 4].map(|texels| vec![0; texels]);
-    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: true, next_frame: None }
+    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: true, ..Texture::default() }
 }
 
 /// A texture that its compiler did not find has the offset -1, or a header and no texels.
@@ -35,32 +36,39 @@ pub(super) fn read(lump: &[u8], format: Format) -> Result<Vec<Texture>, Diagnost
             directory.next().ok_or_else(|| damaged("its texture list is cut short"))?;
         let bytes = lump.get(offset as usize..).unwrap_or_default();
         let has_texels = bytes.get(NAME_BYTES + 8..NAME_BYTES + 12) != Some(&[0; 4]);
-        let Some(texture) = wad::read_miptex(bytes).ok().filter(|_| has_texels) else {
+        let (true, Ok(mut texture)) = (has_texels, wad::read_miptex(bytes)) else {
             let name = text::name(bytes.get(..NAME_BYTES).unwrap_or_default());
             textures.push(blank(&name));
             continue;
         };
         let left = room.checked_sub(texture.mips[0].len());
         room = left.ok_or_else(|| damaged("its textures overlap"))?;
+        if format.game().target().own_palettes {
+            texture.palette = wad::read_own_palette(bytes, &texture).ok().map(Arc::new);
+        }
         textures.push(texture);
     }
     Ok(textures)
 }
 
 pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8> {
+    let target = level.game.target();
     let mut flags = vec![SurfaceFlags::empty(); level.textures.len()];
     for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
         flags[surface.texture.index()] |= surface.flags;
     }
-    let named = level.textures.iter().zip(flags).map(|(it, flags)| named_for_quake1(it, flags));
+    let named = level.textures.iter().zip(flags).map(|(it, flags)| marked(it, flags, target));
     let mut textures: Vec<_> = named.collect();
-    loadable::make(&mut textures, log);
+    loadable::make(&mut textures, target, log);
     let header = 4 + 4 * textures.len();
     let (mut lump, mut body) = (Vec::new(), Vec::new());
     append(&mut lump, format, [textures.len() as u32]);
     for texture in &textures {
         append(&mut lump, format, [(header + body.len()) as u32]);
         wad::write_miptex(texture, &mut body);
+        if target.own_palettes {
+            wad::write_own_palette(level.palette_of(texture), &mut body);
+        }
         body.resize(body.len().next_multiple_of(4), 0);
     }
     lump.extend(body);
@@ -68,12 +76,15 @@ pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8>
 }
 
 /// Quake 1 tells sky, liquid and fence by the name alone, and has no room in it for a folder.
-fn named_for_quake1(texture: &Texture, flags: SurfaceFlags) -> Cow<'_, Texture> {
-    const MARKS: [(SurfaceFlags, &str); 3] =
-        [(SurfaceFlags::SKY, "sky"), (SurfaceFlags::WARP, "*"), (SurfaceFlags::ALPHA_TEST, "{")];
+fn marked<'a>(texture: &'a Texture, flags: SurfaceFlags, target: &Target) -> Cow<'a, Texture> {
+    let marks = [
+        (SurfaceFlags::SKY, "sky".to_owned()),
+        (SurfaceFlags::WARP, target.liquid_marks[0].to_string()),
+        (SurfaceFlags::ALPHA_TEST, "{".to_owned()),
+    ];
     let bare = texture.name.rsplit('/').next().unwrap_or_default();
-    let named = SurfaceFlags::from_quake1_name(bare);
-    let name = match MARKS.iter().find(|(flag, _)| flags.contains(*flag)) {
+    let named = target.look(bare) - SurfaceFlags::FLOWING;
+    let name = match marks.iter().find(|(flag, _)| flags.contains(*flag)) {
         Some((flag, mark)) if *flag != named => format!("{mark}{bare}"),
         None if !named.is_empty() => texture.name.clone(),
         _ => bare.to_owned(),

@@ -37,9 +37,9 @@ impl Style {
 
     /// For a picture file. In Quake 2 a face's flags make a fence, so any texture may have holes.
     pub fn for_loose(name: &str, game: Game) -> Self {
-        match game {
-            Game::Quake1 => Self::for_name(name),
-            Game::Quake2 => Self { hole: Some(Palette::TRANSPARENT), ..Self::default() },
+        match game.target().face_flags {
+            false => Self::for_name(name),
+            true => Self { hole: Some(Palette::TRANSPARENT), ..Self::default() },
         }
     }
 }
@@ -72,8 +72,7 @@ impl Indexer {
             width: picture.width as u32,
             height: picture.height as u32,
             mips: [self.indices(picture, style), Vec::new(), Vec::new(), Vec::new()],
-            placeholder: false,
-            next_frame: None,
+            ..Texture::default()
         };
         for level in 1..texture.mips.len() {
             let (width, height) = texture.mip_size(level);

@@ -23,11 +23,7 @@ fn game_comment(bytes: &[u8]) -> Option<Game> {
     let lines = bytes.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let mut comments = lines.take_while(|line| !line.starts_with(b"{"));
     let name = comments.find_map(|c| c.strip_prefix(b"//")?.trim_ascii().strip_prefix(b"Game:"))?;
-    match text::decode(name).to_lowercase().replace([' ', '\t'], "").as_str() {
-        "quake" | "quake1" => Some(Game::Quake1),
-        "quake2" | "quakeii" => Some(Game::Quake2),
-        _ => None,
-    }
+    Game::named(&text::decode(name))
 }
 
 fn in_entity(message: Diagnostic, keys: &Entity) -> Diagnostic {

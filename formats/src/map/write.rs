@@ -19,11 +19,10 @@ impl Map {
     fn write(&self, out: &mut String) -> fmt::Result {
         let faces = || self.entities.iter().flat_map(|e| &e.brushes).flat_map(|brush| &brush.faces);
         let valve = faces().any(|face| !matches!(face.projection, Projection::Standard { .. }));
-        let quake2 = self.game == Some(Game::Quake2) || faces().any(|face| face.flags.is_some());
-        match self.game {
-            Some(Game::Quake1) => writeln!(out, "// Game: Quake")?,
-            Some(Game::Quake2) => writeln!(out, "// Game: Quake 2")?,
-            None => {}
+        let target = self.game.map(Game::target);
+        let quake2 = target.is_some_and(|it| it.face_flags) || faces().any(|it| it.flags.is_some());
+        if let Some(target) = target {
+            writeln!(out, "// Game: {}", target.title)?;
         }
         let format = match (quake2, valve) {
             (false, false) => "Standard",

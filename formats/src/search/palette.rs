@@ -1,6 +1,6 @@
 //! Choosing a level's palette, and knowing which one each kind of file was made for.
 
-use world::{Game, Palette};
+use world::{Game, Layout, Palette};
 
 use super::{TextureSearch, load};
 use crate::indexed::Indexer;
@@ -30,8 +30,12 @@ impl TextureSearch {
         if let Some(declared) = &self.declared_palette {
             return declared.clone();
         }
+        // Here it serves only the textures that come with none.
+        if game.target().own_palettes {
+            return Palette { first_fullbright: 256, ..(self.builtin.palette)() };
+        }
         // Quake draws a Quake 1 level in its own palette, whatever the textures were made for.
-        if game == Game::Quake1 {
+        if game.target().layout == Layout::Quake1 {
             return self.palette_of_wads(log);
         }
         match self.wads.iter().map(|open| &open.wad.palette).collect::<Vec<_>>().as_slice() {

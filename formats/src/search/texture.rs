@@ -1,8 +1,10 @@
 //! Finding one texture.
 
+use std::sync::Arc;
+
 use glam::UVec2;
 use image::RgbaImage;
-use world::{Game, Palette};
+use world::{Game, Layout, Palette};
 
 use super::root::inside_name;
 use super::{Found, Located, PICTURE_ENDINGS, TextureSearch, listed, load, placeholder};
@@ -59,7 +61,11 @@ impl TextureSearch {
     fn in_wads(&mut self, name: &str, game: Game, log: &mut Log) -> Option<Found> {
         let (mut texture, own) = self.wads.iter().find_map(|wad| wad.texture(name, log))?;
         let made_for = own.unwrap_or_else(|| self.palette_of_wads(log));
-        self.indexer(game, log).remap(&mut texture, &made_for, Style::for_name(name).hole);
+        if game.target().own_palettes {
+            texture.palette = Some(Arc::new(Palette { first_fullbright: 256, ..made_for }));
+        } else {
+            self.indexer(game, log).remap(&mut texture, &made_for, Style::for_name(name).hole);
+        }
         Some(texture.into())
     }
 
@@ -113,7 +119,7 @@ impl TextureSearch {
     ) -> Found {
         let (width, height) = picture.dimensions();
         let own = UVec2::new(json.width.unwrap_or(width), json.height.unwrap_or(height));
-        let fits = game == Game::Quake2 && own.min_element() >= 8;
+        let fits = game.target().layout == Layout::Quake2 && own.min_element() >= 8;
         let size = match fits && own.max_element() <= MAX_LOOSE_SIDE {
             true => own,
             false => indexed::texture_size(own, MAX_LOOSE_SIDE),

@@ -12,7 +12,7 @@ use crate::samples::{encoded, indexed_pcx, longs, pak};
 
 fn plain(name: &str, index: u8) -> Texture {
     let mips = [256, 64, 16, 4].map(|len| vec![index; len]);
-    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: false, next_frame: None }
+    Texture { name: name.into(), width: 16, height: 16, mips, ..Texture::default() }
 }
 
 /// A folder with these files, and the search of a map at `game/maps/a.map` in it.

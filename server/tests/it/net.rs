@@ -63,7 +63,7 @@ fn level() -> Level {
         root: Id::new(0),
         faces: Span::EMPTY,
         brushes: Span::EMPTY,
-        hulls: None,
+        hulls: Vec::new(),
     });
     Level::new(LevelData { visibility: Some(pvs), ..level }).unwrap()
 }

@@ -74,8 +74,8 @@ pub struct BuildArgs {
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {
-    let names = PossibleValuesParser::new(["quake1", "quake2"]);
-    names.map(|name| if name == "quake1" { Game::Quake1 } else { Game::Quake2 })
+    let names = PossibleValuesParser::new(Game::ALL.map(|game| game.target().name));
+    names.map(|name| Game::named(&name).unwrap_or_default())
 }
 
 pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {

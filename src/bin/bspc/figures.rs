@@ -44,10 +44,7 @@ fn open_leaves(level: &Level) -> impl Iterator<Item = (usize, &Leaf)> {
 }
 
 pub fn game_name(game: Game) -> &'static str {
-    match game {
-        Game::Quake1 => "quake1",
-        Game::Quake2 => "quake2",
-    }
+    game.target().name
 }
 
 /// The leaves and the faces in the PVS, as a mean over the leaves that have one.
@@ -80,10 +77,8 @@ fn mean_visible(level: &Level) -> [f64; 2] {
 
 /// A table of how much of each limit is used, in the game's smaller format and in id's engine.
 pub fn limits_table(limits: &[Limit], game: Game) -> String {
-    let [format, engine] = match game {
-        Game::Quake1 => ["of BSP29", "of Quake"],
-        Game::Quake2 => ["of IBSP", "of Quake 2"],
-    };
+    let format = Format::of(game, Size::Smallest).map_or(String::new(), |it| format!("of {it}"));
+    let engine = format!("of {}", game.target().title);
     let mut table = format!("  {:14}{:>9}{format:>11}{engine:>12}\n", "limit", "used");
     for Limit { name, used, format, engine, .. } in limits {
         let share = |most: &Option<usize>| {

@@ -12,7 +12,7 @@ use halfspace::BUILTIN;
 use halfspace::cli::terminal;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use world::{Game, Palette, Texture};
+use world::{Game, Layout, Palette, Texture};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,18 +103,18 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
         textures.extend(ours.filter(|found| !names.contains(&found.texture.name)));
     }
     let count = counted(textures.len(), "texture");
-    match game {
-        Game::Quake1 => {
+    match game.target().layout {
+        Layout::Quake1 => {
             if !args.append {
                 back_up(&args.output, &textures, log)?;
             }
             write_wad(&args.output, textures, old, &palette)?;
         }
-        Game::Quake2 if is_wal => {
+        Layout::Quake2 if is_wal => {
             let folder = args.output.parent().unwrap_or(Path::new(""));
             write_wals(folder, textures, |_| args.output.clone())?;
         }
-        Game::Quake2 => {
+        Layout::Quake2 => {
             let path = |name: &str| args.output.join(name.replace('*', "#") + ".wal");
             write_wals(&args.output, textures, path)?;
         }
@@ -161,10 +161,10 @@ fn names(images: &[PathBuf], game: Game, log: &mut Log) -> Result<Vec<String>, D
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         // Not every editor and compiler can quote a name.
         let mut name = stem.replace(|c: char| c.is_whitespace() || c == '"', "_");
-        if game == Game::Quake1 {
+        if game.target().layout == Layout::Quake1 {
             name = name.strip_prefix('#').map_or(name.clone(), |liquid| format!("*{liquid}"));
         }
-        let most = if game == Game::Quake1 { wad::MAX_NAME } else { wal::MAX_NAME };
+        let most = game.target().max_texture_name;
         if name.len() > most {
             name.truncate(name.floor_char_boundary(most));
             let message = format!("a name has at most {most} bytes, so this texture is `{name}`");

@@ -19,7 +19,7 @@ const BUILTIN: Builtin =
 /// It has the shape of Quake's skies. For any other the renderer paints a sky box, which is slow.
 pub(crate) fn texture(name: &str) -> Texture {
     let mips = [512, 128, 32, 8].map(|len| (0..len).map(|texel| (texel * 7) as u8).collect());
-    Texture { name: name.into(), width: 32, height: 16, mips, placeholder: false, next_frame: None }
+    Texture { name: name.into(), width: 32, height: 16, mips, ..Texture::default() }
 }
 
 /// A search among the files of `case`.

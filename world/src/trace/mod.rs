@@ -11,7 +11,7 @@ mod tree;
 
 use glam::{DMat3, DVec3, EulerRot, Quat, Vec3};
 
-use crate::{Bounds, Brush, Contents, HULL_BOXES, Id, LevelData, Model, Surface};
+use crate::{Bounds, Brush, Contents, Id, LevelData, Model, PLAYER_BOX, Surface};
 
 /// A move in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl Sweep {
 
     /// The move of a player's box.
     pub fn player(start: Vec3, end: Vec3) -> Self {
-        Self { start, end, shape: HULL_BOXES[0], mask: Contents::BLOCKS_PLAYER }
+        Self { start, end, shape: PLAYER_BOX, mask: Contents::BLOCKS_PLAYER }
     }
 
     /// All the space that the move passes through.
@@ -218,10 +218,11 @@ impl LevelData {
         }
         // A hull is the quicker, but exact only for its own box, and only until it is turned.
         let hull_fits = placement.rotation == Quat::IDENTITY
-            && HULL_BOXES.iter().any(|hull| hull.size() == size);
-        match model.hulls {
-            Some(_) if hull_fits || model.brushes.is_empty() => tracer.hull(observer),
-            _ => tracer.brushes(observer),
+            && self.game.target().hulls.iter().any(|hull| hull.size() == size);
+        if !model.hulls.is_empty() && (hull_fits || model.brushes.is_empty()) {
+            tracer.hull(observer)
+        } else {
+            tracer.brushes(observer)
         }
     }
 
@@ -230,11 +231,21 @@ impl LevelData {
         Tracer { level: self, model, placement, sweep }.brushes(&mut ())
     }
 
-    /// Makes a move through the Quake 1 clip hull that is nearest in size to the sweep's box, with
+    /// Makes a move through the clip hull that is nearest in size to the sweep's box, with
     /// the two standing on the same floor. A box much smaller than a player moves as its centre.
     pub fn trace_hull(&self, model: &Model, placement: &Placement, sweep: &Sweep) -> Trace {
         Tracer { level: self, model, placement, sweep }.hull(&mut ())
     }
+}
+
+/// Of the `boxes` that are wide enough for `size`, or else of all, the one that differs least.
+fn nearest_hull(boxes: &[Bounds], size: Vec3) -> Option<usize> {
+    let misfit = |&hull: &usize| {
+        let spare = boxes[hull].size() - size;
+        (spare.x < 0.0, (2.0 * spare.x.abs() + spare.z.abs()) as u32)
+    };
+    let hull = (0..boxes.len()).min_by_key(misfit)?;
+    (size.x > boxes[hull].size().x / 2.0).then_some(hull)
 }
 
 /// One move past one model, and the three means of making it.
@@ -254,16 +265,15 @@ impl Tracer<'_> {
 
     fn hull(self, observer: &mut impl TraceObserver) -> Trace {
         let Self { level, model, placement, sweep } = self;
-        let width = sweep.shape.size().x;
-        let Some(hulls) = model.hulls.filter(|_| width > HULL_BOXES[0].size().x / 2.0) else {
+        let boxes = &level.game.target().hulls[..model.hulls.len()];
+        let Some(hull) = nearest_hull(boxes, sweep.shape.size()) else {
             return self.point(observer);
         };
-        let hull = usize::from(width > HULL_BOXES[0].size().x);
         observer.hull(hull);
-        let offset = sweep.shape.center().with_z(sweep.shape.min.z - HULL_BOXES[hull].min.z);
+        let offset = sweep.shape.center().with_z(sweep.shape.min.z - boxes[hull].min.z);
         let path = Path::new(sweep, offset, placement);
         let skin = f64::from(Sweep::SKIN);
-        finish(sweep, placement, tree::first_stop(level, hulls[hull], &path, skin, observer))
+        finish(sweep, placement, tree::first_stop(level, model.hulls[hull], &path, skin, observer))
     }
 
     fn point(self, observer: &mut impl TraceObserver) -> Trace {

@@ -18,7 +18,7 @@ fn expanded(block: Bounds, shape: Bounds) -> Bounds {
 }
 
 fn block_level() -> LevelData {
-    let mut level = LevelData::default();
+    let mut level = LevelData { game: Game::Quake1, ..LevelData::default() };
     let brush = level.leaf_brushes.push_all([Id::new(0)]);
     let [open, solid] =
         [(Contents::empty(), Span::EMPTY), (Contents::SOLID, brush)].map(|(contents, brushes)| {
@@ -33,7 +33,7 @@ fn block_level() -> LevelData {
         let node = Node { plane, children: [open, inner], bounds: BLOCK, faces: Span::EMPTY };
         inner = Child::Node(level.nodes.push(node));
     }
-    let hulls = HULL_BOXES.map(|shape| {
+    let hulls = level.game.target().hulls.iter().map(|&shape| {
         let planes = sides(expanded(BLOCK, shape)).into_iter();
         planes.fold(ClipChild::Leaf(Contents::SOLID), |inner, plane| {
             let children = [ClipChild::Leaf(Contents::empty()), inner];
@@ -41,10 +41,11 @@ fn block_level() -> LevelData {
             ClipChild::Node(level.clip_nodes.push(ClipNode { plane, children }))
         })
     });
+    let hulls = hulls.collect();
     let brush = Brush { sides: Span::new(0, 6), contents: Contents::SOLID, line: 0 };
     let brushes = level.brushes.push_all([brush]);
     let (root, faces) = (Id::new(5), Span::EMPTY);
-    level.models.push(Model { bounds: BLOCK, root, faces, brushes, hulls: Some(hulls) });
+    level.models.push(Model { bounds: BLOCK, root, faces, brushes, hulls });
     level
 }
 
@@ -82,12 +83,12 @@ fn rays_brushes_and_hulls_agree_with_the_slab_method() {
     let here = Placement::default();
     check(BLOCK, Bounds::new(Vec3::ZERO, Vec3::ZERO), |sweep| level.trace(sweep));
     check(BLOCK, Bounds::new(Vec3::splat(-3.0), Vec3::splat(7.0)), |sweep| level.trace(sweep));
-    for shape in HULL_BOXES {
+    for &shape in level.game.target().hulls {
         check(BLOCK, shape, |sweep| level.trace_hull(level.world(), &here, sweep));
         check(BLOCK, shape, |sweep| level.trace_brushes(level.world(), &here, sweep));
     }
     level.leaf_brushes = Default::default();
-    check(BLOCK, HULL_BOXES[0], |sweep| level.trace_brushes(level.world(), &here, sweep));
+    check(BLOCK, PLAYER_BOX, |sweep| level.trace_brushes(level.world(), &here, sweep));
 }
 
 #[test]
@@ -96,10 +97,10 @@ fn a_model_is_met_where_it_has_been_moved_and_turned_to() {
     let placement = Placement::new(Vec3::new(1000.0, 0.0, 16.0), Vec3::new(0.0, 90.0, 0.0));
     let turned = Bounds::new(Vec3::new(976.0, -40.0, 16.0), Vec3::new(1008.0, 56.0, 80.0));
     assert!(placement.bounds(BLOCK).min.abs_diff_eq(turned.min, 1e-3));
-    for shape in [Bounds::new(Vec3::ZERO, Vec3::ZERO), HULL_BOXES[0]] {
+    for shape in [Bounds::new(Vec3::ZERO, Vec3::ZERO), PLAYER_BOX] {
         check(turned, shape, |sweep| level.trace_model(level.world(), &placement, sweep));
     }
-    check(turned, HULL_BOXES[0], |sweep| level.trace_hull(level.world(), &placement, sweep));
+    check(turned, PLAYER_BOX, |sweep| level.trace_hull(level.world(), &placement, sweep));
 }
 
 #[test]

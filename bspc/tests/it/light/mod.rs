@@ -75,8 +75,7 @@ fn wad() -> Vec<u8> {
         height: 64,
         mips: [64, 32, 16, 8]
             .map(|side| (0..side * side).map(|at| halves[at % side * 2 / side]).collect()),
-        placeholder: false,
-        next_frame: None,
+        ..Texture::default()
     };
     let textures = [texture("red", [RED; 2]), texture("{half", [RED, Palette::TRANSPARENT])];
     formats::wad::write(&textures, &formats::palette::QUAKE)

@@ -6,7 +6,7 @@ use render::Camera;
 use ui::words::{capital, counted};
 use ui::{Button, GREY, Stroke, WHITE};
 use world::{
-    Brush, Contents, DBounds, HULL_BOXES, Id, Level, Placement, Sweep, Trace, TraceObserver,
+    Brush, Contents, DBounds, PLAYER_BOX, Id, Level, Placement, Sweep, Trace, TraceObserver,
 };
 
 use crate::Action;
@@ -68,7 +68,7 @@ impl Collide {
 
     pub fn set_box(&mut self, level: &Level, is_box: bool) {
         self.is_box = is_box;
-        if let Some([root, _]) = level.world().hulls.filter(|_| is_box) {
+        if is_box && let Some(&root) = level.world().hulls.first() {
             self.hull.get_or_insert_with(|| Tree::of_hull(level, root));
         }
     }
@@ -168,7 +168,7 @@ impl Collide {
         }
         let [from, to] = visit.ends.map(|end| plane.distance(end));
         let reach = match self.tests_brushes() {
-            true => plane.normal.abs().dot(HULL_BOXES[0].size().as_dvec3()) / 2.0 + 1.0,
+            true => plane.normal.abs().dot(PLAYER_BOX.size().as_dvec3()) / 2.0 + 1.0,
             false => 0.0,
         };
         let side = usize::from(from + to < 0.0);
@@ -244,7 +244,7 @@ impl Collide {
             slide.marks.push(Mark::Dot(at, VERMILION));
         }
         if self.is_box {
-            let shape = DBounds::new(HULL_BOXES[0].min.as_dvec3(), HULL_BOXES[0].max.as_dvec3());
+            let shape = DBounds::new(PLAYER_BOX.min.as_dvec3(), PLAYER_BOX.max.as_dvec3());
             slide.marks.push(Mark::cell(&Cell::of_box(shape.moved(at)), Stroke::new(WHITE, 2.0)));
         }
     }

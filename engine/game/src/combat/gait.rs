@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
-use world::{Bounds, HULL_BOXES, Id, Sweep, Trace};
+use world::{Bounds, PLAYER_BOX, Id, Sweep, Trace};
 
 use super::{Blow, Target};
 use crate::angle::heading;
@@ -195,7 +195,7 @@ impl Simulation {
     /// Doors open for an enemy on the move, teleporters take it, and lava burns it.
     pub(super) fn feel_triggers(&mut self, number: usize) {
         let (cast, enemy) = (self.cast.clone(), self.state.enemies[number]);
-        let touched = self.nearby.touching(HULL_BOXES[0].moved(enemy.origin));
+        let touched = self.nearby.touching(PLAYER_BOX.moved(enemy.origin));
         let touched = touched.filter_map(|body| match body {
             Body::Trigger(id) if self.state.triggers[id.index()].is_ready(self.state.tick) => {
                 Some(id)
@@ -234,7 +234,7 @@ impl Simulation {
         let enemy = self.state.enemies[number];
         let (mut origin, mut drift) = (enemy.origin, enemy.drift);
         let is_mover = |body| matches!(body, Body::Mover(_));
-        let room = HULL_BOXES[0].moved(origin).grown(8.0);
+        let room = PLAYER_BOX.moved(origin).grown(8.0);
         let is_left_alone = drift == Vec3::ZERO && !self.nearby.touching(room).any(is_mover);
         if is_left_alone && (enemy.settled || enemy.pace > 0.0) {
             return true;

@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use world::{Bounds, Contents, HULL_BOXES, Id, Sweep};
+use world::{Bounds, Contents, PLAYER_BOX, Id, Sweep};
 
 pub use self::arena::{Act, Arena, Fighter};
 pub use self::enemy::{ATTACK_SECONDS, Doing, EnemyState};
@@ -65,7 +65,7 @@ struct Quarry {
 
 impl Quarry {
     fn body(&self) -> Bounds {
-        HULL_BOXES[0].moved(self.origin)
+        PLAYER_BOX.moved(self.origin)
     }
 }
 

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
-use world::{Bounds, HULL_BOXES, Id, Leaf, Level};
+use world::{Bounds, PLAYER_BOX, Id, Leaf, Level};
 
 pub(super) use self::tread::{Terrain, burns, sweep};
 use super::Obstacles;
@@ -47,7 +47,7 @@ pub(super) struct Ways {
 
 /// The space whose leaves a box at `origin` counts as being in.
 fn reach_around(origin: Vec3) -> Bounds {
-    HULL_BOXES[0].moved(origin).grown(2.0)
+    PLAYER_BOX.moved(origin).grown(2.0)
 }
 
 impl Ways {

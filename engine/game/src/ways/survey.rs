@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use world::{Bounds, Contents, HULL_BOXES, Id, Leaf, Level, Sweep, Trace, Winding};
+use world::{Bounds, Contents, PLAYER_BOX, Id, Leaf, Level, Sweep, Trace, Winding};
 
 use super::portals::{is_open, leaves_in, portals};
 use super::tread::{Terrain, sweep};
@@ -96,7 +96,7 @@ fn spread(low: f32, high: f32) -> impl Iterator<Item = f32> {
 fn stand_near(terrain: &Terrain<impl Fn(&Sweep) -> Trace>, mark: Vec3, depth: f32) -> Option<Vec3> {
     const ASIDE: [[i8; 2]; 9] =
         [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
-    let Bounds { min, max } = HULL_BOXES[0];
+    let Bounds { min, max } = PLAYER_BOX;
     let starts = ASIDE.into_iter().flat_map(|aside| {
         let aside = Vec2::from(aside.map(f32::from)) * (max.x + 1.0);
         [STEP_HEIGHT, 1.0].map(|lift| mark + aside.extend(lift - min.z))

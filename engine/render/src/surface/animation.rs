@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use world::{Game, Id, Level, Texture};
+use world::{Game, Id, Layout, Level, Texture};
 
 pub(crate) struct Animations {
     game: Game,
@@ -38,10 +38,10 @@ impl Animations {
             return texture;
         }
         let frames = if frame != 0 && !other.is_empty() { other } else { usual };
-        let step = match self.game {
-            Game::Quake2 if frame != 0 && other.is_empty() => frame as usize,
-            Game::Quake2 => (time * 2.0) as usize,
-            Game::Quake1 => (time * 5.0) as usize,
+        let target = self.game.target();
+        let step = match target.layout {
+            Layout::Quake2 if frame != 0 && other.is_empty() => frame as usize,
+            _ => (time * target.frames_per_second) as usize,
         };
         frames[step % frames.len()]
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{IVec2, UVec2, Vec3A};
-use world::{Face, Game, Id, LUXEL_SIZE, Level, LightmapExtent, SurfaceFlags, Texture};
+use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, SurfaceFlags, Texture};
 
 use super::animation::Animations;
 use super::{MIPS, Textures};
@@ -123,7 +123,7 @@ fn alpha(level: &Level, flags: SurfaceFlags, texture: &str) -> f64 {
         0.33
     } else if flags.contains(SurfaceFlags::TRANS66) {
         0.66
-    } else if flags.contains(SurfaceFlags::WARP) && level.game == Game::Quake1 {
+    } else if flags.contains(SurfaceFlags::WARP) && !level.game.target().face_flags {
         let name = texture.to_ascii_lowercase();
         let liquid = ["lava", "slime", "tele"].into_iter().find(|liquid| name.contains(liquid));
         let key = format!("_{}alpha", liquid.unwrap_or("water"));

@@ -53,8 +53,7 @@ impl Builder {
             width,
             height,
             mips,
-            placeholder: false,
-            next_frame: None,
+            ..Texture::default()
         })
     }
 
@@ -112,7 +111,7 @@ impl Builder {
             panic!("a model needs a face")
         };
         let faces = self.level.faces.since(first);
-        self.level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls: None })
+        self.level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls: Vec::new() })
     }
 
     fn split(&mut self, polygons: Vec<Polygon>, bounds: Bounds) -> Child {

@@ -110,8 +110,7 @@ pub fn color_by_face(level: &mut LevelData) {
         width: 8,
         height: 8,
         mips: [64, 16, 4, 1].map(|len| vec![index; len]),
-        placeholder: false,
-        next_frame: None,
+        ..Texture::default()
     }));
     for (number, face) in level.faces.iter_mut().enumerate() {
         let old = level.surfaces[face.surface].clone();

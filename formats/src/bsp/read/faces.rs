@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
-use world::{Face, Game, Id, LevelData, NO_STYLE, Surface, SurfaceFlags, Texture};
+use world::{Face, Id, Layout, LevelData, NO_STYLE, Surface, SurfaceFlags, Texture};
 
 use super::check_overlap;
 use crate::bsp::container::Container;
@@ -20,9 +20,9 @@ pub(super) fn read(
     let texinfos: Vec<disk::Texinfo> = file.records(Lump::Texinfo)?;
     let Looks { palette, textures } = looks.unwrap_or_else(|| Looks::usual(level.game));
     level.palette = palette;
-    match level.game {
-        Game::Quake1 => quake1_surfaces(file, &texinfos, level)?,
-        Game::Quake2 => quake2_surfaces(&texinfos, textures, level)?,
+    match file.format.layout() {
+        Layout::Quake1 => quake1_surfaces(file, &texinfos, level)?,
+        Layout::Quake2 => quake2_surfaces(&texinfos, textures, level)?,
     }
     level.vertices = file.records(Lump::Vertices)?.into();
     read_corners(file, level)?;
@@ -41,7 +41,7 @@ pub(super) fn read(
             lightmap: None,
             line: 0,
         };
-        if !level.luxels.is_empty() && claims_light(&record, &texinfos, level.game) {
+        if !level.luxels.is_empty() && claims_light(&record, &texinfos, file.format.layout()) {
             face.lightmap = lightmap(level, &face, record.lightmap as u32);
             lost += usize::from(face.lightmap.is_none());
         }
@@ -75,7 +75,7 @@ fn quake1_surfaces(
         let flags = match level.textures[texture].name.as_str() {
             // A texture that went missing took its name along: it was sky or liquid.
             "" if texinfo.flags & disk::Texinfo::SPECIAL != 0 => SurfaceFlags::WARP,
-            name => SurfaceFlags::from_quake1_name(name),
+            name => level.game.target().look(name),
         };
         let axes = texinfo.axes.map(Vec4::from);
         level.surfaces.push(Surface { axes, texture, flags, value: 0 });
@@ -129,7 +129,7 @@ fn read_corners(file: &Container, level: &mut LevelData) -> Result<(), Diagnosti
 
 fn read_luxels(file: &Container, log: &mut Log) -> Vec<[u8; 3]> {
     let lighting = file.lump(Lump::Lighting);
-    if file.format.game() == Game::Quake2 {
+    if file.format.game().target().colored_light {
         return lighting.as_chunks().0.to_vec();
     }
     match file.extra(RGB_LIGHTING) {
@@ -143,10 +143,10 @@ fn read_luxels(file: &Container, log: &mut Log) -> Vec<[u8; 3]> {
 }
 
 /// id's tools leave zeros in the faces that they skip, which reads as style 0 four times over.
-fn claims_light(face: &disk::Face, texinfos: &[disk::Texinfo], game: Game) -> bool {
-    let unlit = match game {
-        Game::Quake1 => disk::Texinfo::SPECIAL,
-        Game::Quake2 => SurfaceFlags::SKY.bits(),
+fn claims_light(face: &disk::Face, texinfos: &[disk::Texinfo], layout: Layout) -> bool {
+    let unlit = match layout {
+        Layout::Quake1 => disk::Texinfo::SPECIAL,
+        Layout::Quake2 => SurfaceFlags::SKY.bits(),
     };
     let takes_light = texinfos.get(face.texinfo as usize).is_some_and(|it| it.flags & unlit == 0);
     takes_light && face.lightmap != -1 && face.styles[0] != NO_STYLE && face.styles != [0; 4]
@@ -154,9 +154,9 @@ fn claims_light(face: &disk::Face, texinfos: &[disk::Texinfo], game: Game) -> bo
 
 /// The first luxel of the lightmap at `offset`, if all of it is there.
 fn lightmap(level: &LevelData, face: &Face, offset: u32) -> Option<u32> {
-    let first = match level.game {
-        Game::Quake1 => offset,
-        Game::Quake2 => offset.is_multiple_of(3).then_some(offset / 3)?,
+    let first = match level.game.target().colored_light {
+        false => offset,
+        true => offset.is_multiple_of(3).then_some(offset / 3)?,
     };
     level.corners.get(face.corners.range())?;
     let count = level.lightmap_extent(face).count().saturating_mul(face.style_count());

@@ -7,7 +7,7 @@ mod brushes;
 mod faces;
 mod tree;
 
-use world::{Entity, Game, Level, LevelData, Plane};
+use world::{Entity, Layout, Level, LevelData, Plane};
 
 use super::container::Container;
 use super::format::Lump;
@@ -30,9 +30,9 @@ pub fn read(bytes: &[u8], log: &mut Log) -> Result<Bsp, Diagnostic> {
     let has_palette = looks.is_some();
     faces::read(&file, looks, &mut level, log)?;
     tree::read(&file, &mut level)?;
-    match level.game {
-        Game::Quake2 => brushes::read(&file, &mut level)?,
-        Game::Quake1 => {
+    match file.format.layout() {
+        Layout::Quake2 => brushes::read(&file, &mut level)?,
+        Layout::Quake1 => {
             let lump = file.extra(brushlist::NAME).unwrap_or_default();
             if brushlist::read(lump, file.format, &mut level).is_none() {
                 log.push(super::bad_extra(brushlist::NAME));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use world::{
-    AreaPortal, Bounds, Child, ClipChild, ClipNode, ClusterSet, Contents, Game, Id, Leaf,
+    AreaPortal, Bounds, Child, ClipChild, ClipNode, ClusterSet, Contents, Id, Layout, Leaf,
     LevelData, Model, Node, Plane, Span, Visibility,
 };
 
@@ -22,13 +22,13 @@ pub(super) fn read(file: &Container, level: &mut LevelData) -> Result<(), Diagno
     let leaf_faces = file.records::<disk::Index>(Lump::LeafFaces)?;
     level.leaf_faces = leaf_faces.iter().map(|face| Id::new(face.0 as usize)).collect();
     check_overlap("faces", leaves.iter().map(|leaf| leaf.faces.1 as usize), leaf_faces.len())?;
-    match level.game {
-        Game::Quake1 => {
+    match file.format.layout() {
+        Layout::Quake1 => {
             let world_leaves = models.first().map_or(0, |world| world.leaves as usize);
             quake1_leaves(file, &leaves, world_leaves, level);
             Ok(())
         }
-        Game::Quake2 => {
+        Layout::Quake2 => {
             quake2_leaves(file, &leaves, level)?;
             read_areas(file, level)
         }
@@ -66,9 +66,9 @@ fn clip_child(number: i32) -> ClipChild {
 fn read_nodes(file: &Container, level: &mut LevelData) -> Result<(), Diagnostic> {
     let nodes: Vec<disk::Node> = file.records(Lump::Nodes)?;
     check_overlap("faces", nodes.iter().map(|node| node.faces.1 as usize), level.faces.len())?;
-    let widen_child = |number| match level.game {
-        Game::Quake1 => widen(number, nodes.len(), file.format),
-        Game::Quake2 => number,
+    let widen_child = |number| match file.format.layout() {
+        Layout::Quake1 => widen(number, nodes.len(), file.format),
+        Layout::Quake2 => number,
     };
     level.nodes.push_all(nodes.iter().map(|node| Node {
         plane: Id::new(node.plane as usize),
@@ -85,8 +85,8 @@ fn read_nodes(file: &Container, level: &mut LevelData) -> Result<(), Diagnostic>
 }
 
 fn add_model(model: &disk::Model, level: &mut LevelData) {
-    let quake1 = level.game == Game::Quake1;
-    let bounds = bounds(model.bounds).grown(if quake1 { disk::Model::QUAKE1_INSET } else { 0.0 });
+    let target = level.game.target();
+    let bounds = bounds(model.bounds).grown(disk::Model::inset(target.layout));
     let root = match child(model.root) {
         Child::Node(root) => root,
         // A model with nothing in it can be a bare leaf.
@@ -96,9 +96,9 @@ fn add_model(model: &disk::Model, level: &mut LevelData) {
         }
     };
     // A level that was compiled without clip hulls still names clip node 0.
-    let hulls = [model.hulls[0], model.hulls[1]];
-    let has_hulls = quake1 && hulls.iter().all(|&root| root < level.clip_nodes.len() as i32);
-    let hulls = has_hulls.then(|| hulls.map(clip_child));
+    let roots = &model.hulls[..target.hulls.len()];
+    let has_hulls = roots.iter().all(|&root| root < level.clip_nodes.len() as i32);
+    let hulls = if has_hulls { roots.iter().copied().map(clip_child).collect() } else { Vec::new() };
     let faces = if model.faces.1 == 0 { Span::EMPTY } else { model.faces.span() };
     level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls });
 }

@@ -1,6 +1,6 @@
 //! Faces, and the texinfos that they use.
 
-use world::{Game, Id, LevelData, NO_STYLE, Plane, Surface, SurfaceFlags, Texture};
+use world::{Id, Layout, LevelData, NO_STYLE, Plane, Surface, SurfaceFlags, Texture};
 
 use super::edges;
 use super::numbering::Numbering;
@@ -20,7 +20,7 @@ pub(super) fn write(
     file: &mut Container,
 ) {
     let edges = edges::build(level);
-    let luxel_bytes = if level.game == Game::Quake2 { 3 } else { 1 };
+    let luxel_bytes = if level.game.target().colored_light { 3 } else { 1 };
     let faces = level.faces.iter().zip(edges.runs).map(|(face, edges)| disk::Face {
         plane: planes.number(face.plane),
         back: face.back.into(),
@@ -71,7 +71,7 @@ impl<'a> Texinfos<'a> {
         let surfaces = || order.iter().map(|&surface| &level.surfaces[surface]);
         let records = surfaces().zip(lit).map(|(surface, lit)| texinfo(level, surface, lit));
         let mut records: Vec<_> = records.collect();
-        if level.game == Game::Quake2 {
+        if level.game.target().layout == Layout::Quake2 {
             for (number, surface) in surfaces().enumerate().filter(|(number, _)| drawn[*number]) {
                 add_frames(level, surface, number, &mut records);
             }
@@ -86,10 +86,10 @@ fn texinfo(level: &LevelData, surface: &Surface, lit: bool) -> disk::Texinfo {
     let special = !lit && surface.flags.intersects(SurfaceFlags::SKY | SurfaceFlags::WARP);
     disk::Texinfo {
         axes: surface.axes.map(|axis| axis.to_array()),
-        flags: match level.game {
-            Game::Quake1 if special => disk::Texinfo::SPECIAL,
-            Game::Quake1 => 0,
-            Game::Quake2 => surface.flags.bits(),
+        flags: match level.game.target().layout {
+            Layout::Quake1 if special => disk::Texinfo::SPECIAL,
+            Layout::Quake1 => 0,
+            Layout::Quake2 => surface.flags.bits(),
         },
         texture: surface.texture.index() as u32,
         value: surface.value,

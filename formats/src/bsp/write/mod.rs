@@ -6,25 +6,15 @@ mod numbering;
 mod sight;
 mod tree;
 
-use world::{Entity, Game, Level, Plane};
+use world::{Entity, Layout, Level, Plane};
 
 use super::container::Container;
-use super::format::Lump;
+use super::format::{Lump, Size};
 use super::limits::{Limit, measure};
 use super::{Format, RGB_LIGHTING, brushlist, disk, loadable, looks, textures};
 use crate::{Diagnostic, Log, entities, lit};
 use faces::Texinfos;
 use numbering::Numbering;
-
-/// Which of a game's two formats to write.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Size {
-    /// BSP29 or IBSP if the level fits, and the larger format with a note if it does not.
-    #[default]
-    Smallest,
-    /// BSP2 or QBSP.
-    Large,
-}
 
 /// The files of a level.
 #[derive(Clone, Debug)]
@@ -39,22 +29,26 @@ pub struct Written {
 
 /// Writes `level` for its game. Planes and surfaces that nothing uses are left out.
 pub fn write(level: &Level, size: Size, log: &mut Log) -> Result<Written, Diagnostic> {
+    let target = level.game.target();
+    let format = Format::of(level.game, size).ok_or_else(|| {
+        Diagnostic::error("no-such-format", format!("{} has no such larger format", target.title))
+    })?;
     // Writing takes milliseconds, so the way to learn whether a level fits is to try.
-    let mut file = geometry(level, Format::of(level.game, size == Size::Large));
-    if !file.format.is_large()
+    let mut file = geometry(level, format);
+    if !format.is_large()
         && let Some(passed) = measure(&file).into_iter().find(Limit::needs_large_format)
     {
-        let large = Format::of(level.game, true);
-        log.push(moving_up(&passed, file.format, large));
+        let large = Format::of(level.game, Size::Large).ok_or_else(|| too_large(&passed, format))?;
+        log.push(moving_up(&passed, format, large));
         file = geometry(level, large);
     }
 
     let format = file.format;
     file.set(Lump::Entities, entity_lump(&level.entities));
     let mut lit = None;
-    if level.game == Game::Quake1 {
-        loadable::warn_of_long_values(&level.entities, log);
-        file.set(Lump::Textures, textures::write(level, format, log));
+    if target.colored_light {
+        file.set(Lump::Lighting, level.luxels.as_flattened());
+    } else {
         // Some engines scale the colour to the grey, and take that to be the brightest channel.
         let grey = level.luxels.iter().map(|&[red, green, blue]| red.max(green).max(blue));
         file.set(Lump::Lighting, grey.collect::<Vec<u8>>());
@@ -62,12 +56,16 @@ pub fn write(level: &Level, size: Size, log: &mut Log) -> Result<Written, Diagno
             file.add_extra(RGB_LIGHTING, level.luxels.as_flattened());
             lit = Some(lit::write(&level.luxels));
         }
-        if !level.brushes.is_empty() {
-            file.add_extra(brushlist::NAME, brushlist::write(level, format));
+    }
+    match target.layout {
+        Layout::Quake1 => {
+            loadable::warn_of_long_values(&level.entities, log);
+            file.set(Lump::Textures, textures::write(level, format, log));
+            if !level.brushes.is_empty() {
+                file.add_extra(brushlist::NAME, brushlist::write(level, format));
+            }
         }
-    } else {
-        faces::warn_of_long_names(level, log);
-        file.set(Lump::Lighting, level.luxels.as_flattened());
+        Layout::Quake2 => faces::warn_of_long_names(level, log),
     }
     if let Some(looks) = looks::write(level, format) {
         file.add_extra(looks::NAME, looks);
@@ -88,6 +86,13 @@ fn entity_lump(entities: &[Entity]) -> Vec<u8> {
     lump
 }
 
+fn too_large(passed: &Limit, format: Format) -> Diagnostic {
+    let Limit { name, used, .. } = passed;
+    let most = passed.format.unwrap_or_default();
+    Diagnostic::error("too-large", format!("the level has {used} {name}, and {format} holds {most}"))
+        .with_help("simplify it, or compile it for a game that has a larger format")
+}
+
 fn moving_up(passed: &Limit, small: Format, large: Format) -> Diagnostic {
     let Limit { name, used, .. } = passed;
     let most = passed.format.unwrap_or_default();
@@ -103,7 +108,7 @@ fn geometry(level: &Level, format: Format) -> Container<'_> {
     let mut texinfos = Texinfos::new(level);
     tree::write(level, &mut planes, &mut file);
     faces::write(level, &mut planes, &mut texinfos, &mut file);
-    if level.game == Game::Quake2 {
+    if format.layout() == Layout::Quake2 {
         write_brushes(level, &mut planes, &mut texinfos, &mut file);
     }
     file.set_records(Lump::Texinfo, texinfos.into_records());

@@ -2,7 +2,7 @@
 //! before all that is under it, leaf 0 is solid, and the world's leaves come next.
 
 use glam::Vec3;
-use world::{Child, ClipChild, ClipNode, Contents, Game, Id, Leaf, LevelData, Model, Node, Plane};
+use world::{Child, ClipChild, ClipNode, Contents, Id, Layout, Leaf, LevelData, Model, Node, Plane};
 
 use super::numbering::Numbering;
 use super::sight;
@@ -18,16 +18,18 @@ pub(super) fn write(level: &LevelData, planes: &mut Numbering<Plane>, file: &mut
     let models: Vec<_> = level.models.iter().map(|model| trees.model(model, &hulls)).collect();
     let Trees { nodes, leaves, .. } = trees;
 
-    let sights = match level.game {
-        Game::Quake1 => sight::quake1(level, &leaves, models[0].leaves as usize, file),
-        Game::Quake2 => sight::quake2(level, &leaves, file),
+    let (sights, solid, lacks_empty) = match file.format.layout() {
+        Layout::Quake1 => {
+            (sight::quake1(level, &leaves, models[0].leaves as usize, file), disk::QUAKE1_SOLID, false)
+        }
+        // Quake 2 refuses a level that has no empty leaf.
+        Layout::Quake2 => {
+            (sight::quake2(level, &leaves, file), 1, leaves.iter().all(|it| !it.contents.is_empty()))
+        }
     };
     let records = leaves.iter().zip(sights).map(|(it, sight)| leaf(level, it, sight));
-    let solid = if level.game == Game::Quake1 { disk::QUAKE1_SOLID } else { 1 };
     let bare = |contents| disk::Leaf { contents, sight: -1, ..Default::default() };
-    // Quake 2 refuses a level that has no empty leaf.
-    let spare = level.game == Game::Quake2 && leaves.iter().all(|it| !it.contents.is_empty());
-    let spare = spare.then(|| bare(0));
+    let spare = lacks_empty.then(|| bare(0));
     file.set_records(Lump::Leaves, [bare(solid)].into_iter().chain(records).chain(spare));
     let leaf_faces = level.leaf_faces.iter().map(|face| disk::Index(face.index() as u32));
     file.set_records(Lump::LeafFaces, leaf_faces);
@@ -50,17 +52,18 @@ impl Trees<'_, '_> {
     fn model(&mut self, model: &Model, hulls: &Hulls) -> disk::Model {
         let leaves_before = self.leaves.len();
         let root = self.child(Child::Node(model.root));
-        let inset = if self.level.game == Game::Quake1 { disk::Model::QUAKE1_INSET } else { 0.0 };
+        let inset = disk::Model::inset(self.level.game.target().layout);
         let [min, max] = corners(model.bounds);
-        let [player, monster] = match model.hulls {
-            Some(roots) => roots.map(|root| hulls.number(root)),
-            None => [disk::QUAKE1_EMPTY; 2],
-        };
+        let mut roots = [0; 7];
+        roots[..self.level.game.target().hulls.len()].fill(disk::QUAKE1_EMPTY);
+        for (slot, &root) in roots.iter_mut().zip(&model.hulls) {
+            *slot = hulls.number(root);
+        }
         disk::Model {
             bounds: [min + inset, max - inset],
             origin: Vec3::ZERO,
             root,
-            hulls: [player, monster, 0],
+            hulls: roots,
             leaves: (self.leaves.len() - leaves_before) as u32,
             faces: model.faces.into(),
         }
@@ -87,9 +90,9 @@ impl Trees<'_, '_> {
 
     fn leaf(&mut self, id: Id<Leaf>) -> usize {
         let leaf = &self.level.leaves[id];
-        let only_solid = match self.level.game {
-            Game::Quake1 => disk::to_quake1_contents(leaf.contents) == disk::QUAKE1_SOLID,
-            Game::Quake2 => leaf.contents == Contents::SOLID && leaf.brushes.is_empty(),
+        let only_solid = match self.level.game.target().layout {
+            Layout::Quake1 => disk::to_quake1_contents(leaf.contents) == disk::QUAKE1_SOLID,
+            Layout::Quake2 => leaf.contents == Contents::SOLID && leaf.brushes.is_empty(),
         };
         if only_solid && leaf.faces.is_empty() {
             return 0;
@@ -101,9 +104,9 @@ impl Trees<'_, '_> {
 
 fn leaf(level: &LevelData, leaf: &Leaf, sight: i32) -> disk::Leaf {
     disk::Leaf {
-        contents: match level.game {
-            Game::Quake1 => disk::to_quake1_contents(leaf.contents),
-            Game::Quake2 => disk::to_quake2_contents(leaf.contents),
+        contents: match level.game.target().layout {
+            Layout::Quake1 => disk::to_quake1_contents(leaf.contents),
+            Layout::Quake2 => disk::to_quake2_contents(leaf.contents),
         },
         sight,
         area: if has_areas(level) { leaf.area } else { leaf.cluster.is_some().into() },
@@ -136,9 +139,8 @@ struct Hulls(Numbering<ClipNode>);
 impl Hulls {
     fn new(level: &LevelData) -> Self {
         let mut hulls = Self(Numbering::new(level.clip_nodes.len()));
-        if level.game == Game::Quake1 {
-            let roots = level.models.iter().filter_map(|model| model.hulls).flatten();
-            roots.rev().for_each(|root| hulls.visit(level, root));
+        for &root in level.models.iter().flat_map(|model| &model.hulls).rev() {
+            hulls.visit(level, root);
         }
         hulls
     }

@@ -80,7 +80,7 @@ fn answers(
     let [leaf, other] = [from, to].map(|point| &level.leaves[level.model_leaf_at(model, point)]);
     let sees = [&level.visibility, &level.hearing]
         .map(|table| Some(table.as_ref()?.row(leaf.cluster?).contains(other.cluster?)));
-    let hulls = model.hulls.map(|hulls| hulls.map(|root| hull_contents(level, root, from)));
+    let hulls: Vec<_> = model.hulls.iter().map(|&root| hull_contents(level, root, from)).collect();
     let lists = (&level.leaf_faces[leaf.faces], &level.leaf_brushes[leaf.brushes]);
     (model.bounds, model.faces, leaf.contents, leaf.area, lists, sees, hulls)
 }

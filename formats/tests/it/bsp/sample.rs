@@ -40,7 +40,7 @@ fn texture(name: &str) -> Texture {
     let texels =
         |mip: usize| (0..(32 >> mip) * (16 >> mip)).map(|at| at as u8 ^ name.as_bytes()[1]);
     let mips = std::array::from_fn(|mip| texels(mip).collect());
-    Texture { name: name.into(), width: 32, height: 16, mips, placeholder: false, next_frame: None }
+    Texture { name: name.into(), width: 32, height: 16, mips, ..Texture::default() }
 }
 
 fn leaf(level: &mut LevelData, contents: Contents, cluster: Option<u32>, bounds: Bounds) -> Child {
@@ -92,7 +92,7 @@ fn model(level: &mut LevelData, bounds: Bounds, [mut inside, outside]: [Child; 2
     let (root, faces) = (Id::new(level.nodes.len() - 1), level.faces.since(first_face));
     // The second hull is a part of the first, as when a compiler shares subtrees.
     let part = ClipChild::Node(Id::new(level.clip_nodes.len().saturating_sub(3)));
-    let hulls = (level.game == Game::Quake1).then_some([hull, part]);
+    let hulls = [hull, part].into_iter().cycle().take(level.game.target().hulls.len()).collect();
     level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls });
 }
 
