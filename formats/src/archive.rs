@@ -1,12 +1,11 @@
 //! What WADs and .pak files share: named stretches of a large file, read only when wanted.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, file};
 
 /// The most that is read at once. It is far more than any texture, sound, model or directory.
 const MAX_READ: u64 = 1 << 29;
@@ -57,7 +56,7 @@ impl Stretch {
             _ if self.len > MAX_READ => Err(io::Error::other("it is over the limit of 512 MiB")),
             Home::Memory(bytes) => Ok(bytes[self.start as usize..][..self.len as usize].to_vec()),
             Home::Disk(path) => {
-                let (mut file, mut bytes) = (File::open(path)?, vec![0; self.len as usize]);
+                let (mut file, mut bytes) = (file::open(path)?, vec![0; self.len as usize]);
                 file.seek(SeekFrom::Start(self.start))?;
                 file.read_exact(&mut bytes).map(|()| bytes)
             }

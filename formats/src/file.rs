@@ -1,18 +1,37 @@
 //! Reading a whole file within a limit, and replacing one without ever losing the old.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::Diagnostic;
 
 /// The largest file that is read whole. The largest released Quake maps are a third of this.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
+/// Whether this process has read the file at `path`, by any of its names. It is noted here, where
+/// all reading passes, so that no command can forget one of its inputs and write over it.
+pub fn was_read(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| files_read().contains(&path))
+}
+
+fn files_read() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static FILES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    let (file, true_path) = (File::open(path)?, path.canonicalize());
+    files_read().extend(true_path);
+    Ok(file)
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let attempt = || {
         let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
-        let file = File::open(path)?;
+        let file = open(path)?;
         let len = file.metadata()?.len();
         if len > MAX_FILE_BYTES {
             return Err(too_large());

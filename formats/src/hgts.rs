@@ -68,10 +68,9 @@ impl Rule {
 }
 
 pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Vec<Rule>, Diagnostic> {
-    let bytes = text::unwrap_file(bytes);
-    let source = text::readable(&text::decode(&bytes)).replace("\r\n", "\n");
+    let source = text::read(bytes);
     let mut rules: Vec<Rule> = Vec::new();
-    for (line, content) in (1..).zip(source.split(['\n', '\r'])) {
+    for (line, content) in (1..).zip(source.lines()) {
         let fail = |message: String| Diagnostic::error("bad-heights", message).at_line(line);
         let words = words(content);
         match words[..] {
@@ -187,8 +186,9 @@ fn rule(words: &[&str]) -> Result<Rule, String> {
             let height = word.parse().ok().filter(|height: &f64| height.abs() <= MAX_HEIGHT);
             let range = || format!("`{word}` is not a height from -{MAX_HEIGHT} to {MAX_HEIGHT}");
             rule.height.replace(height.ok_or_else(range)?).map(|_| "height")
-        } else if let Some(named) = named(&MEANINGS, word).filter(|_| meaning.is_none()) {
-            meaning.replace(named).map(|_| "meaning")
+        } else if meaning.is_none() && let Some(named) = named(&MEANINGS, word) {
+            meaning = Some(named);
+            None
         } else if let Some(yaw) = named(&YAWS, word) {
             rule.yaw.replace(yaw).map(|_| "direction")
         } else {

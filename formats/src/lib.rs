@@ -26,7 +26,6 @@ pub mod search;
 pub mod sound;
 pub mod text;
 mod tiff;
-mod vorbis;
 pub mod wad;
 pub mod wal;
 pub mod words;

@@ -5,15 +5,15 @@ use std::fmt::Write;
 use glam::DVec3;
 use world::{DPlane, Portal, PortalGraph, Winding};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, text};
 
 /// A PVS of this many clusters would already take 128 GiB.
 const MAX_CLUSTERS: u32 = 1 << 20;
 
 /// Reads PRT1, PRT2 or PRT1-AM. A portal with no area is left out.
 pub fn read(bytes: &[u8]) -> Result<PortalGraph, Diagnostic> {
-    let text = String::from_utf8_lossy(bytes);
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let text = text::read(bytes);
+    let lines = (1..).zip(text.lines());
     let mut lines = lines.filter(|(_, line)| !line.trim().is_empty());
     let error = |message: &str| Diagnostic::error("bad-prt", message);
     // How many numbers the header has, and which of them count the clusters and the portals.

@@ -6,6 +6,8 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 const FIRST_PRIVATE: u32 = 0xE000;
 
 /// The text of `bytes`, from which [`encode`] gives them back.
@@ -47,19 +49,27 @@ fn held_byte(c: char) -> Option<u8> {
     u8::try_from(u32::from(c).checked_sub(FIRST_PRIVATE)?).ok().filter(|byte| !byte.is_ascii())
 }
 
-/// A text file without its byte order mark and end-of-file marks, and in UTF-8 if it was UTF-16.
-pub fn unwrap_file(bytes: &[u8]) -> Cow<'_, [u8]> {
-    fn trimmed(bytes: &[u8]) -> &[u8] {
-        const CTRL_Z: u8 = 0x1A;
-        let last = bytes.iter().rposition(|&b| b != CTRL_Z && b != 0 && !b.is_ascii_whitespace());
-        let bytes = &bytes[..last.map_or(0, |last| last + 1)];
-        bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+/// The text of a file, for reading only: with each line ended by `\n`, whatever its system.
+pub fn read(file: &[u8]) -> String {
+    readable(&decode(&unwrap_file(file))).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// A text file without its byte order mark and end-of-file marks, and in UTF-8 if the mark said
+/// UTF-16. Other bytes stay as they are: they may be gold letters.
+pub fn unwrap_file(file: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(file) {
+        None => without_end_marks(file).into(),
+        Some((encoding, mark)) if encoding == UTF_8 => without_end_marks(&file[mark..]).into(),
+        Some((utf16, _)) => {
+            // A tool that works on bytes may have added half a character.
+            let (text, ..) = utf16.decode(&file[..file.len() & !1]);
+            without_end_marks(text.as_bytes()).to_vec().into()
+        }
     }
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..0x80, 0, 1..0x80, ..] => u16::from_be_bytes,
-        _ => return trimmed(bytes).into(),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    trimmed(String::from_utf16_lossy(&units).as_bytes()).to_vec().into()
+}
+
+fn without_end_marks(bytes: &[u8]) -> &[u8] {
+    const CTRL_Z: u8 = 0x1A;
+    let last = bytes.iter().rposition(|&b| b != CTRL_Z && b != 0 && !b.is_ascii_whitespace());
+    &bytes[..last.map_or(0, |last| last + 1)]
 }

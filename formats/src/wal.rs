@@ -74,9 +74,8 @@ enum Bits {
 
 impl Json {
     pub fn parse(bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let bytes = text::unwrap_file(bytes);
         // The format's own manual puts comments in it.
-        let source = text::decode(&bytes);
+        let source = text::read(bytes);
         let lines = source.lines().map(|line| line.split("//").next().unwrap_or(line));
         serde_json::from_str(&lines.collect::<Vec<_>>().join("\n")).map_err(|cause| {
             Diagnostic::error("bad-wal-json", cause.to_string()).at_line(cause.line() as u32)

@@ -5,5 +5,6 @@ pub mod host;
 pub mod installed;
 pub mod library;
 pub mod watch;
+pub mod output;
 
 pub use bspc::cli::{SearchArgs, print_log, terminal};

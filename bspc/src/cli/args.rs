@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use formats::Diagnostic;
 use formats::search::{Builtin, TextureSearch};
 
@@ -9,7 +10,7 @@ use formats::search::{Builtin, TextureSearch};
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct SearchArgs {
     /// A WAD, a .pak, or a folder of textures or of a game; may be given more than once
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_parser = OsStringValueParser::new().map(PathBuf::from))]
     textures: Vec<PathBuf>,
     /// The palette: a palette.lmp, a colormap.pcx, or a picture of 256 pixels
     #[arg(long, value_name = "FILE")]
@@ -34,6 +35,9 @@ impl SearchArgs {
         input: Option<&Path>,
         builtin: Builtin,
     ) -> Result<TextureSearch, Diagnostic> {
-        TextureSearch::new(input, &self.textures, self.palette.as_deref(), builtin)
+        // An editor with no game path set passes nothing, or a lone quote.
+        let mut textures = self.textures.clone();
+        textures.retain(|path| !matches!(path.to_str(), Some("" | "\"")));
+        TextureSearch::new(input, &textures, self.palette.as_deref(), builtin)
     }
 }

@@ -67,7 +67,8 @@ fn ellipse(record: &Record, angles: [f64; 2], sense: f64) -> Vec<DVec2> {
 /// A vertex's bulge is the tangent of a quarter of the turn of the arc that starts there.
 fn polyline(vertices: &[Record], closed: bool) -> Vec<DVec2> {
     let mut path: Vec<DVec2> = vertices.first().map(|first| first.point(10)).into_iter().collect();
-    let ends = vertices.iter().skip(1).chain(vertices.first().filter(|_| closed));
+    let back_to = if closed { vertices.first() } else { None };
+    let ends = vertices.iter().skip(1).chain(back_to);
     for (from, to) in vertices.iter().zip(ends) {
         let (a, b, turn) = (from.point(10), to.point(10), 4.0 * from.number(42).atan());
         if turn.abs() > 1e-4 {

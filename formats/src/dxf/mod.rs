@@ -48,8 +48,7 @@ pub enum Paint {
 }
 
 pub fn is_dxf(bytes: &[u8]) -> bool {
-    let start = crate::text::unwrap_file(&bytes[..bytes.len().min(4096)]);
-    let start = String::from_utf8_lossy(&start);
+    let start = crate::text::read(&bytes[..bytes.len().min(4096)]);
     let mut words = start.split_whitespace();
     bytes.starts_with(records::BINARY)
         || matches!(words.next(), Some("0" | "999")) && words.any(|word| word == "SECTION")

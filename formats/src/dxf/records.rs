@@ -1,5 +1,6 @@
 //! A DXF file is pairs of a group code and a value. Code 0 starts a record and gives its kind.
 
+use encoding_rs::{Encoding, WINDOWS_1252};
 use glam::DVec2;
 
 use crate::{Diagnostic, text};
@@ -81,10 +82,31 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Record>, Diagnostic> {
         None => text_pairs(bytes, &mut add)?,
     }
     let ends = |record: &Record| record.kind == "EOF" || record.kind == "ENDSEC";
-    match records.last().is_some_and(ends) {
-        true => Ok(records),
-        false => Err(Diagnostic::error("bad-dxf", "the DXF drawing is cut short")),
+    if !records.last().is_some_and(ends) {
+        return Err(Diagnostic::error("bad-dxf", "the DXF drawing is cut short"));
     }
+    let code_page = code_page(&records).unwrap_or(WINDOWS_1252);
+    let values = records.iter_mut().flat_map(|record| &mut record.pairs).map(|pair| &mut pair.1);
+    for value in values.filter(|value| !value.is_ascii()) {
+        let bytes = text::encode(value);
+        if str::from_utf8(&bytes).is_err() {
+            *value = code_page.decode_without_bom_handling(&bytes).0.into_owned();
+        }
+    }
+    Ok(records)
+}
+
+/// Until AutoCAD 2007 a drawing's names were not UTF-8, but in the code page that its header gives.
+fn code_page(records: &[Record]) -> Option<&'static Encoding> {
+    let mut pairs = records.iter().flat_map(|record| &record.pairs);
+    pairs.find(|pair| pair.1 == "$DWGCODEPAGE")?;
+    let label = match pairs.next()?.1.to_lowercase().trim_start_matches("ansi_") {
+        "932" => "shift_jis".to_owned(),
+        "936" => "gbk".to_owned(),
+        "950" => "big5".to_owned(),
+        number => format!("windows-{number}"),
+    };
+    Encoding::for_label(label.as_bytes())
 }
 
 fn text_pairs(bytes: &[u8], add: &mut impl FnMut(u16, String, u32)) -> Result<(), Diagnostic> {
@@ -103,7 +125,7 @@ fn text_pairs(bytes: &[u8], add: &mut impl FnMut(u16, String, u32)) -> Result<()
         if (10..30).contains(&code) && parse_number(value).is_none() {
             return Err(fail(value, "a coordinate", line + 1));
         }
-        add(code, text::readable(value), line);
+        add(code, value.to_owned(), line);
         if (code, value) == (0, "EOF") {
             break;
         }
@@ -133,7 +155,10 @@ fn binary_pair(rest: &mut &[u8], wide: bool) -> Option<(u16, String)> {
             let [len] = take(rest)?;
             rest.split_off(..usize::from(len)).map(|_| String::new())?
         }
-        _ => text::name(rest.split_off(..=rest.iter().position(|&byte| byte == 0)?)?),
+        _ => {
+            let ended = rest.split_off(..=rest.iter().position(|&byte| byte == 0)?)?;
+            text::decode(&ended[..ended.len() - 1]).into_owned()
+        }
     };
     Some((code, value))
 }

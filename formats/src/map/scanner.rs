@@ -209,7 +209,13 @@ impl<'a> Scanner<'a> {
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
         let message = format!("expected {wanted}, but found {}", self.found());
         let error = Diagnostic::error("map-syntax", message).at_line(self.line);
-        if self.rest.is_empty() { error.with_note("the file seems to be cut short") } else { error }
+        match self.rest {
+            [] => error.with_note("the file seems to be cut short"),
+            [0, ..] | [_, 0, ..] => error
+                .with_note("it has zero bytes, as UTF-16 has, but no byte order mark")
+                .with_help("save it as UTF-8"),
+            _ => error,
+        }
     }
 
     fn found(&self) -> String {

@@ -20,7 +20,7 @@ struct Joint {
 }
 
 pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Diagnostic> {
-    let source = plain(bytes);
+    let source = text::read(bytes);
     let words = &mut Words::new(&source);
     let meshes: usize = words.after("numMeshes")?;
     words.skip_to("joints")?;
@@ -46,17 +46,13 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
     limits::TRIANGLES.check(data.triangle_count())?;
     for file in files.neighbours() {
         let Some(name) = file.strip_suffix(".md5anim") else { continue };
-        let source = plain(&files.file(&file).unwrap_or_default());
+        let source = text::read(&files.file(&file).unwrap_or_default());
         if let Err(error) = add_clip(name, &mut Words::new(&source), &joints, &mut data) {
             let line = error.line.map_or(String::new(), |line| format!(" (line {line})"));
             files.warn("bad-animation", format!("`{file}` is left out: {}{line}", error.message));
         }
     }
     Ok(data)
-}
-
-fn plain(bytes: &[u8]) -> String {
-    text::readable(&text::decode(&text::unwrap_file(bytes)))
 }
 
 /// A place, and three parts of a quaternion whose fourth is never positive.
@@ -87,7 +83,7 @@ fn skeleton(joints: &[Joint]) -> Result<Skeleton, Diagnostic> {
 fn skin_file(files: &mut Companions) -> Vec<(String, String)> {
     let stem = files.stem();
     let names = [format!("{stem}_default.skin"), format!("{stem}.skin")];
-    let source = plain(&names.iter().find_map(|name| files.file(name)).unwrap_or_default());
+    let source = text::read(&names.iter().find_map(|name| files.file(name)).unwrap_or_default());
     let pair = |line: &str| {
         let mut words = Words::new(line);
         Some((words.word().ok()?.to_owned(), words.word().ok()?.to_owned()))

@@ -9,7 +9,7 @@ mod md2;
 mod md5;
 mod mdl;
 mod obj;
-mod studio;
+mod three_ds;
 
 use std::path::Path;
 
@@ -73,7 +73,7 @@ fn read(bytes: &[u8], files: &mut Companions) -> Result<Mesh, Diagnostic> {
         ([b'g', b'l', b'T', b'F', ..], _) | (_, "gltf") => fitted(gltf::read(bytes, files)?, y_up),
         (_, "md5mesh") => checked(md5::read(bytes, files)?),
         (_, "obj") => fitted(obj::read(bytes, files)?, y_up),
-        ([b'M', b'M', ..], _) => fitted(studio::read(bytes, files)?, z_up),
+        ([b'M', b'M', ..], _) => fitted(three_ds::read(bytes, files)?, z_up),
         _ => Err(damaged("this is not a model of a known kind")
             .with_help("save it as glTF, OBJ, 3DS, Quake's MDL, MD2 or MD5")),
     }

@@ -46,8 +46,7 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
 
 /// UTF-8, with one line for each statement.
 fn plain(bytes: &[u8]) -> String {
-    let text = text::readable(&text::decode(&text::unwrap_file(bytes)));
-    text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ").replace('\t', " ")
+    text::read(bytes).replace("\\\n", " ").replace('\t', " ")
 }
 
 fn library(name: &str, files: &mut Companions) -> tobj::MTLLoadResult {

@@ -183,10 +183,11 @@ impl TextureSearch {
         Ok(())
     }
 
-    /// A folder, its .pak files from last to first, and the same for a game installed in it.
+    /// A folder's .pak files from last to first, then its loose files, as the games have it; and
+    /// the same for a game installed in it.
     fn add_game(&mut self, folder: &Path, given: bool) -> Result<(), Diagnostic> {
         let mut top = Root::folder(folder, given);
-        let bases = BASE_GAMES.map(|name| Some(Root::folder(&top.resolve(name)?, given)));
+        let bases = BASE_GAMES.map(|name| Some(Root::folder(top.resolve(name).first()?, given)));
         for mut root in [top].into_iter().chain(bases.into_iter().flatten()) {
             if self.roots.iter().any(|known| known.path == root.path) {
                 continue;
@@ -194,9 +195,7 @@ impl TextureSearch {
             if given {
                 self.spare_wads.extend(root.files_ending(".wad"));
             }
-            let paks = root.files_ending(".pak");
-            self.roots.push(root);
-            for file in paks.iter().rev() {
+            for file in root.files_ending(".pak").iter().rev() {
                 match pak::entries(&file.bytes) {
                     Ok(entries) => self.roots.push(Root::packed(&file.path, given, entries)),
                     Err(error) if given => return Err(error.in_file(&file.path)),
@@ -204,6 +203,7 @@ impl TextureSearch {
                     Err(_) => {}
                 }
             }
+            self.roots.push(root);
         }
         Ok(())
     }

@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::archive::{Entry, Stretch};
+use crate::text;
+
+/// Links that lead back into their own folder would double the spellings of a name at each step.
+const MAX_SPELLINGS: usize = 16;
 
 /// A file that was found, and what to call it in a message.
 #[derive(Clone)]
@@ -26,9 +30,12 @@ pub(super) struct Root {
     pub given: bool,
     /// `None` for a folder.
     packed: Option<FxHashMap<String, Stretch>>,
-    /// The names in each folder that has been looked into, by their lower case.
-    listings: FxHashMap<PathBuf, FxHashMap<String, PathBuf>>,
+    /// Of each folder that has been looked into.
+    listings: FxHashMap<PathBuf, Listing>,
 }
+
+/// What is in a folder, by its name in lower case. On Linux, `E1U1` and `e1u1` may both be there.
+type Listing = FxHashMap<String, Vec<PathBuf>>;
 
 /// `name` in lower case with forward slashes, or `None` if it could lead out of a root.
 pub(super) fn inside_name(name: &str) -> Option<String> {
@@ -54,14 +61,19 @@ impl Root {
             Some(files) => {
                 Some(Located { bytes: files.get(name)?.clone(), path: self.path.join(name) })
             }
-            None => Located::on_disk(&self.resolve(name)?),
+            None => self.resolve(name).iter().find_map(|path| Located::on_disk(path)),
         }
     }
 
-    /// Each step is taken from a folder's own listing, so no name can lead elsewhere.
-    pub fn resolve(&mut self, name: &str) -> Option<PathBuf> {
-        let start = self.path.clone();
-        name.split('/').try_fold(start, |folder, part| self.listing(folder).get(part).cloned())
+    /// All that is spelled `name`, in any case. Each step is taken from a folder's own listing, so
+    /// no name can lead elsewhere.
+    pub fn resolve(&mut self, name: &str) -> Vec<PathBuf> {
+        let mut paths = vec![self.path.clone()];
+        for step in name.split('/').filter(|step| !step.is_empty()) {
+            let spellings = |folder| self.listing(folder).get(step).cloned().unwrap_or_default();
+            paths = paths.into_iter().flat_map(spellings).take(MAX_SPELLINGS).collect();
+        }
+        paths
     }
 
     /// The files at the top of this root whose names end in `suffix`, in order of name.
@@ -79,8 +91,11 @@ impl Root {
             let split = files.keys().map(|name| name.rsplit_once('/').unwrap_or(("", name)));
             return split.filter(|it| it.0 == folder).map(|it| it.1.to_owned()).collect();
         }
-        let path = if folder.is_empty() { Some(self.path.clone()) } else { self.resolve(folder) };
-        path.map_or(Vec::new(), |path| self.listing(path).keys().cloned().collect())
+        let mut names = Vec::new();
+        for path in self.resolve(folder) {
+            names.extend(self.listing(path).keys().cloned());
+        }
+        names
     }
 
     /// For a .pak, which lists no folders: all its files in `folder`, however deep.
@@ -89,17 +104,18 @@ impl Root {
         names.filter(move |name| name.split('/').next() == Some(folder)).cloned()
     }
 
-    fn listing(&mut self, folder: PathBuf) -> &FxHashMap<String, PathBuf> {
+    fn listing(&mut self, folder: PathBuf) -> &Listing {
         self.listings.entry(folder).or_insert_with_key(|folder| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
             let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-            // Of two names that differ only in case, the same one must win each time.
-            paths.sort();
-            let named = |path: PathBuf| {
-                let name = crate::text::name(path.file_name()?.as_encoded_bytes());
-                Some((name.to_lowercase(), path))
-            };
-            paths.into_iter().filter_map(named).collect()
+            // Of two files that differ only in case, the one in lower case wins, as in the games.
+            paths.sort_by(|a, b| b.cmp(a));
+            let mut listing = Listing::default();
+            for path in paths {
+                let name = text::name(path.file_name().unwrap_or_default().as_encoded_bytes());
+                listing.entry(name.to_lowercase()).or_default().push(path);
+            }
+            listing
         })
     }
 }

@@ -103,8 +103,8 @@ impl TextureSearch {
         let bare: Vec<String> = endings.iter().map(|ending| format!("{stem}{ending}")).collect();
         let nested: Vec<String> = bare.iter().map(|name| format!("textures/{name}")).collect();
         self.roots.iter_mut().find_map(|root| {
-            let anywhere = root.given || place == Place::Beside;
-            nested.iter().chain(bare.iter().filter(|_| anywhere)).find_map(|name| root.find(name))
+            let at_top: &[String] = if root.given || place == Place::Beside { &bare } else { &[] };
+            nested.iter().chain(at_top).find_map(|name| root.find(name))
         })
     }
 

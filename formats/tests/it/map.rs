@@ -47,6 +47,15 @@ fn awkward_names_and_values_are_read_as_written() {
 }
 
 #[test]
+fn utf16_with_no_mark_is_named_as_the_cause() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file: Vec<u8> = CLEAN.encode_utf16().flat_map(unit).collect();
+        let error = formats::map::parse(&file, &mut Log::default()).unwrap_err();
+        assert!(error.to_string().contains("UTF-16"), "{error}");
+    }
+}
+
+#[test]
 fn every_way_of_saving_gives_the_same_map() {
     let utf16 =
         |source: &str, unit: fn(u16) -> [u8; 2]| source.encode_utf16().flat_map(unit).collect();
@@ -54,13 +63,12 @@ fn every_way_of_saving_gives_the_same_map() {
     let marked = format!("\u{FEFF}{CLEAN}");
     let tight =
         CLEAN.replace("( ", "(").replace(" ) ", ")").replace(" [ ", "[").replace(" ] ", "]");
-    let ways: [(&str, Vec<u8>); 17] = [
+    let ways: [(&str, Vec<u8>); 16] = [
         ("CRLF", with("\n", "\r\n")),
         ("CR", with("\n", "\r")),
         ("BOM", marked.clone().into()),
         ("UTF-16LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16BE", utf16(&marked, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(CLEAN, u16::to_le_bytes)),
         ("Latin-1", CLEAN.chars().map(|c| c as u8).collect()),
         ("no final newline", CLEAN.trim_end().into()),
         ("^Z", format!("{CLEAN}\x1A").into()),

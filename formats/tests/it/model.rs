@@ -3,7 +3,7 @@ use formats::{Diagnostic, Log, model};
 use glam::{Vec3, vec3};
 use world::mesh::{Cue, Mesh, Posed};
 
-use crate::samples::{Files, gltf, md2, md5, mdl, obj, studio, wav};
+use crate::samples::{Files, gltf, md2, md5, mdl, obj, studio};
 
 /// Each file describes this, in its own axes: it faces +x. Where it moves, it rises by 8.
 const CORNERS: [Vec3; 3] = [Vec3::ZERO, vec3(0.0, 32.0, 0.0), vec3(0.0, 0.0, 64.0)];
@@ -76,9 +76,22 @@ fn data_that_a_gltf_names_again_and_again_counts_each_time() {
 }
 
 #[test]
-fn a_wav_is_mixed_to_one_channel_and_is_whole_or_refused() {
-    let file = wav();
-    let recording = formats::sound::decode(&file).unwrap();
-    assert_eq!((recording.rate, recording.samples), (8000, vec![0.25, -1.0]));
-    assert!((0..file.len()).all(|len| formats::sound::decode(&file[..len]).is_err()));
+fn a_mirrored_gltf_node_is_not_inside_out() {
+    // A triangle that faces the file's +z, which is our +x: as it is, mirrored, and mirrored twice.
+    let json = r#"{"asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}, {"mesh": 0, "scale": [-1, 1, 1], "children": [2]},
+            {"mesh": 0, "matrix": [1,0,0,0, 0,-1,0,0, 0,0,1,0, 0,0,0,1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "corners.bin", "byteLength": 36}]}"#;
+    let corners = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
+    let files = vec![("it.gltf", json.into()), ("corners.bin", corners)];
+    let mesh = read(&files, &mut Log::default()).unwrap().into_data();
+    assert_eq!(mesh.parts.len(), 3);
+    for part in &mesh.parts {
+        let corners = part.triangles[0].map(|corner| part.vertices.start + corner as usize);
+        let [a, b, c] = corners.map(|corner| mesh.positions[corner]);
+        assert!((b - a).cross(c - a).x > 0.0 && mesh.normals[corners[0]].x > 0.9);
+    }
 }

@@ -42,6 +42,31 @@ fn wads_are_found_from_another_machines_paths_and_the_later_wins() {
 }
 
 #[test]
+fn folders_that_differ_only_in_case_are_all_searched() {
+    let (_folder, mut search) = search_among(&[
+        ("game/textures/e2u3/a.txt", b"a"),
+        ("game/textures/E2U3/B.txt", b"b"),
+        ("game/Textures/e2U3/c.txt", b"c"),
+    ]);
+    for name in ["a", "b", "c"] {
+        let found = search.file(&format!("textures/e2u3/{name}.txt"), &mut Log::default());
+        assert_eq!(found.unwrap(), name.as_bytes());
+    }
+}
+
+#[test]
+fn a_later_pak_wins_over_an_earlier_and_any_over_a_loose_file() {
+    let (_folder, mut search) = search_among(&[
+        ("game/pak0.pak", &pak(&[("a", b"0"), ("b", b"0")])),
+        ("game/pak1.pak", &pak(&[("b", b"1")])),
+        ("game/a", b"loose"),
+        ("game/c", b"loose"),
+    ]);
+    let found = ["a", "b", "c"].map(|name| search.file(name, &mut Log::default()).unwrap());
+    assert_eq!(found, [&b"0"[..], b"1", b"loose"]);
+}
+
+#[test]
 fn another_reader_takes_our_wad() {
     let mut bytes = Cursor::new(wad::write(&[plain("*lava", 7)], &palette::QUAKE));
     let (mut parser, _) = quake_util::wad::Parser::new(&mut bytes).unwrap();

@@ -9,10 +9,10 @@ use formats::map::Map;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log, file, prt, pts};
 use halfspace::BUILTIN;
-use halfspace::cli::{SearchArgs, terminal};
+use halfspace::cli::{SearchArgs, output, terminal};
 use world::Game;
 
-use crate::paths::{is_same, names_folder, protect};
+use crate::paths::{has_ending, is_same, names_folder};
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -23,6 +23,12 @@ Examples:
   bspc compile castle.map --light best -o ~/quake/id1/maps   for release
   bspc compile base.map --target quake2 --textures ~/quake2/baseq2
   bspc compile castle.map --only-entities";
+
+/// The endings of a mapper's sources. To give one to a level or a report is a slip.
+const SOURCES: [&str; 17] = [
+    "map", "wad", "pak", "wal", "lmp", "pcx", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff",
+    "tga", "svg", "dxf", "hgts",
+];
 
 /// Compile a map into a level: geometry, visibility and light in one go
 #[derive(clap::Args)]
@@ -116,6 +122,16 @@ fn with_map_ending(input: &Path) -> PathBuf {
     if !input.is_file() && longer.is_file() { longer } else { input.to_owned() }
 }
 
+/// Refuses, before any work, an `output` that is the `other` file or is named as a source is.
+fn refuse_slip(output: &Path, other: &Path) -> Result<(), Diagnostic> {
+    if !has_ending(output, &SOURCES) && !is_same(output, other) {
+        return Ok(());
+    }
+    let message = "the output would overwrite a map, a texture, or another file of this compile";
+    let error = Diagnostic::error("would-overwrite", message).in_file(output);
+    Err(error.with_help("choose another name"))
+}
+
 struct Job<'a> {
     input: &'a Path,
     output: &'a Path,
@@ -133,8 +149,7 @@ impl<'a> Job<'a> {
         work: impl FnOnce(&mut Self, &mut Log) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         if let Some(report) = &args.report {
-            protect(input, report)?;
-            protect(output, report)?;
+            refuse_slip(report, output)?;
         }
         if let Some(threads) = args.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
@@ -147,7 +162,7 @@ impl<'a> Job<'a> {
         let report = Report { stages: job.progress.finish(), ..job.report };
         let reported = args.report.as_ref().map_or(Ok(()), |path| {
             let json = report.json(input, log, result.as_ref().err());
-            file::write(path, format!("{json:#}\n").as_bytes())
+            output::write(path, format!("{json:#}\n").as_bytes(), log)
         });
         if result.is_ok() && !args.quiet {
             terminal::print(&report.summary())?;
@@ -162,7 +177,7 @@ impl<'a> Job<'a> {
     ) -> Result<(Map, TextureSearch), Diagnostic> {
         self.progress.step("read");
         let map = read(log)?;
-        protect(self.input, self.output)?;
+        refuse_slip(self.output, self.input)?;
         Ok((map, self.args.search.search(Some(self.input), BUILTIN)?))
     }
 
@@ -181,7 +196,7 @@ impl<'a> Job<'a> {
             Ok(compiled) => compiled,
             Err(error) => {
                 let Some(leak) = error.leak() else { return Err(error.into()) };
-                self.write_trail(Some(leak)).unwrap_or_else(|error| log.push(error));
+                self.write_trail(Some(leak), log).unwrap_or_else(|error| log.push(error));
                 return Err(leak.error().with_help(self.leak_help()));
             }
         };
@@ -189,12 +204,12 @@ impl<'a> Job<'a> {
         self.progress.step("write");
         let size = if self.args.large { Size::Large } else { Size::Smallest };
         let written = bsp::write(&compiled.level, size, log)?;
-        self.write(self.output.to_owned(), &written.bsp)?;
+        self.write(self.output.to_owned(), &written.bsp, log)?;
         // Engines would lay an old .lit over the new faces.
-        self.write_beside("lit", written.lit.as_deref())?;
-        self.write_trail(compiled.leak.as_ref())?;
+        self.write_beside("lit", written.lit.as_deref(), log)?;
+        self.write_trail(compiled.leak.as_ref(), log)?;
         if self.args.prt {
-            self.write_beside("prt", Some(&prt::write(&compiled.portals)))?;
+            self.write_beside("prt", Some(&prt::write(&compiled.portals)), log)?;
         }
         self.report.written = Some(written);
         Ok(())
@@ -212,7 +227,8 @@ impl<'a> Job<'a> {
         let entities = bspc::updated_entities(&old, map, search, &self.progress, log)?;
         self.progress.step("write");
         let written = bsp::replace_entities(&bytes, &entities)?;
-        self.write(self.output.to_owned(), &written.bsp)?;
+        output::update(self.output, &written.bsp, log)?;
+        self.report.files.push(self.output.to_owned());
         self.report.written = Some(written);
         Ok(())
     }
@@ -223,13 +239,13 @@ impl<'a> Job<'a> {
         format!("load {trail} in your editor, or run `halfspace {map}` to follow the trail")
     }
 
-    fn write_trail(&mut self, leak: Option<&Leak>) -> Result<(), Diagnostic> {
+    fn write_trail(&mut self, leak: Option<&Leak>, log: &mut Log) -> Result<(), Diagnostic> {
         self.report.leak = leak.cloned();
-        self.write_beside("pts", leak.map(|leak| pts::write(&leak.trail)).as_deref())
+        self.write_beside("pts", leak.map(|leak| pts::write(&leak.trail)).as_deref(), log)
     }
 
     /// Writes the file that goes with the level, or removes the one from an earlier compile.
-    fn write_beside(&mut self, ending: &str, bytes: Option<&[u8]>) -> Result<(), Diagnostic> {
+    fn write_beside(&mut self, ending: &str, bytes: Option<&[u8]>, log: &mut Log) -> Result<(), Diagnostic> {
         let path = self.output.with_extension(ending);
         // Nothing goes beside a device, such as /dev/null.
         let is_device = self.output.exists() && !self.output.is_file();
@@ -237,17 +253,13 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         match bytes {
-            Some(bytes) => self.write(path, bytes),
-            None if path.is_file() => std::fs::remove_file(&path).map_err(|cause| {
-                let message = format!("cannot remove this file of an earlier compile: {cause}");
-                Diagnostic::error("cannot-write", message).in_file(&path)
-            }),
-            None => Ok(()),
+            Some(bytes) => self.write(path, bytes, log),
+            None => output::remove(&path, log),
         }
     }
 
-    fn write(&mut self, path: PathBuf, bytes: &[u8]) -> Result<(), Diagnostic> {
-        file::write(&path, bytes)?;
+    fn write(&mut self, path: PathBuf, bytes: &[u8], log: &mut Log) -> Result<(), Diagnostic> {
+        output::write(&path, bytes, log)?;
         self.report.files.push(path);
         Ok(())
     }

@@ -1,18 +1,17 @@
 //! `bspc explain`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bspc::{LightQuality, Options};
 use explain::{Heuristic, Recipe, Subject};
 use explain::{Recording, handout};
 use formats::words::counted;
-use formats::{Diagnostic, Log, bsp, file, text};
+use formats::{Diagnostic, Log, bsp, text};
 use halfspace::BUILTIN;
-use halfspace::cli::{SearchArgs, terminal};
+use halfspace::cli::{SearchArgs, output, terminal};
 use world::Level;
 
-use crate::paths::{is_same, would_overwrite};
 use crate::progress::Progress;
 
 const EXAMPLES: &str = "\
@@ -20,9 +19,6 @@ Examples:
   bspc explain lesson-rooms -o handout     then open handout/index.html
   bspc explain castle.map -o handout --heuristic fewest-cuts
   bspc explain e1m1.bsp -o handout --splits 500";
-
-/// The last line of each file. One that lacks it is somebody's own work, and is not replaced.
-const MARK: &str = "<!-- Written by bspc explain, which may replace this file. -->";
 
 /// Write a handout on how a level's BSP tree is built: a page of steps, and SVG figures for slides
 ///
@@ -76,16 +72,9 @@ fn write(args: &Args, progress: &Progress, log: &mut Log) -> Result<String, Diag
 
     progress.step("write");
     let paths: Vec<_> = files.iter().map(|file| args.output.join(&file.name)).collect();
-    if let Some(path) = paths.iter().find(|path| is_same(path, &args.level)) {
-        let message = "a figure would overwrite the plan";
-        return Err(would_overwrite(path, message, "choose another folder"));
-    }
-    if let Some(path) = paths.iter().find(|path| path.exists() && !is_from_a_handout(path)) {
-        let message = "this file is not from an earlier handout, so nothing was written";
-        return Err(would_overwrite(path, message, "choose another folder, or move the file away"));
-    }
-    for (it, path) in files.iter().zip(&paths) {
-        file::write(path, format!("{}{MARK}\n", it.text).as_bytes())?;
+    paths.iter().try_for_each(|path| output::refuse_input(path))?;
+    for (file, path) in files.iter().zip(&paths) {
+        output::write(path, file.text.as_bytes(), log)?;
     }
     let counts = recording.counts;
     Ok(format!(
@@ -96,11 +85,6 @@ fn write(args: &Args, progress: &Progress, log: &mut Log) -> Result<String, Diag
         counted(counts.leaves, "leaf"),
         counted(counts.portals, "portal"),
     ))
-}
-
-fn is_from_a_handout(path: &Path) -> bool {
-    path.is_file()
-        && file::read(path).is_ok_and(|it| it.trim_ascii_end().ends_with(MARK.as_bytes()))
 }
 
 /// The level, and what it calls itself.

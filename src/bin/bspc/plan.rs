@@ -6,12 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use formats::map::Map;
 use formats::{Diagnostic, Log, file, hgts};
 use halfspace::cli::choices::one_of;
+use halfspace::cli::{output, terminal};
 use plan::terrain::HeightMap;
 use plan::{Plan, Settings, Sheet, WallStyle, files};
 
 use crate::compile::BuildArgs;
 use crate::generated::{deliver, write_png};
-use crate::paths::{ending_in, would_overwrite};
+use crate::paths::ending_in;
 use crate::terrain::{LandArgs, read_height_map};
 
 const WALL_STYLES: &[(&str, &str, WallStyle)] = &[
@@ -86,7 +87,7 @@ pub struct Args {
 pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
     let first = &args.plans[0];
     if args.write_heights {
-        return write_heights(&files::heights_beside(first), &read_sheets(args, log)?);
+        return write_heights(&files::heights_beside(first), &read_sheets(args, log)?, log);
     }
     let output = args.output.clone().unwrap_or_else(|| first.with_extension("bsp"));
     deliver(first, &output, &args.build, log, |log| to_map(args, log))
@@ -114,9 +115,7 @@ fn to_map(args: &Args, log: &mut Log) -> Result<Map, Diagnostic> {
     };
     let plan = Plan::new(&read_sheets(args, log)?, &rules, &settings, log)?;
     if let Some(path) = &args.preview {
-        let inputs: Vec<&Path> =
-            args.plans.iter().chain(&args.terrain).map(PathBuf::as_path).collect();
-        write_png(path, plan.preview().into(), &inputs)?;
+        write_png(path, plan.preview().into(), log)?;
     }
     match land {
         Some(land) => plan.to_map_on(&land, &args.land.settings(), log),
@@ -124,10 +123,11 @@ fn to_map(args: &Args, log: &mut Log) -> Result<Map, Diagnostic> {
     }
 }
 
-fn write_heights(path: &Path, sheets: &[Sheet]) -> Result<(), Diagnostic> {
-    if path.exists() {
-        let help = "edit that file, or remove it to start again";
-        return Err(would_overwrite(path, "the plan has its heights already", help));
+fn write_heights(path: &Path, sheets: &[Sheet], log: &mut Log) -> Result<(), Diagnostic> {
+    // The file is one of the plan's inputs, though this command does not read it.
+    if output::is_somebodys_work(path)? {
+        let error = Diagnostic::error("would-overwrite", "the plan has its heights already");
+        return Err(error.in_file(path).with_help("edit that file, or remove it to start again"));
     }
     let mut rules: Vec<hgts::Rule> = Vec::new();
     for rule in sheets.iter().flat_map(Sheet::colours) {
@@ -135,6 +135,6 @@ fn write_heights(path: &Path, sheets: &[Sheet]) -> Result<(), Diagnostic> {
             rules.push(rule);
         }
     }
-    file::write(path, hgts::write(&rules).as_bytes())?;
-    halfspace::cli::terminal::print(&format!("wrote {}: {} colours\n", path.display(), rules.len()))
+    output::write(path, hgts::write(&rules).as_bytes(), log)?;
+    terminal::print(&format!("wrote {}: {} colours\n", path.display(), rules.len()))
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use formats::{Diagnostic, Log, file};
 use glam::UVec2;
+use halfspace::cli::output;
 use plan::terrain::{self, HeightMap, Settings};
 
 use crate::compile::BuildArgs;
@@ -88,9 +89,9 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
         Some(path) if has_ending(path, &["raw"]) => {
             let bytes: Vec<u8> =
                 heights.picture().iter().flat_map(|sample| sample.to_le_bytes()).collect();
-            file::write(path, &bytes)?;
+            output::write(path, &bytes, log)?;
         }
-        Some(path) => write_png(path, heights.picture().clone().into(), &[])?,
+        Some(path) => write_png(path, heights.picture().clone().into(), log)?,
         None => {}
     }
     let source = args.height_map.clone().unwrap_or_else(|| format!("seed {}", args.seed).into());

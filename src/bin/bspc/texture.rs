@@ -1,5 +1,7 @@
 //! `bspc texture`: pictures to a WAD or a folder of .wal files.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use formats::indexed::{self, Conversion, Indexer, Style};
@@ -9,7 +11,7 @@ use formats::words::counted;
 use formats::{Diagnostic, Log, file, picture, wad, wal};
 use glam::UVec2;
 use halfspace::BUILTIN;
-use halfspace::cli::terminal;
+use halfspace::cli::{output, terminal};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{Game, Layout, Palette, Texture};
@@ -80,10 +82,8 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
         return Err(error.in_file(&args.output).with_help("name a folder or a .wad"));
     }
     let game = if is_wad { Game::Quake1 } else { Game::Quake2 };
-    let old = match args.append && is_wad && args.output.exists() {
-        true => Some(Wad::parse(file::read(&args.output)?).map_err(|e| e.in_file(&args.output))?),
-        false => None,
-    };
+    let appends = args.append && is_wad && args.output.exists();
+    let old = appends.then(|| read_wad(&args.output)).transpose()?;
     // What is added to a WAD must be in the palette of what is there.
     let palette = match old.as_ref().and_then(|old| old.palette.clone()) {
         Some(own) => own,
@@ -98,29 +98,40 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
     // Gathered in order, so that of several faults the first is always the one reported.
     let converted: Vec<_> = jobs.map_init(|| Indexer::new(palette.clone()), convert).collect();
     let mut textures = converted.into_iter().collect::<Result<Vec<Found>, _>>()?;
+    let kept: Result<Vec<Texture>, _> = old.iter().flat_map(Wad::textures).collect();
+    let kept = kept.map_err(|error| error.in_file(&args.output))?;
     if args.builtin {
-        let ours = BUILTIN.textures(&palette);
-        textures.extend(ours.filter(|found| !names.contains(&found.texture.name)));
+        let is_new = |name: &String| !names.contains(name) && named(&kept, name).is_none();
+        textures.extend(BUILTIN.textures(&palette).filter(|found| is_new(&found.texture.name)));
     }
+    let wal_path = |name: &str| {
+        if is_wal { args.output.clone() } else { args.output.join(name.replace('*', "#") + ".wal") }
+    };
+    // A name that was cut may be that of an earlier picture, which is not meant to be replaced.
+    for (path, Found { texture: new, .. }) in named_after.iter().zip(&textures) {
+        if is_wal || full_name(path, game) == new.name {
+            continue;
+        }
+        let in_wal = || wal::read(&fs::read(wal_path(&new.name)).ok()?).ok().map(|it| it.texture);
+        let old = if is_wad { named(&kept, &new.name).cloned() } else { in_wal() };
+        if old.is_some_and(|old| old.mips != new.mips) {
+            return Err(name_taken(path, &new.name, &args.output));
+        }
+    }
+
     let count = counted(textures.len(), "texture");
-    match game.target().layout {
-        Layout::Quake1 => {
-            if !args.append {
-                back_up(&args.output, &textures, log)?;
-            }
-            write_wad(&args.output, textures, old, &palette)?;
-        }
-        Layout::Quake2 if is_wal => {
-            let folder = args.output.parent().unwrap_or(Path::new(""));
-            write_wals(folder, textures, |_| args.output.clone())?;
-        }
-        Layout::Quake2 => {
-            let path = |name: &str| args.output.join(name.replace('*', "#") + ".wal");
-            write_wals(&args.output, textures, path)?;
-        }
-    }
     if let Some(path) = &args.save_palette {
-        file::write(path, palette.colors.as_flattened())?;
+        output::write(path, palette.colors.as_flattened(), log)?;
+    }
+    let textures = textures.into_iter();
+    if appends {
+        append_to_wad(&args.output, kept, textures.map(|it| it.texture).collect(), &palette, log)?;
+    } else if is_wad {
+        replace_wad(&args.output, textures.map(|it| it.texture).collect(), &palette, log)?;
+    } else {
+        for found in textures {
+            write_wal(&wal_path(&found.texture.name), found, log)?;
+        }
     }
     terminal::print(&format!("wrote {count} to {}\n", args.output.display()))
 }
@@ -158,12 +169,7 @@ impl Args {
 fn names(images: &[PathBuf], game: Game, log: &mut Log) -> Result<Vec<String>, Diagnostic> {
     let mut taken = FxHashMap::default();
     let name_of = |path: &PathBuf| {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        // Not every editor and compiler can quote a name.
-        let mut name = stem.replace(|c: char| c.is_whitespace() || c == '"', "_");
-        if game.target().layout == Layout::Quake1 {
-            name = name.strip_prefix('#').map_or(name.clone(), |liquid| format!("*{liquid}"));
-        }
+        let mut name = full_name(path, game);
         let most = game.target().max_texture_name;
         if name.len() > most {
             name.truncate(name.floor_char_boundary(most));
@@ -177,53 +183,72 @@ fn names(images: &[PathBuf], game: Game, log: &mut Log) -> Result<Vec<String>, D
     images.iter().map(name_of).collect()
 }
 
-/// Keeps a copy of the WAD at `path`, if it has textures that would be lost with it.
-fn back_up(path: &Path, new: &[Found], log: &mut Log) -> Result<(), Diagnostic> {
-    let old = path.is_file().then(|| file::read(path).and_then(Wad::parse));
-    let Some(Ok(old)) = old else { return Ok(()) };
-    let is_new =
-        |old: &Texture| new.iter().any(|it| it.texture.name.eq_ignore_ascii_case(&old.name));
-    let lost = old.textures().filter(|old| !old.as_ref().is_ok_and(is_new)).count();
-    if lost == 0 {
-        return Ok(());
+/// The name of a picture's texture, before it is cut to fit.
+fn full_name(picture: &Path, game: Game) -> String {
+    let stem = picture.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    // Not every editor and compiler can quote a name.
+    let name = stem.replace(|c: char| c.is_whitespace() || c == '"', "_");
+    match (game.target().layout, name.strip_prefix('#')) {
+        (Layout::Quake1, Some(liquid)) => format!("*{liquid}"),
+        _ => name,
     }
-    let mut copies = (1u32..).map(|number| path.with_added_extension(format!("old{number}")));
-    let copy = copies.find(|copy| !copy.exists()).unwrap_or_default();
-    file::write(&copy, &file::read(path)?)?;
-    let message = format!("the WAD is replaced by one that lacks {}", counted(lost, "old texture"));
-    let warning = Diagnostic::warning("wad-replaced", message).in_file(path);
-    let note = format!("the old one is kept as {}", copy.display());
-    log.push(warning.with_note(note).with_help("--append adds to a WAD"));
-    Ok(())
 }
 
-fn write_wad(
+fn name_taken(picture: &Path, name: &str, output: &Path) -> Diagnostic {
+    let message = format!("its name is cut to `{name}`, and {} has another such", output.display());
+    let help = format!("give the picture a shorter name; or call it `{name}` to replace the other");
+    Diagnostic::error("same-name", message).in_file(picture).with_help(help)
+}
+
+fn named<'a>(textures: &'a [Texture], name: &str) -> Option<&'a Texture> {
+    textures.iter().find(|texture| texture.name.eq_ignore_ascii_case(name))
+}
+
+fn read_wad(path: &Path) -> Result<Wad, Diagnostic> {
+    Wad::parse(file::read(path)?).map_err(|error| error.in_file(path))
+}
+
+fn append_to_wad(
     path: &Path,
-    new: Vec<Found>,
-    old: Option<Wad>,
+    mut textures: Vec<Texture>,
+    new: Vec<Texture>,
     palette: &Palette,
+    log: &mut Log,
 ) -> Result<(), Diagnostic> {
-    let kept: Result<Vec<Texture>, _> = old.iter().flat_map(Wad::textures).collect();
-    let mut textures = kept.map_err(|error| error.in_file(path))?;
-    textures.retain(|old| !new.iter().any(|new| new.texture.name.eq_ignore_ascii_case(&old.name)));
-    textures.extend(new.into_iter().map(|found| found.texture));
-    file::write(path, &wad::write(&textures, palette))
+    textures.retain(|old| named(&new, &old.name).is_none());
+    textures.extend(new);
+    output::update(path, &wad::write(&textures, palette), log)
 }
 
-fn write_wals(
-    folder: &Path,
-    textures: Vec<Found>,
-    path: impl Fn(&str) -> PathBuf,
+/// A WAD may have been gathered over many runs, so even our own is kept if it would lose a texture.
+fn replace_wad(
+    path: &Path,
+    textures: Vec<Texture>,
+    palette: &Palette,
+    log: &mut Log,
 ) -> Result<(), Diagnostic> {
+    let bytes = wad::write(&textures, palette);
+    let old = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
+    let is_lost = |old: &Result<Texture, _>| !old.as_ref().is_ok_and(|old| named(&textures, &old.name).is_some());
+    let lost = Wad::parse(old.clone()).map_or(0, |wad| wad.textures().filter(is_lost).count());
+    if lost == 0 {
+        return output::write(path, &bytes, log);
+    }
+    let message = format!("the WAD is replaced by one that lacks {}", counted(lost, "old texture"));
+    let note = format!("the old one is kept as {}", output::keep(path, &old)?.display());
+    let warning = Diagnostic::warning("wad-replaced", message).in_file(path);
+    log.push(warning.with_note(note).with_help("--append adds to a WAD"));
+    output::replace(path, &bytes)
+}
+
+fn write_wal(path: &Path, found: Found, log: &mut Log) -> Result<(), Diagnostic> {
     // Quake 2 knows a texture by its path below `textures/`.
-    let steps: Vec<_> = folder.iter().map(|step| step.to_string_lossy()).collect();
+    let steps: Vec<_> = path.parent().into_iter().flatten().map(OsStr::to_string_lossy).collect();
     let top = steps.iter().rposition(|step| step.eq_ignore_ascii_case("textures"));
     let below = top.map_or(&[][..], |top| &steps[top + 1..]);
     let prefix: String = below.iter().flat_map(|step| [step, "/"]).collect();
-    textures.into_iter().try_for_each(|Found { mut texture, flags, next_frame, .. }| {
-        let path = path(&texture.name);
-        texture.name.insert_str(0, &prefix);
-        let next_frame = next_frame.map(|name| format!("{prefix}{name}"));
-        file::write(&path, &wal::write(&wal::Wal { texture, flags, next_frame }))
-    })
+    let Found { mut texture, flags, next_frame, .. } = found;
+    texture.name.insert_str(0, &prefix);
+    let next_frame = next_frame.map(|name| format!("{prefix}{name}"));
+    output::write(path, &wal::write(&wal::Wal { texture, flags, next_frame }), log)
 }

@@ -74,11 +74,11 @@ fn splits_past_the_limit_are_folded() {
 }
 
 #[test]
-fn an_earlier_handout_is_replaced_but_a_persons_own_page_is_not() {
+fn an_earlier_handout_is_replaced_and_a_persons_own_page_is_kept() {
     let desk = Desk::with(&room());
     desk.write("index.html", "My course");
-    assert!(desk.run("explain room.map -o .", 1).stderr.contains("index.html"));
-    assert!(text(&desk, "index.html") == "My course" && !desk.path("tree.svg").exists());
+    assert!(desk.run("explain room.map -o .", 0).stderr.contains("index.html.old1"));
+    assert_eq!(text(&desk, "index.html.old1"), "My course");
 
     desk.run("explain room.map -o out", 0);
     desk.run("explain room.map -o out --splits 2", 0);

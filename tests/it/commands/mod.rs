@@ -3,6 +3,7 @@
 mod compile;
 mod explain;
 mod inspect;
+mod outputs;
 mod plan;
 mod texture;
 mod trenchbroom;
@@ -57,8 +58,14 @@ impl Desk {
         formats::bsp::read(&self.read(name), &mut formats::Log::default()).unwrap().level
     }
 
+    /// `line` is for `bspc`, unless it starts with `halfspace`.
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bspc"));
+        let (program, line) = match line.strip_prefix("halfspace ") {
+            Some(line) => (env!("CARGO_BIN_EXE_halfspace"), line),
+            None => (env!("CARGO_BIN_EXE_bspc"), line),
+        };
+        let mut command = Command::new(program);
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         command
     }

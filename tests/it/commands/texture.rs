@@ -75,6 +75,23 @@ fn a_wad_that_would_lose_textures_is_kept_under_another_name() {
 }
 
 #[test]
+fn a_name_that_is_cut_never_replaces_another_picture() {
+    let desk = Desk::new();
+    let [red, blue] = ["red", "blue"].map(|it| format!("castle_wall_of_old_weathered_stone_{it}.png"));
+    RgbImage::from_pixel(16, 16, Rgb([200, 0, 0])).save(desk.path(&red)).unwrap();
+    RgbImage::from_pixel(16, 16, Rgb([0, 0, 200])).save(desk.path(&blue)).unwrap();
+    for (output, file) in
+        [("a.wad --append", "a.wad"), ("wals", "wals/castle_wall_of_old_weathered_st.wal")]
+    {
+        desk.run(&format!("texture {red} -o {output}"), 0);
+        desk.run(&format!("texture {red} -o {output}"), 0);
+        let before = desk.read(file);
+        assert!(desk.run(&format!("texture {blue} -o {output}"), 1).stderr.contains("is cut to"));
+        assert!(desk.read(file) == before);
+    }
+}
+
+#[test]
 fn one_picture_can_be_given_the_name_of_its_wal() {
     let desk = Desk::new();
     RgbImage::new(16, 16).save(desk.path("scan.png")).unwrap();

@@ -1,4 +1,4 @@
-use super::Desk;
+use super::{Desk, room};
 
 #[test]
 fn the_first_map_compiles_and_a_mappers_edits_are_kept() {
@@ -34,4 +34,31 @@ fn profiles_join_a_mappers_own_once() {
     desk.write(name, "{ // by hand");
     desk.run("trenchbroom --dir . --add-to Quake", 1);
     assert_eq!(desk.read(name), b"{ // by hand");
+}
+
+#[test]
+fn each_profile_compiles_an_export_for_its_own_game_with_no_game_path_set() {
+    let desk = Desk::new();
+    for flags in ["", " --add-to Quake", " --add-to Quake2"] {
+        desk.run(&format!("trenchbroom --dir .{flags}"), 0);
+    }
+    // Left to the map, one with a `wad` key would be for Quake, and one without for Quake 2.
+    let mut with_wad = room();
+    with_wad.entities[0].keys.set("wad", "halfspace.wad");
+    for (game, profile, map, format) in [
+        ("Quake", 1, room(), "BSP29"),
+        ("Quake2", 1, with_wad.clone(), "IBSP"),
+        ("Halfspace", 1, with_wad, "IBSP"),
+        ("Halfspace", 4, room(), "BSP29"),
+    ] {
+        desk.write("a-compile.map", map.to_text());
+        let config = desk.json(&format!("{game}/CompilationProfiles.cfg"));
+        let line = config["profiles"][profile]["tasks"][1]["parameters"].as_str().unwrap();
+        assert!(!line.contains(r#" "${GAME_DIR_PATH}""#));
+        let values = [("${WORK_DIR_PATH}", "."), ("${MAP_BASE_NAME}", "a"), ("${GAME_DIR_PATH}", "")];
+        let line = values.iter().fold(line.replace('"', ""), |line, it| line.replace(it.0, it.1));
+        assert!(desk.run(&line, 0).stdout.contains(&format!("({format},")), "{game}: {line}");
+    }
+    // What the editor makes of an empty "", in a profile that a mapper wrote.
+    desk.run("compile a-compile.map --textures \"", 0);
 }

@@ -127,7 +127,7 @@ impl Listener {
 impl Voice {
     /// Adds itself to `frames`, and says whether there is more of it.
     fn mix(&mut self, goal: Vec2, frames: &mut [[f32; 2]]) -> bool {
-        let Recording { rate, samples } = &*self.source.recording;
+        let Recording { rate, samples, .. } = &*self.source.recording;
         let step = f64::from(*rate) * f64::from(self.source.pitch) / f64::from(Mixer::RATE);
         let (gains, len) = (self.gains.get_or_insert(goal), samples.len() as f64);
         for frame in frames {

@@ -12,7 +12,7 @@ pub(super) fn make(name: &str) -> Option<Recording> {
         .or_else(|| fighting(name))
         .or_else(|| dread(name))
         .or_else(|| ambience(name))?;
-    Some(Recording { rate: RATE as u32, samples })
+    Some(Recording { rate: RATE as u32, samples, loop_start: None })
 }
 
 #[rustfmt::skip]

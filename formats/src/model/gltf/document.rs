@@ -59,7 +59,7 @@ impl Document {
     pub fn open(bytes: &[u8], files: &mut Companions) -> Result<Self, Diagnostic> {
         let (json, mut binary) =
             if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-        let json: Value = serde_json::from_slice(&text::unwrap_file(json))
+        let json: Value = serde_json::from_str(&text::read(json))
             .map_err(|cause| damaged(format!("its JSON is damaged: {cause}")))?;
         if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
             return Err(damaged("it is not glTF 2"));

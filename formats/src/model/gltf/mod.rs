@@ -30,6 +30,7 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
         let primitives = items(&document.member("meshes", &nodes[node]["mesh"])["primitives"]);
         pieces.push((primitives, own as u16, skinned));
     }
+    let mirrored = mirrored_joints(&skeleton);
     let clips = animation::sample(document, &joints, &mut skeleton)?;
     let mut data = MeshData { skeleton: Some(skeleton), clips, ..MeshData::default() };
     let (mut finishes, mut vertices, mut triangles) = (rustc_hash::FxHashMap::default(), 0, 0);
@@ -45,7 +46,13 @@ pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Dia
                 None => finish(document, material, &mut data, files)?,
             };
             finishes.insert(key, finish.clone());
+            let first_part = data.parts.len();
             data.add(patch, finish);
+            // Only now, as any missing normals are found from the order that the file gives.
+            if skinned.is_none() && mirrored[usize::from(own)] {
+                let added = data.parts[first_part..].iter_mut().flat_map(|it| &mut it.triangles);
+                added.for_each(|corners| corners.reverse());
+            }
         }
     }
     Ok(data)
@@ -73,6 +80,16 @@ fn joints(nodes: &[Value]) -> Result<(Skeleton, Vec<usize>), Diagnostic> {
         skeleton.bones.push(Bone { joint, inverse_bind: Affine3A::IDENTITY });
     }
     Ok((skeleton, joints))
+}
+
+/// Whether each joint is a mirror image at rest, which reverses the order of a triangle's corners.
+fn mirrored_joints(skeleton: &Skeleton) -> Vec<bool> {
+    let mut mirrored: Vec<bool> = Vec::new();
+    for (pose, parent) in skeleton.frames.iter().zip(&skeleton.parents) {
+        let is_mirror = pose.scale.element_product() < 0.0;
+        mirrored.push(is_mirror != parent.is_some_and(|parent| mirrored[parent]));
+    }
+    mirrored
 }
 
 fn rest_pose(node: &Value) -> JointPose {
@@ -136,9 +153,8 @@ fn patch(
         Value::Null => (0..positions.len() as u32).collect(),
         indices => document.read(indices)?.into_iter().map(|[corner]| corner as u32).collect(),
     };
-    let weights = match first_bone.filter(|_| !attributes["JOINTS_0"].is_null()) {
-        None => vec![Weights::only(own_bone); positions.len()],
-        Some(first) => {
+    let weights = match first_bone {
+        Some(first) if !attributes["JOINTS_0"].is_null() => {
             let bones = document.read::<4>(&attributes["JOINTS_0"])?.into_iter();
             let pairs = bones.zip(document.read::<4>(&attributes["WEIGHTS_0"])?);
             let bone = |number: f32| first.saturating_add(number as u16);
@@ -146,6 +162,7 @@ fn patch(
                 .map(|(bones, shares)| Weights::new(bones.map(bone).into_iter().zip(shares)))
                 .collect()
         }
+        _ => vec![Weights::only(own_bone); positions.len()],
     };
     let set = format!("TEXCOORD_{}", index(&map["texCoord"]).unwrap_or(0));
     let transform = &map["extensions"]["KHR_texture_transform"];

@@ -19,7 +19,12 @@ const FIRST_QUAKE1_MAP: &str = "first-quake1.map";
 
 /// The files of the game's `folder`, by their names in it. The profiles run `bspc`.
 pub fn files(folder: &Path, bspc: &Path) -> Vec<(&'static str, Vec<u8>)> {
-    let profiles = json!({"version": 1, "profiles": profiles(bspc, "")});
+    let profiles = [
+        compile_profiles(bspc, "", "--target quake2"),
+        compile_profiles(bspc, ", for Quake 1", "--target quake1"),
+        vec![play_profile(bspc, "")],
+    ];
+    let profiles = json!({"version": 1, "profiles": profiles.concat()});
     // A Quake 2 level takes the palette that its WAD carries, and a Quake 1 level is remapped.
     let palette = &(BUILTIN.palette)();
     let room = |flags| text::encode(&first_map(&folder.join(Builtin::WAD), flags).to_text());
@@ -79,30 +84,44 @@ fn by_bit(flags: impl Iterator<Item = (&'static str, u32)>) -> Vec<Value> {
     list
 }
 
-/// Compile profiles, whose every run of `bspc` or the game also gets `flags`.
-pub fn profiles(bspc: &Path, flags: &str) -> Vec<Value> {
-    // The export holds what is not saved yet.
+/// The profiles for a game that TrenchBroom comes with, which is `target` to `bspc`.
+pub fn added_profiles(bspc: &Path, target: &str) -> Vec<Value> {
+    // The game's path may not be set, and the editor passes a bare "" on as a lone quote.
+    let textures = r#""--textures=${GAME_DIR_PATH}""#;
+    let mut profiles = compile_profiles(bspc, "", &format!("--target {target} {textures}"));
+    profiles.push(play_profile(bspc, textures));
+    profiles
+}
+
+/// An export holds what is not saved yet, but has no `// Game:` line: `flags` must name the target.
+fn compile_profiles(bspc: &Path, suffix: &str, flags: &str) -> Vec<Value> {
     let export = "${WORK_DIR_PATH}/${MAP_BASE_NAME}-compile.map";
-    let run = |tool: &Path, parameters: String| {
-        json!({
-            "type": "tool",
-            "tool": tool.to_string_lossy().replace('\\', "/"),
-            "parameters": parameters + flags,
-            "treatNonZeroResultCodeAsError": true,
-        })
+    let compile = |(name, quality): (&str, &str)| {
+        let parameters = format!(r#"compile "{export}" -o "${{MAP_BASE_NAME}}.bsp"{quality} {flags}"#);
+        let tasks = [json!({"type": "export", "target": export}), task(bspc, &parameters)];
+        profile(&format!("{name}{suffix}"), &tasks)
     };
-    let profile = |name: &str, tasks: Value| json!({"name": format!("{GAME}: {name}"), "workdir": "${MAP_DIR_PATH}", "tasks": tasks});
-    let compile = |name: &str, quality: &str| {
-        let parameters = format!(r#"compile "{export}" -o "${{MAP_BASE_NAME}}.bsp"{quality}"#);
-        profile(name, json!([{"type": "export", "target": export}, run(bspc, parameters)]))
-    };
+    [("normal", ""), ("fast", " --vis fast --light fast"), ("release", " --light best")]
+        .map(compile)
+        .into()
+}
+
+fn play_profile(bspc: &Path, flags: &str) -> Value {
     let game = bspc.with_file_name(format!("halfspace{}", std::env::consts::EXE_SUFFIX));
-    vec![
-        compile("normal", ""),
-        compile("fast", " --vis fast --light fast"),
-        compile("release", " --light best"),
-        profile("play, and reload on save", json!([run(&game, r#""${MAP_FULL_NAME}""#.into())])),
-    ]
+    profile("play, and reload on save", &[task(&game, &format!(r#""${{MAP_FULL_NAME}}" {flags}"#))])
+}
+
+fn profile(name: &str, tasks: &[Value]) -> Value {
+    json!({"name": format!("{GAME}: {name}"), "workdir": "${MAP_DIR_PATH}", "tasks": tasks})
+}
+
+fn task(tool: &Path, parameters: &str) -> Value {
+    json!({
+        "type": "tool",
+        "tool": tool.to_string_lossy().replace('\\', "/"),
+        "parameters": parameters.trim_end(),
+        "treatNonZeroResultCodeAsError": true,
+    })
 }
 
 /// What a new map starts as: a sealed, lit room that compiles as it is. With any `flags` on its

@@ -6,7 +6,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use formats::{Diagnostic, Log, file, text};
-use halfspace::cli::terminal;
+use halfspace::cli::{output, terminal};
 use serde_json::{Value, json};
 
 use config::{GAME, PROFILES};
@@ -42,7 +42,7 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
     let bspc = env::current_exe().unwrap_or_else(|_| "bspc".into());
     if let Some(game) = &args.add_to {
         let path = games.join(game).join(PROFILES);
-        let added = add_profiles(&path, &bspc)?;
+        let added = add_profiles(&path, &bspc, game, log)?;
         let added = formats::words::counted(added, "compile profile");
         return terminal::print(&format!("added {added} to {}\n", path.display()));
     }
@@ -50,11 +50,11 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
     let folder = games.join(GAME);
     for (name, bytes) in config::files(&folder, &bspc) {
         let path = folder.join(name);
-        if args.force || !path.exists() {
-            file::write(&path, &bytes)?;
+        if args.force || !output::is_somebodys_work(&path)? {
+            output::write(&path, &bytes, log)?;
         } else if file::read(&path)? != bytes {
             let message = format!("{name} is kept as it is, though it differs from this version's");
-            let help = "--force replaces it, and loses any edits";
+            let help = "--force replaces it, and keeps yours under another name";
             log.push(Diagnostic::warning("file-kept", message).in_file(&path).with_help(help));
         }
     }
@@ -76,10 +76,11 @@ fn games_folder() -> Option<PathBuf> {
 }
 
 /// Adds those of our profiles that the file lacks, and says how many that was.
-fn add_profiles(path: &Path, bspc: &Path) -> Result<usize, Diagnostic> {
-    let mut config = match path.exists() {
-        true => serde_json::from_slice(&text::unwrap_file(&file::read(path)?)).unwrap_or_default(),
-        false => json!({"version": 1, "profiles": []}),
+fn add_profiles(path: &Path, bspc: &Path, game: &str, log: &mut Log) -> Result<usize, Diagnostic> {
+    let mut config = if path.exists() {
+        serde_json::from_str(&text::read(&file::read(path)?)).unwrap_or_default()
+    } else {
+        json!({"version": 1, "profiles": []})
     };
     let profiles = config.get_mut("profiles").and_then(Value::as_array_mut).ok_or_else(|| {
         Diagnostic::error("bad-profiles", "this file is not plain JSON, so it is left as it is")
@@ -88,12 +89,12 @@ fn add_profiles(path: &Path, bspc: &Path) -> Result<usize, Diagnostic> {
                 "add a profile in the editor: docs/mapping/compiling.md gives its parameters",
             )
     })?;
-    let mut ours = config::profiles(bspc, r#" --textures "${GAME_DIR_PATH}""#);
+    let mut ours = config::added_profiles(bspc, if game == "Quake" { "quake1" } else { "quake2" });
     ours.retain(|ours| profiles.iter().all(|known| known["name"] != ours["name"]));
     let added = ours.len();
     profiles.extend(ours);
     if added > 0 {
-        file::write(path, format!("{config:#}\n").as_bytes())?;
+        output::update(path, format!("{config:#}\n").as_bytes(), log)?;
     }
     Ok(added)
 }

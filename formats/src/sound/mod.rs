@@ -1,8 +1,11 @@
 //! Sounds: WAV and Ogg Vorbis, mixed down to one channel.
 
+mod vorbis;
+mod wav;
+
 use std::io::Cursor;
 
-use crate::{Diagnostic, vorbis};
+use crate::Diagnostic;
 
 /// Ten minutes at 48 kHz.
 const MAX_SAMPLES: usize = 28_800_000;
@@ -14,12 +17,14 @@ pub struct Recording {
     pub rate: u32,
     /// From -1 to 1.
     pub samples: Vec<f32>,
+    /// The sample that it goes back to at its end, if the file marks a loop.
+    pub loop_start: Option<usize>,
 }
 
 /// Decodes a WAV or an Ogg Vorbis file, known by its bytes and not by its name.
 pub fn decode(bytes: &[u8]) -> Result<Recording, Diagnostic> {
     let recording = match bytes.first_chunk() {
-        Some(b"RIFF") => wav(bytes)?,
+        Some(b"RIFF") => wav::decode(bytes)?,
         Some(b"OggS") => ogg(bytes)?,
         _ => return Err(damaged("this is not a WAV or an Ogg Vorbis file")),
     };
@@ -27,21 +32,6 @@ pub fn decode(bytes: &[u8]) -> Result<Recording, Diagnostic> {
         return Err(damaged("it has no samples, or no usable rate"));
     }
     Ok(recording)
-}
-
-fn wav(bytes: &[u8]) -> Result<Recording, Diagnostic> {
-    let mut reader = hound::WavReader::new(bytes).map_err(damaged)?;
-    let hound::WavSpec { channels, sample_rate, bits_per_sample, sample_format } = reader.spec();
-    check_length(reader.duration() as usize)?;
-    let full_scale = 2f32.powi(i32::from(bits_per_sample) - 1);
-    let all: Result<Vec<f32>, _> = match sample_format {
-        hound::SampleFormat::Float => reader.samples().collect(),
-        hound::SampleFormat::Int => {
-            reader.samples::<i32>().map(|it| Ok(it? as f32 / full_scale)).collect()
-        }
-    };
-    let all = all.map_err(damaged)?;
-    Ok(Recording { rate: sample_rate, samples: all.chunks(channels.into()).map(mean).collect() })
 }
 
 fn ogg(bytes: &[u8]) -> Result<Recording, Diagnostic> {
@@ -52,15 +42,16 @@ fn ogg(bytes: &[u8]) -> Result<Recording, Diagnostic> {
         lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut samples = Vec::new();
     while let Some(packet) = reader.read_dec_packet_itl().map_err(damaged)? {
-        let packet: Vec<f32> = packet.into_iter().map(|it| f32::from(it) / 32768.0).collect();
-        samples.extend(packet.chunks(reader.ident_hdr.audio_channels.into()).map(mean));
+        let frames = packet.chunks(reader.ident_hdr.audio_channels.into());
+        samples.extend(frames.map(|frame| mean(frame.iter().map(|&it| f32::from(it) / 32768.0))));
         check_length(samples.len())?;
     }
-    Ok(Recording { rate: reader.ident_hdr.audio_sample_rate, samples })
+    Ok(Recording { rate: reader.ident_hdr.audio_sample_rate, samples, loop_start: None })
 }
 
-fn mean(channels: &[f32]) -> f32 {
-    let mean = channels.iter().sum::<f32>() / channels.len() as f32;
+fn mean(channels: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = channels.len() as f32;
+    let mean = channels.sum::<f32>() / count;
     if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) }
 }
 
