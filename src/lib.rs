@@ -4,8 +4,11 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
+mod open;
 
 use formats::search::Builtin;
+
+pub use self::open::{Opened, is_bsp, open, read_level_file, to_map};
 
 pub const BUILTIN: Builtin = Builtin {
     palette: textures::palette,

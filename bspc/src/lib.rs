@@ -6,7 +6,7 @@
 //! input → csg → seal → tree → faces → portals → hulls → emit → vis → light
 //! ```
 //!
-//! Start at [`compile()`], or at [`open()`] for a file of any kind. [`record`] tells an observer
+//! Start at [`compile()`]. [`record`] tells an observer
 //! how a tree was built.
 //!
 //! ```
@@ -44,8 +44,6 @@
 #![forbid(unsafe_code)]
 
 mod check;
-#[cfg(not(target_family = "wasm"))]
-pub mod cli;
 mod compile;
 mod csg;
 mod emit;
@@ -56,7 +54,6 @@ mod hulls;
 mod input;
 mod light;
 mod observer;
-mod open;
 mod options;
 mod pipeline;
 mod portals;
@@ -66,15 +63,12 @@ mod tree;
 mod update;
 mod vis;
 
-
 pub use check::check;
 pub use compile::{Compiled, compile, geometry};
 pub use error::CompileError;
 pub use input::brush::brush_sides;
 pub use input::entities::game;
-pub use input::material::flags_by_name;
 pub use observer::{Cancelled, Observer, Stage};
-pub use open::{Opened, is_bsp, open, read_level_file, to_map};
 pub use options::{LightQuality, Options, VisQuality};
 pub use pipeline::Geometry;
 pub use seal::leak::Leak;

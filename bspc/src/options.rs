@@ -22,7 +22,6 @@ pub struct Options {
 
 /// How closely to work out what can be seen from where. None of these hides what is in sight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum VisQuality {
     /// No PVS: everything counts as visible
     None,
@@ -35,7 +34,6 @@ pub enum VisQuality {
 
 /// How finely to bake the lightmaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum LightQuality {
     /// No lightmaps: everything is at full brightness
     None,

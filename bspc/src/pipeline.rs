@@ -115,6 +115,7 @@ impl Geometry {
         begin(Stage::Vis, observer)?;
         let quality = if leak.is_some() { VisQuality::None } else { options.vis };
         level.visibility = vis::compute(&portals, quality, observer);
+        observer.proceed()?;
         if level.visibility.is_none() && quality != VisQuality::None {
             log.push(vis::too_open(&portals));
         }

@@ -186,7 +186,9 @@ fn rule(words: &[&str]) -> Result<Rule, String> {
             let height = word.parse().ok().filter(|height: &f64| height.abs() <= MAX_HEIGHT);
             let range = || format!("`{word}` is not a height from -{MAX_HEIGHT} to {MAX_HEIGHT}");
             rule.height.replace(height.ok_or_else(range)?).map(|_| "height")
-        } else if meaning.is_none() && let Some(named) = named(&MEANINGS, word) {
+        } else if meaning.is_none()
+            && let Some(named) = named(&MEANINGS, word)
+        {
             meaning = Some(named);
             None
         } else if let Some(yaw) = named(&YAWS, word) {

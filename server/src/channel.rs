@@ -5,10 +5,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::frame::{self, Frame};
-use crate::transport::MAX_PAYLOAD;
+use crate::session::MAX_PAYLOAD;
 
 /// Messages that may be on their way at once: one bit each in an acknowledgement.
 const WINDOW: usize = 64;
@@ -32,13 +32,13 @@ impl Channels {
     }
 
     /// Takes in `frame` if it belongs to a channel.
-    pub fn hear(&mut self, frame: &Frame, now: Instant) {
+    pub fn hear(&mut self, frame: &Frame, now: Duration) {
         self.chat.hear(frame, now);
         self.world.hear(frame, now);
     }
 
     /// Adds the acknowledgements and messages that are due, as long as `out` stays within `limit`.
-    pub fn write(&mut self, out: &mut Vec<u8>, limit: usize, now: Instant) {
+    pub fn write(&mut self, out: &mut Vec<u8>, limit: usize, now: Duration) {
         self.chat.write_ack(out);
         self.world.write_ack(out);
         self.world.write_messages(out, limit, now);
@@ -46,7 +46,7 @@ impl Channels {
     }
 
     /// A few more datagrams, with what is still due.
-    pub fn overflow(&mut self, now: Instant) -> impl Iterator<Item = Vec<u8>> {
+    pub fn overflow(&mut self, now: Duration) -> impl Iterator<Item = Vec<u8>> {
         const MOST: usize = 8;
         let next = move || {
             let mut datagram = Vec::new();
@@ -72,7 +72,7 @@ pub struct Channel {
 }
 
 struct Flight {
-    sent: Instant,
+    sent: Duration,
     resent: bool,
     /// The other end has it, but has not taken it yet.
     held: bool,
@@ -121,7 +121,7 @@ impl Channel {
         Some(message)
     }
 
-    fn hear(&mut self, frame: &Frame, now: Instant) {
+    fn hear(&mut self, frame: &Frame, now: Duration) {
         match *frame {
             Frame::Ack { channel, next, held } if channel == self.id => {
                 self.hear_ack(next, held, now)
@@ -138,7 +138,7 @@ impl Channel {
         }
     }
 
-    fn hear_ack(&mut self, next: u32, held: u64, now: Instant) {
+    fn hear_ack(&mut self, next: u32, held: u64, now: Duration) {
         let taken = next.wrapping_sub(self.first) as usize;
         if taken > self.flights.len() {
             return;
@@ -146,7 +146,7 @@ impl Channel {
         for (place, flight) in self.flights.iter_mut().enumerate() {
             let arrived = place < taken || held >> (place - taken) & 1 != 0;
             if arrived && !flight.held && !flight.resent {
-                let patient = now.saturating_duration_since(flight.sent) * 2;
+                let patient = now.saturating_sub(flight.sent) * 2;
                 self.resend_after =
                     ((self.resend_after * 7 + patient) / 8).clamp(QUICKEST_RESEND, SLOWEST_RESEND);
             }
@@ -171,7 +171,7 @@ impl Channel {
         }
     }
 
-    fn write_messages(&mut self, out: &mut Vec<u8>, limit: usize, now: Instant) {
+    fn write_messages(&mut self, out: &mut Vec<u8>, limit: usize, now: Duration) {
         for (place, body) in self.outgoing.iter().enumerate().take(WINDOW) {
             // The oldest goes again even if it is held: word of its being taken may have been lost.
             let is_late = |flight: &Flight| {
@@ -209,7 +209,7 @@ mod tests {
         (ends[0].chat.first, ends[1].chat.next) = (u32::MAX - 99, u32::MAX - 99);
         let sent: Vec<_> = (0..900u32).map(|n| n.to_le_bytes().repeat(rng.usize(1..200))).collect();
         sent.iter().for_each(|message| ends[0].chat.send(message.clone()));
-        let (start, mut in_the_air, mut taken) = (Instant::now(), Vec::new(), Vec::new());
+        let (start, mut in_the_air, mut taken) = (Duration::ZERO, Vec::new(), Vec::new());
         for step in 0..6000 {
             let now = start + Duration::from_millis(10) * step;
             for (from, to) in [(0, 1), (1, 0)] {

@@ -74,14 +74,18 @@ impl fmt::Display for LevelHash {
 }
 
 impl Hosted {
-    pub(crate) fn offer(&self) -> Offer {
+    pub(crate) fn offer(&self) -> Result<Offer, String> {
         const MAX_STARTS: usize = 32;
+        if self.file.len() > MAX_LEVEL_BYTES {
+            let limit = MAX_LEVEL_BYTES >> 20;
+            return Err(format!("the level is larger than the limit of {limit} MiB"));
+        }
         let starts = self
             .level
             .entities
             .iter()
             .filter(|entity| entity.classname().starts_with("info_player_"));
-        Offer {
+        Ok(Offer {
             name: crate::text::name(&self.name),
             bytes: self.file.len(),
             hash: LevelHash::of(&self.file),
@@ -89,6 +93,6 @@ impl Hosted {
                 .filter_map(|start| Some(start.origin()?.as_vec3()))
                 .take(MAX_STARTS)
                 .collect(),
-        }
+        })
     }
 }

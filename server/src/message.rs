@@ -4,7 +4,9 @@ use std::fmt;
 
 use glam::Vec3;
 
+use crate::handshake::Bookmark;
 use crate::hosted::{LevelHash, Offer};
+use crate::pose::Packed;
 use crate::text;
 use crate::wire::{Reader, put_counted};
 
@@ -22,11 +24,21 @@ pub enum Parting {
     TooSlow,
     ServerStopped,
     ServerFull,
+    /// The server has another level now, which the client gets by joining again.
+    LevelChanged,
+    Removed,
 }
 
 impl Parting {
-    const ALL: [Self; 5] =
-        [Self::Left, Self::Silent, Self::TooSlow, Self::ServerStopped, Self::ServerFull];
+    const ALL: [Self; 7] = [
+        Self::Left,
+        Self::Silent,
+        Self::TooSlow,
+        Self::ServerStopped,
+        Self::ServerFull,
+        Self::LevelChanged,
+        Self::Removed,
+    ];
 
     /// A reason that this version does not know is just leaving.
     pub(crate) fn from_byte(byte: u8) -> Self {
@@ -42,20 +54,26 @@ impl fmt::Display for Parting {
             Self::TooSlow => "the connection was too slow",
             Self::ServerStopped => "the server was stopped",
             Self::ServerFull => "the server is full",
+            Self::LevelChanged => "the level has changed",
+            Self::Removed => "removed by the host",
         })
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
-    /// The first of a connection: who you are, what is played, and the number of the next line.
-    Welcome(PlayerId, String, Offer, u32),
+    /// The first of a connection: who you are, what is played, and where its chat starts.
+    Welcome(PlayerId, String, Offer, Bookmark),
     /// Was here before you.
     Present(PlayerId, String),
     Joined(PlayerId, String),
     Left(PlayerId, Parting),
     /// The name comes too, since one who rejoins may get the lines of those who have gone.
     Said(PlayerId, String, String),
+    /// The relay's own words, such as the answer to a command.
+    Note(String),
+    /// The host of this name brings everyone to where they stand.
+    Gather(String, Packed),
 }
 
 impl Message {
@@ -66,6 +84,8 @@ impl Message {
             Self::Joined(id, name) => (2, id, name.as_str()),
             Self::Left(id, _) => (3, id, ""),
             Self::Said(id, name, _) => (4, id, name.as_str()),
+            Self::Note(words) => (5, &0, words.as_str()),
+            Self::Gather(name, _) => (6, &0, name.as_str()),
         };
         let mut out = vec![kind];
         out.extend(id.to_le_bytes());
@@ -73,14 +93,15 @@ impl Message {
         match self {
             Self::Left(_, parting) => out.push(*parting as u8),
             Self::Said(.., line) => put_counted(&mut out, line.as_bytes()),
-            Self::Welcome(.., offer, next_line) => {
+            Self::Welcome(.., offer, bookmark) => {
                 put_counted(&mut out, offer.name.as_bytes());
                 out.extend((offer.bytes as u32).to_le_bytes());
                 out.extend(offer.hash.0);
                 let numbers = offer.starts.iter().flat_map(Vec3::to_array);
                 put_counted(&mut out, &numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
-                out.extend(next_line.to_le_bytes());
+                bookmark.write(&mut out);
             }
+            Self::Gather(_, pose) => out.extend(pose.0),
             _ => {}
         }
         out
@@ -91,11 +112,18 @@ impl Message {
         let mut reader = Reader(bytes);
         let (kind, id, words) = (reader.u8()?, reader.u16()?, reader.text()?);
         Some(match kind {
-            0 => Self::Welcome(id, text::name(words), read_offer(&mut reader)?, reader.u32()?),
+            0 => Self::Welcome(
+                id,
+                text::name(words),
+                read_offer(&mut reader)?,
+                Bookmark::read(&mut reader)?,
+            ),
             1 => Self::Present(id, text::name(words)),
             2 => Self::Joined(id, text::name(words)),
             3 => Self::Left(id, Parting::from_byte(reader.u8()?)),
             4 => Self::Said(id, text::name(words), text::plain(reader.text()?)),
+            5 => Self::Note(text::plain(words)),
+            6 => Self::Gather(text::name(words), Packed(reader.array()?)),
             _ => return None,
         })
     }

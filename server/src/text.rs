@@ -38,7 +38,7 @@ pub fn name(wanted: &str) -> String {
 }
 
 /// `name`, with a number after it if it is `taken`.
-pub fn unique(name: &str, taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn unique(name: &str, taken: impl Fn(&str) -> bool) -> String {
     let stem: String = name.chars().take(MAX_NAME_CHARS - " (9999)".len()).collect();
     let numbered = (2..).map(|number| format!("{} ({number})", stem.trim_end()));
     std::iter::once(name.to_owned()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()

@@ -1,21 +1,17 @@
 //! Serving a level: for `halfspace-server`, and on a thread of the game that hosts from its menu.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use formats::bsp::{self, Size};
-use formats::search::Builtin;
 use formats::{Diagnostic, Log};
 use game::{Obstacles, Referee};
-use server::{Hosted, PlayerId, Pose, Relay, Rules};
+use server::net::Server;
+use server::{Hosted, PlayerId, Pose, Rules};
 use world::Level;
-
-use super::library::Library;
-use super::{SearchArgs, print_log};
 
 /// Our own rules, as the relay asks for them.
 pub struct Refereed(pub Referee);
@@ -43,24 +39,6 @@ impl Rules for Refereed {
     }
 }
 
-/// Loads or compiles `level` for `halfspace-server`, and prints what there is to say of it.
-pub fn load_for_server(
-    builtin: Builtin,
-    level: Option<&Path>,
-    textures: &[PathBuf],
-    combat: bool,
-) -> Option<Hosted> {
-    let library = Library::new(builtin, SearchArgs::with_textures(textures));
-    let (source, mut log) = (library.find(level.map(Path::to_owned)), Log::default());
-    let opened = library.open(&source, false, &(), &mut log);
-    let hosted = opened.and_then(|(loaded, _)| {
-        hosted(source.name(), loaded.level, combat.then_some(loaded.scenery.obstacles))
-    });
-    let hosted = hosted.map_err(|error| log.push(error)).ok();
-    print_log(&log, false);
-    hosted
-}
-
 /// The one file that holds all of `level`. The same level always gives the same bytes.
 pub fn file_of(level: &Level) -> Result<Vec<u8>, Diagnostic> {
     Ok(bsp::write(level, Size::Smallest, &mut Log::default())?.bsp)
@@ -82,6 +60,8 @@ pub fn hosted(
 /// A relay that runs until this is dropped.
 pub struct Host {
     pub address: SocketAddr,
+    /// Whoever says this in the chat can gather, mute and remove players.
+    pub host_line: String,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
@@ -96,12 +76,14 @@ impl Host {
         settings.password = password;
         let failed =
             |cause| Diagnostic::error("cannot-host", format!("cannot host at {address}: {cause}"));
-        let relay = Relay::bind(address, hosted, settings, Instant::now()).map_err(failed)?;
-        let (address, stop) = (relay.address().map_err(failed)?, Arc::new(AtomicBool::new(false)));
-        let stopped = stop.clone();
+        let mut server =
+            Server::bind(address, hosted, settings, None, Instant::now()).map_err(failed)?;
+        let (address, stop) = (server.address().map_err(failed)?, Arc::new(AtomicBool::new(false)));
+        let (stopped, host_line) = (stop.clone(), server.relay.host_line());
         // If the relay fails, the host's own client loses it, and says so.
-        let thread = std::thread::Builder::new().spawn(move || _ = relay.run(&stopped, drop));
-        Ok(Self { address, stop, thread: Some(thread.map_err(failed)?) })
+        let serve = move || while !stopped.load(Ordering::Relaxed) && server.serve().is_ok() {};
+        let thread = std::thread::Builder::new().spawn(serve);
+        Ok(Self { host_line, address, stop, thread: Some(thread.map_err(failed)?) })
     }
 }
 

@@ -84,7 +84,7 @@ impl Library {
         match source {
             Source::File(path) => {
                 let mut search = self.search(path)?;
-                let opened = bspc::open(path, &mut search, &options, observer, log)?;
+                let opened = crate::open(path, &mut search, &options, observer, log)?;
                 let leak = opened.leak.unwrap_or_default();
                 let loaded = Loaded::new(opened.level, &leak, &mut search, log);
                 Ok((loaded.with_subject(opened.subject), opened.sources))

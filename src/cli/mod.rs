@@ -4,7 +4,12 @@ pub mod choices;
 pub mod host;
 pub mod installed;
 pub mod library;
-pub mod watch;
 pub mod output;
+mod password;
+mod search_args;
+pub mod terminal;
+pub mod watch;
 
-pub use bspc::cli::{SearchArgs, print_log, terminal};
+pub use self::password::Password;
+pub use self::search_args::SearchArgs;
+pub use self::terminal::print_log;

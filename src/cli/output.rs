@@ -52,7 +52,8 @@ pub fn remove(path: &Path, log: &mut Log) -> Result<(), Diagnostic> {
         && !file::was_read(path)
     {
         keep_unless_ours(path, &old, log)?;
-        fs::remove_file(path).map_err(|cause| failure(path, "remove this outdated file", &cause))?;
+        fs::remove_file(path)
+            .map_err(|cause| failure(path, "remove this outdated file", &cause))?;
     }
     Ok(())
 }
@@ -63,7 +64,9 @@ pub fn refuse_input(path: &Path) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let message = "the output would overwrite a file that this command reads";
-    Err(Diagnostic::error("would-overwrite", message).in_file(path).with_help("choose another name"))
+    Err(Diagnostic::error("would-overwrite", message)
+        .in_file(path)
+        .with_help("choose another name"))
 }
 
 /// Whether there is a file at `path` that is not just as we wrote it.

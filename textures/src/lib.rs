@@ -168,7 +168,7 @@ fn ground(h: f32) -> LinearPicture {
 
 /// For its .wal, as Quake 2 and its other compilers take nothing from a name.
 fn flags(name: &str) -> FaceFlags {
-    let mut flags = bspc::flags_by_name(name, world::Game::Quake2);
+    let mut flags = FaceFlags::implied_by(name, world::Game::Quake2);
     flags.contents.set(Contents::WINDOW, flags.surface == SurfaceFlags::ALPHA_TEST);
     flags
 }

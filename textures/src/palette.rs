@@ -52,7 +52,7 @@ pub fn palette() -> Palette {
 pub(super) fn for_lamps() -> Palette {
     let mut palette = palette();
     for color in &mut palette.colors[..usize::from(palette.first_fullbright)] {
-        let channels = glam::U8Vec3::from(*color);
+        let channels = glam::UVec3::from(color.map(u32::from));
         if channels.max_element() > 200 || channels.max_element() - channels.min_element() > 36 {
             // Of equal colours the first is taken, and that one is truly black.
             *color = [0; 3];

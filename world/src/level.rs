@@ -5,8 +5,8 @@ use std::ops::Deref;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
-    Bounds, Contents, Entity, Game, Id, InvalidLevel, Palette, Plane, Span, SurfaceFlags, Table, Texture,
-    Visibility, validate,
+    Bounds, Contents, Entity, Game, Id, InvalidLevel, Palette, Plane, Span, SurfaceFlags, Table,
+    Texture, Visibility, validate,
 };
 
 /// A level that has been validated: every index is in range, and every tree is a tree.

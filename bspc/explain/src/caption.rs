@@ -4,8 +4,8 @@ use formats::Coordinates;
 use world::{Contents, Id};
 
 use crate::diagram::plane_name;
-use formats::words::counted;
 use crate::{Fate, Flood, Leaf, Origin, Part, Reason, Recording, Split};
+use formats::words::counted;
 
 /// A longer flood is shown several waves at a step.
 const FLOOD_STEPS: u32 = 8;

@@ -6,8 +6,8 @@ use formats::{Coordinates, Diagnostic, Log};
 use crate::reading::Reading;
 use crate::scale::{NARROWEST_DOOR, Sizes};
 use crate::storey::Measures;
-use formats::words::counted;
 use crate::{Plan, Sheet, WallStyle};
+use formats::words::counted;
 
 pub(crate) fn reading(reading: &Reading, sheet: &Sheet, rules: &[Rule], log: &mut Log) {
     let style = match reading.style {

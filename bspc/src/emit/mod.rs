@@ -5,17 +5,17 @@ use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{
-    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Game, Id, Layout, LevelData, NO_STYLE, Plane,
-    Span, Surface, Texture,
+    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Game, Id, Layout, LevelData,
+    NO_STYLE, Plane, Span, Surface, Texture,
 };
 
 use crate::epsilon::ON_PLANE;
+use crate::faces::face::Faces;
 use crate::hulls::bevel;
 use crate::input::brush::Brush;
 use crate::input::material::Materials;
-use crate::faces::face::Faces;
-use crate::portals::link::Links;
 use crate::portals::area::Areas;
+use crate::portals::link::Links;
 use crate::tree::cell::Cell;
 use crate::tree::{Child, Leaf, Tree};
 
@@ -169,8 +169,7 @@ impl<'a> Emitter<'a> {
         for (brush, (planes, leaves)) in brushes.iter().zip(prepared.collect::<Vec<_>>()) {
             let first_side = self.level.brush_sides.len();
             for (plane, side) in planes {
-                let surface =
-                    in_leaves.then(|| self.surface(brush.sides[side].surface));
+                let surface = in_leaves.then(|| self.surface(brush.sides[side].surface));
                 let plane = self.plane(plane);
                 self.level.brush_sides.push(BrushSide { plane, surface });
             }

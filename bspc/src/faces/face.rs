@@ -35,4 +35,3 @@ pub struct Kind {
     /// Equal for entities that are lit by the same keys.
     pub lit_like: u32,
 }
-

@@ -13,11 +13,11 @@ use glam::DVec3;
 use rayon::prelude::*;
 use world::{DBounds, Id, Split, Surface, SurfaceFlags, Winding};
 
+use self::face::{Face, Faces, Kind};
 use crate::csg::box_index::BoxIndex;
 use crate::csg::{Fragment, Solids};
 use crate::epsilon::{CRACK, ON_PLANE, PARALLEL, WELD};
 use crate::input::Input;
-use self::face::{Face, Faces, Kind};
 use crate::tree::{Child, Leaf, Node, Tree};
 
 /// In one model. The largest released maps have a fifth of this.
@@ -56,11 +56,7 @@ fn has_lightmap(surface: &Surface, input: &Input) -> bool {
 }
 
 /// A slip in a texture's scale can ask for billions of lightmaps.
-fn refuse_too_many(
-    solids: &Solids,
-    visible: &[Fragment],
-    input: &Input,
-) -> Result<(), Diagnostic> {
+fn refuse_too_many(solids: &Solids, visible: &[Fragment], input: &Input) -> Result<(), Diagnostic> {
     let count = |fragment: &Fragment| {
         let surface = &input.materials.surfaces[solids.source(fragment).1.surface];
         if has_lightmap(surface, input) {

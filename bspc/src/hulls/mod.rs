@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use world::{Bounds, DBounds, DPlane, Target};
 
 use crate::csg::Solids;
+use crate::error::CompileError;
 use crate::input::brush::{self, Brush, Side};
 use crate::input::fill::{Fill, Filling};
-use crate::error::CompileError;
 use crate::observer::Observer;
 use crate::seal::{self, Inside};
-use crate::tree::splitter::{Effort, Polygon, Role};
 use crate::tree::Tree;
 use crate::tree::partition::{self, Method};
+use crate::tree::splitter::{Effort, Polygon, Role};
 
 /// Each of the clip hulls that `target` has.
 pub fn build(
@@ -66,10 +66,5 @@ fn grow(brush: &Brush, reach: DBounds) -> Brush {
         planes.iter().zip(brush::enclose(&planes, bounds)).filter_map(|(&plane, winding)| {
             Some(Side { plane, winding: winding?, surface, flags: Default::default(), line })
         });
-    Brush {
-        sides: sides.collect(),
-        bounds,
-        fill: Fill::SOLID,
-        ..*brush
-    }
+    Brush { sides: sides.collect(), bounds, fill: Fill::SOLID, ..*brush }
 }

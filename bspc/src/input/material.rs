@@ -5,7 +5,7 @@ use formats::search::{self, TextureSearch};
 use formats::{Diagnostic, Log};
 use glam::{DVec3, UVec2};
 use rustc_hash::FxHashMap;
-use world::{Contents, Entity, Game, Id, Meaning, Palette, Surface, SurfaceFlags, Table, Texture};
+use world::{Contents, Entity, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
 
 use crate::input::entities::Part;
 
@@ -79,7 +79,9 @@ impl Materials {
             frames.push(frame);
             (last, next) = (frame, after);
         }
-        if let Some(stem) = name.strip_prefix(self.game.target().frame_marks).and_then(|rest| rest.get(1..)) {
+        if let Some(stem) =
+            name.strip_prefix(self.game.target().frame_marks).and_then(|rest| rest.get(1..))
+        {
             for frame in "0123456789abcdefghij".chars() {
                 let found = self.find_frame(&format!("{}{frame}{stem}", &name[..1]), search, log);
                 frames.extend(found.map(|(frame, _)| frame));
@@ -103,7 +105,7 @@ impl Materials {
         let found = search.find(&name, self.game, log)?;
         // A .wal has flags of its own, and a Quake 2 wall may well be called `skylight`.
         let has_wal = name.contains('/') && !found.texture.placeholder;
-        let mut implied = flags_by_name(&name, self.game);
+        let mut implied = FaceFlags::implied_by(&name, self.game);
         if has_wal && !found.flags.surface.contains(SurfaceFlags::SKY) {
             implied.surface.remove(SurfaceFlags::SKY);
         }
@@ -118,7 +120,7 @@ impl Materials {
         let name = name.to_ascii_lowercase();
         self.notes.push(Notes {
             defaults: FaceFlags::default(),
-            implied: flags_by_name(&name, self.game),
+            implied: FaceFlags::implied_by(&name, self.game),
             color: None,
             frames: Vec::new(),
             missing: (!is_trigger(&name)).then_some(warning),
@@ -173,14 +175,4 @@ impl Materials {
 
 pub fn is_trigger(texture: &str) -> bool {
     texture.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("trigger"))
-}
-
-/// What the compiler takes a texture to mean by its lower-case name, such as `clip` or `*water`.
-pub fn flags_by_name(name: &str, game: Game) -> FaceFlags {
-    let Meaning { mut contents, mut surface, .. } = game.target().meaning(name);
-    // Quake 2's skip, which lies in a folder, is nothing at all, while Quake 1's is an unseen wall.
-    if name.ends_with("/skip") {
-        (contents, surface) = (Contents::empty(), surface | SurfaceFlags::SKIP);
-    }
-    FaceFlags { contents, surface, value: 0 }
 }

@@ -118,6 +118,9 @@ pub(crate) fn bake(
         return log.push(Diagnostic::warning("too-many-luxels", message).with_help(help));
     }
     let (mut lightmaps, packets) = light_directly(&scene, observer);
+    if observer.proceed().is_err() {
+        return;
+    }
     if scene.settings.bounces > 0 {
         bounce::bounce(&scene, &packets, &mut lightmaps);
     }
@@ -198,6 +201,9 @@ fn light_directly(scene: &Scene, observer: &dyn Observer) -> (Vec<Lightmap>, Vec
     let done = AtomicUsize::new(0);
     let batches = lightmaps.par_chunks_mut(BATCH).zip(packets.par_chunks_mut(BATCH));
     batches.enumerate().with_max_len(1).for_each(|(batch, (lightmaps, packets))| {
+        if observer.proceed().is_err() {
+            return;
+        }
         let mut painter = Painter::new(scene);
         for (index, (lightmap, packets)) in (batch * BATCH..).zip(lightmaps.iter_mut().zip(packets))
         {

@@ -7,7 +7,7 @@ use world::{DPlane, Winding};
 
 use crate::Leak;
 use crate::epsilon::CELL;
-use crate::seal::flood_graph::{FloodGraph, Barrier, Occupant};
+use crate::seal::flood_graph::{Barrier, FloodGraph, Occupant};
 use crate::tree::Tree;
 use crate::tree::cell::Cell;
 

@@ -16,10 +16,10 @@ use crate::input::brush;
 use crate::input::fill::Filling;
 use crate::portals::cluster;
 use crate::tree::cell::Cell;
+use crate::tree::partition::{self, Method};
 use crate::tree::splitter::{
     Choice, Effort, Heuristic, Notes, Pick, Planes, Polygon, Role, Rule, Splitters,
 };
-use crate::tree::partition::{self, Method};
 use crate::tree::{Child, Leaf, Node, Tree};
 use crate::{Observer, Options, Stage, VisQuality, portals, vis};
 

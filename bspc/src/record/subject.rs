@@ -63,7 +63,7 @@ impl Subject {
             Source::Brushes(input) => {
                 let options = Options { allow_leak: true, ..options.clone() };
                 let geometry = pipeline::build(Input::clone(input), &options, observer, log)?;
- let level = geometry.finish(&options, observer, log)?;
+                let level = geometry.finish(&options, observer, log)?;
                 let brushes = input.world().iter().map(|brush| Brush {
                     sides: brush.sides.iter().map(|side| side.winding.clone()).collect(),
                     contents: brush.fill.contents,

@@ -8,7 +8,7 @@ use world::Id;
 
 use crate::csg::Solids;
 use crate::input::brush::Brush;
-use crate::seal::flood_graph::{FloodGraph, Barrier, Occupant};
+use crate::seal::flood_graph::{Barrier, FloodGraph, Occupant};
 use crate::tree::Leaf;
 
 /// A way from an entity to the void.
@@ -30,7 +30,12 @@ pub struct Leak {
 }
 
 /// The shortest of the widest ways out. `barrier` must not hold all of `occupants` in.
-pub(crate) fn follow(graph: &FloodGraph, occupants: &[Occupant], barrier: Barrier, solids: &Solids) -> Leak {
+pub(crate) fn follow(
+    graph: &FloodGraph,
+    occupants: &[Occupant],
+    barrier: Barrier,
+    solids: &Solids,
+) -> Leak {
     let mut occupied = vec![None; graph.tree.leaves.len()];
     occupants.iter().rev().for_each(|occupant| occupied[occupant.leaf.index()] = Some(occupant));
     let is_occupied = |leaf: Id<Leaf>| occupied[leaf.index()].is_some();

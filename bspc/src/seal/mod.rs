@@ -11,17 +11,17 @@ use glam::DVec3;
 use rayon::prelude::*;
 use world::{Entity, Id, Layout};
 
-use self::flood_graph::{FloodGraph, Barrier, Occupant};
+use self::flood_graph::{Barrier, FloodGraph, Occupant};
 use self::leak::Leak;
+use crate::csg::{Fragment, Solids};
+use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
 use crate::error::CompileError;
 use crate::input::Input;
 use crate::input::brush::Brush;
-use crate::observer::Observer;
-use crate::options::Options;
-use crate::csg::{Fragment, Solids};
-use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
 use crate::input::entities::is_set;
 use crate::input::fill::{Fill, Filling, Substance};
+use crate::observer::Observer;
+use crate::options::Options;
 use crate::record::{Flood, Teller};
 use crate::tree::{Leaf, Tree, partition};
 
@@ -121,7 +121,8 @@ fn flood(
     // Maps were made for compilers that overlook hairlines, and for id's Quake 2 compiler, in
     // which detail seals. Each of these is tried only if the level leaks without it.
     let barriers = [(CRACK, false), (HAIRLINE, false), (CRACK, true), (HAIRLINE, true)];
-    let barriers @ [strict, lenient, _, loosest] = barriers.map(|(gap, detail)| Barrier { gap, detail });
+    let barriers @ [strict, lenient, _, loosest] =
+        barriers.map(|(gap, detail)| Barrier { gap, detail });
     let holding = barriers.into_iter().find_map(|barrier| {
         let void = graph.void(barrier, |_, _| {});
         occupants.iter().all(|occupant| !void[occupant.leaf.index()]).then_some((barrier, void))
@@ -147,7 +148,8 @@ fn flood(
         tell(barrier, &[], None);
         return Ok(Verdict::Unoccupied);
     }
-    let not_void = |portal, leaf: Id<Leaf>| graph.widths[portal] >= barrier.gap && !void[leaf.index()];
+    let not_void =
+        |portal, leaf: Id<Leaf>| graph.widths[portal] >= barrier.gap && !void[leaf.index()];
     let shell = graph.portals.flood(seeds.iter().copied(), not_void);
     let mut open = graph.flood(seeds, Barrier { detail: true, ..barrier }, |_, _| {});
     if !open.contains(&true) {
@@ -199,7 +201,9 @@ fn unoccupied() -> Diagnostic {
 /// What fills `point`, once all that is not `inside` has been made solid.
 pub fn fill(inside: Option<&Inside>, point: DVec3, filling: Filling) -> Filling {
     match inside {
-        Some(Inside { tree, open, .. }) if !filling.is_opaque() && !open[tree.leaf_at(point).index()] => {
+        Some(Inside { tree, open, .. })
+            if !filling.is_opaque() && !open[tree.leaf_at(point).index()] =>
+        {
             Filling::SOLID
         }
         _ => filling,

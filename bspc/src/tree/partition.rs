@@ -89,7 +89,8 @@ pub fn for_flooding(
 ) -> Result<Tree, CompileError> {
     let opaque = boundary.iter().filter(|it| solids.source(it).0.fill.substance.is_opaque());
     let polygons = opaque.map(|it| Polygon { role: Role::Structure, ..polygon(solids, it) });
-    let adjust = |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
+    let adjust =
+        |_, filling: Filling| if filling.is_opaque() { filling } else { Filling::default() };
     by_polygons(polygons.collect(), solids, Method::plain(Effort::Rough, observer), adjust)
 }
 
@@ -258,4 +259,3 @@ fn flatten(grown: Grown, nodes: &mut Table<Node>, leaves: &mut Table<Leaf>) -> C
         }
     }
 }
-

@@ -1,4 +1,13 @@
-//! Carries the beams of a packet of source clusters through an octant, one gate after another.
+//! Carries the beams of a packet of source clusters through an octant, one passage after another.
+//!
+//! ```text
+//!                 ┌→ B ─┐
+//! source → A ─────┤     ├→ D → …      the classic flow goes on from D twice, once for each way;
+//!                 └→ C ─┘             here both beams wait at D, and go on as one
+//! ```
+//!
+//! The passages are numbered so that each comes after all that lead to it. So by the time that one
+//! is taken from the queue, every beam that will ever come to it has been merged.
 
 use std::mem;
 use std::ops::Range;
@@ -13,7 +22,7 @@ use super::queue::Queue;
 use super::shaft::Shaft;
 use super::sources::Sources;
 
-/// A beam that has grown this often at one gate is opened wide, and need not come again. Terrain
+/// A beam that has grown this often at one passage is opened wide, and need not come again. Terrain
 /// takes about four laps; with a lower limit, the wide beams cost more than they save.
 const MAX_LAPS: f32 = 16.0;
 
@@ -32,9 +41,9 @@ pub(super) fn from_block<S: Simd>(simd: S, octant: &Octant, block: Range<u32>) -
     column
 }
 
-/// All that has gone through a gate within a tangle. Only what adds to it need go round again.
+/// All that has gone through a passage within a tangle. Only what adds to it need go round again.
 struct Sent<S: Simd> {
-    gate: u32,
+    passage: u32,
     beam: Beam<S>,
     laps: Lanes<S>,
 }
@@ -43,14 +52,14 @@ struct Flow<'a, S: Simd> {
     simd: S,
     octant: &'a Octant<'a>,
     queue: Queue,
-    /// The gates that wait for the next lap of the current tangle.
+    /// The passages that wait for the next lap of the current tangle.
     next_lap: Vec<u32>,
-    /// For each gate that waits: the lanes that have come to it, and which beam holds them.
+    /// For each passage that waits: the lanes that have come to it, and which beam holds them.
     arrivals: Vec<(LaneSet, u32)>,
     beams: Vec<Beam<S>>,
     spare_beams: Vec<u32>,
     sent: Vec<Sent<S>>,
-    /// For each gate, its place in `sent`. That is stale unless the place names the gate.
+    /// For each passage, its place in `sent`. That is stale unless the place names the passage.
     sent_at: Vec<u32>,
     /// For each cluster, the lanes that have come to it.
     seen_by: Vec<LaneSet>,
@@ -62,13 +71,13 @@ impl<'a, S: Simd> Flow<'a, S> {
         Self {
             simd,
             octant,
-            queue: Queue::new(octant.gates.len()),
+            queue: Queue::new(octant.passages.len()),
             next_lap: Vec::new(),
-            arrivals: vec![(0, 0); octant.gates.len()],
+            arrivals: vec![(0, 0); octant.passages.len()],
             beams: Vec::new(),
             spare_beams: Vec::new(),
             sent: Vec::new(),
-            sent_at: vec![0; octant.gates.len()],
+            sent_at: vec![0; octant.passages.len()],
             seen_by: vec![0; octant.exits.len()],
             reached: Vec::new(),
         }
@@ -79,56 +88,59 @@ impl<'a, S: Simd> Flow<'a, S> {
     fn run(&mut self, packet: Range<u32>) {
         let (simd, octant) = (self.simd, self.octant);
         let sources = Sources::new(simd, octant, packet.clone());
+        // A source sees all of each way out of it.
         for (lane, cluster) in packet.enumerate() {
             for &id in octant.exits.get(cluster) {
-                let gate = &octant.gates[id as usize];
-                self.arrive(id, 1 << lane, false).open(simd, gate, to_mask(simd, 1 << lane));
+                let passage = &octant.passages[id as usize];
+                self.arrive(id, 1 << lane, false).open(simd, passage, to_mask(simd, 1 << lane));
             }
         }
         self.sent.clear();
         let mut shaft = Shaft::empty(simd);
         let mut last = 0;
-        while let Some(id) = self.gate_after(last) {
+        while let Some(id) = self.passage_after(last) {
             last = id;
+            // What has gathered here goes through, and sees the cluster behind.
             let lanes = self.leave(id, &sources, &mut shaft);
             if lanes == 0 {
                 continue;
             }
-            self.see(octant.gates[id as usize].to, lanes);
+            self.see(octant.passages[id as usize].to, lanes);
+            // Where it falls on a way out of that cluster, it joins what waits there.
             for &next in octant.next.get(id) {
-                let gate = &octant.gates[next as usize];
-                let (spot, hit) = shaft.cast(simd, gate);
+                let passage = &octant.passages[next as usize];
+                let (spot, hit) = shaft.cast(simd, passage);
                 let hit = to_set(hit) & lanes;
                 if hit != 0 {
                     let beam = self.arrive(next, hit, next <= id);
-                    beam.merge(simd, &shaft, gate, &spot, to_mask(simd, hit));
+                    beam.merge(simd, &shaft, passage, &spot, to_mask(simd, hit));
                 }
             }
         }
     }
 
-    /// The next gate in order; but a tangle is gone through again until nothing in it waits.
+    /// The next passage in order; but a tangle is gone through again until nothing in it waits.
     #[inline(always)]
-    fn gate_after(&mut self, last: u32) -> Option<u32> {
+    fn passage_after(&mut self, last: u32) -> Option<u32> {
         let next = self.queue.pop();
         if self.next_lap.is_empty()
             || next.is_some() && next <= self.octant.tangle_end[last as usize]
         {
             return next;
         }
-        self.next_lap.drain(..).chain(next).for_each(|gate| self.queue.push(gate));
+        self.next_lap.drain(..).chain(next).for_each(|passage| self.queue.push(passage));
         self.queue.pop()
     }
 
-    /// The beam that gathers what comes to a gate.
+    /// The beam that gathers what comes to a passage.
     #[inline(always)]
-    fn arrive(&mut self, gate: u32, lanes: LaneSet, steps_back: bool) -> &mut Beam<S> {
-        let (arrived, slot) = &mut self.arrivals[gate as usize];
+    fn arrive(&mut self, passage: u32, lanes: LaneSet, steps_back: bool) -> &mut Beam<S> {
+        let (arrived, slot) = &mut self.arrivals[passage as usize];
         if *arrived == 0 {
             if steps_back {
-                self.next_lap.push(gate)
+                self.next_lap.push(passage)
             } else {
-                self.queue.push(gate)
+                self.queue.push(passage)
             }
             if let Some(spare) = self.spare_beams.pop() {
                 *slot = spare;
@@ -141,12 +153,13 @@ impl<'a, S: Simd> Flow<'a, S> {
         &mut self.beams[*slot as usize]
     }
 
-    /// Turns what has come to a gate into `shaft`, and gives the lanes that go on.
+    /// Turns what has come to a passage into `shaft`, and gives the lanes that go on.
     #[inline(always)]
     fn leave(&mut self, id: u32, sources: &Sources<S>, shaft: &mut Shaft<S>) -> LaneSet {
-        let (simd, gate) = (self.simd, &self.octant.gates[id as usize]);
+        let (simd, passage) = (self.simd, &self.octant.passages[id as usize]);
         let (mut lanes, slot) = mem::take(&mut self.arrivals[id as usize]);
         self.spare_beams.push(slot);
+        // Only within a tangle of loops can a beam come to the same passage again.
         let sent = if self.octant.tangle_end[id as usize].is_some() {
             Some(self.sent_through(id))
         } else {
@@ -154,37 +167,40 @@ impl<'a, S: Simd> Flow<'a, S> {
         };
         let beam = &mut self.beams[slot as usize];
         if let Some(sent) = sent {
+            // A beam could go on growing by ever smaller steps. Opened wide, it can grow no more.
             let laps = self.sent[sent].laps;
             lanes &= to_set(laps.simd_lt(MAX_LAPS));
-            beam.open(simd, gate, laps.simd_eq(MAX_LAPS - 1.0));
+            beam.open(simd, passage, laps.simd_eq(MAX_LAPS - 1.0));
         }
-        lanes &= to_set(shaft.take(simd, beam, gate, sources));
-        if gate.tilt.is_some() {
-            lanes &= to_set(sources.behind(simd, gate));
+        lanes &= to_set(shaft.take(simd, beam, passage, sources));
+        if passage.tilt.is_some() {
+            lanes &= to_set(sources.behind(simd, passage));
         }
         if let Some(sent) = sent {
+            // Lines that have been through before would only find again what they found then.
             let Sent { beam, laps, .. } = &mut self.sent[sent];
             let grew = beam.absorb(simd, &shaft.beam, to_mask(simd, lanes));
             *laps = grew.select(*laps + 1.0, *laps);
             shaft.widen_to(simd, beam);
             lanes = to_set(grew);
         }
+        // Slanted edges get the classic flow's separating planes, for this one step.
         shaft.separators.clear();
         if lanes != 0 {
-            for edge in &gate.edges {
-                shaft.separators.push(sources.separator(simd, gate, edge));
+            for edge in &passage.edges {
+                shaft.separators.push(sources.separator(simd, passage, edge));
             }
         }
         lanes
     }
 
     #[inline(always)]
-    fn sent_through(&mut self, gate: u32) -> usize {
-        let at = &mut self.sent_at[gate as usize];
-        if self.sent.get(*at as usize).is_none_or(|sent| sent.gate != gate) {
+    fn sent_through(&mut self, passage: u32) -> usize {
+        let at = &mut self.sent_at[passage as usize];
+        if self.sent.get(*at as usize).is_none_or(|sent| sent.passage != passage) {
             *at = self.sent.len() as u32;
             self.sent.push(Sent {
-                gate,
+                passage,
                 beam: Beam::empty(self.simd),
                 laps: splat(self.simd, 0.0),
             });

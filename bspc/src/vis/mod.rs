@@ -2,22 +2,32 @@
 //!
 //! The classic portal flow follows every chain of portals by itself, and chains multiply. Here all
 //! the lines that come to a portal are merged into one bound, so a source visits each portal once.
-//! docs/teaching/how-it-works.md tells the whole method.
+//!
+//! | file | step |
+//! | --- | --- |
+//! | `classic` | the classic flow, to be read first. The tests hold the rest against it |
+//! | `wall_directions` | turn the level until its walls are axial |
+//! | `passage`, `octant` | take the lines of one octant, and put the portals in the order that they meet them |
+//! | `sources`, `flow` | carry a beam from each source through them, sixteen sources at a time |
+//! | `beam`, `shaft` | what a beam is, and how a portal narrows it |
+//! | `matrix` | keep a pair only if each sees the other, in every turn of the level |
 
 pub mod ambient;
 mod beam;
+#[cfg(test)]
+mod classic;
 mod flow;
-mod gate;
-mod grain;
 mod hearing;
 mod lanes;
 mod matrix;
 mod octant;
+mod passage;
 mod queue;
 mod shaft;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod wall_directions;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -48,7 +58,7 @@ const MAX_OPEN_CLUSTERS: u32 = 4096;
 /// How hard to try. Any effort gives a PVS that hides nothing in sight.
 #[derive(Clone, Copy)]
 struct Effort {
-    /// The most ways to turn the level; see [`grain`].
+    /// The most ways to turn the level; see [`wall_directions`].
     frames: usize,
     /// Follow each line from both of its ends: they do not err in the same places.
     both_ends: bool,
@@ -72,11 +82,11 @@ pub(crate) fn compute(
         VisQuality::Fast => Effort::FAST,
         VisQuality::Full => Effort::FULL,
     };
-    let survey = Survey::new(graph, effort, Level::new(), observer);
-    if graph.clusters > MAX_OPEN_CLUSTERS && survey.is_mostly_in_sight() {
+    let solver = Solver::new(graph, effort, Level::new(), observer);
+    if graph.clusters > MAX_OPEN_CLUSTERS && solver.is_mostly_in_sight() {
         return None;
     }
-    survey.run()
+    solver.run()
 }
 
 pub(crate) fn too_open(graph: &PortalGraph) -> Diagnostic {
@@ -89,7 +99,7 @@ pub(crate) fn too_open(graph: &PortalGraph) -> Diagnostic {
         .with_help("make terrain, rocks and pillars func_detail")
 }
 
-struct Survey<'a> {
+struct Solver<'a> {
     graph: &'a PortalGraph,
     effort: Effort,
     frames: Vec<DMat3>,
@@ -98,14 +108,14 @@ struct Survey<'a> {
     blocks_done: AtomicUsize,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Solver<'a> {
     fn new(
         graph: &'a PortalGraph,
         effort: Effort,
         simd: Level,
         observer: &'a dyn Observer,
     ) -> Self {
-        let frames = grain::frames(graph, effort.frames);
+        let frames = wall_directions::frames(graph, effort.frames);
         Self { graph, effort, frames, simd, observer, blocks_done: AtomicUsize::new(0) }
     }
 
@@ -140,6 +150,7 @@ impl<'a> Survey<'a> {
         let mut visible = Matrix::identity(self.graph.clusters);
         for signs in OCTANTS {
             let frame = DMat3::from_diagonal(signs) * frame;
+            // Each bound shows too much in its own places, so what both ends show is still enough.
             let back = || self.effort.both_ends.then(|| self.look(-frame));
             let (there, back) = rayon::join(|| self.look(frame), back);
             visible.add_both_ways(back.into_iter().fold(there, Matrix::confirmed_by));
@@ -148,6 +159,9 @@ impl<'a> Survey<'a> {
     }
 
     fn flow(&self, octant: &Octant, block: Range<u32>) -> Column {
+        if self.observer.proceed().is_err() {
+            return Column::default();
+        }
         dispatch!(self.simd, simd => flow::from_block(simd, octant, block))
     }
 

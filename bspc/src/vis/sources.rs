@@ -1,33 +1,33 @@
 //! The clusters that a packet looks out from, one in each lane.
 //!
-//! A source is the convex hull of the gates out of its cluster. Against axial gates, the corners of
-//! its box say all that matters; its true corners are for tilted gates and slanted edges.
+//! A source is the convex hull of the passages out of its cluster. Against axial passages, the corners of
+//! its box say all that matters; its true corners are for tilted passages and slanted edges.
 
 use fearless_simd::prelude::*;
 use glam::{BVec3, Vec3};
 use smallvec::SmallVec;
 use world::{Bounds, Plane};
 
-use super::gate::{Gate, SIDES, Sides};
 use super::lanes::{FAR, Lanes, Mask, Point, splat};
 use super::octant::Octant;
+use super::passage::{Passage, SIDES, Sides};
 
 /// A source with more corners is taken for its box.
 const MAX_CORNERS: usize = 24;
 
-/// A corner that is less far behind a gate gives too steep a separator to trust.
+/// A corner that is less far behind a passage gives too steep a separator to trust.
 const CLEAR: f32 = 1.0;
 
 pub(super) struct Sources<S: Simd> {
-    /// For each side, a point that all lines pass above. See [`Gate::sill`].
+    /// For each side, a point that all lines pass above. See [`Passage::sill`].
     pub sill: Sides<Point<S>>,
     /// A source with fewer than the others repeats its own.
     corners: Vec<[Lanes<S>; 3]>,
-    /// How far rounding can move a point of any gate or source.
+    /// How far rounding can move a point of any passage or source.
     slack: f32,
 }
 
-/// A plane that all lines are behind, once they are through a gate.
+/// A plane that all lines are behind, once they are through a passage.
 pub(super) struct Separator<S: Simd> {
     pub normal: [Lanes<S>; 3],
     pub dist: Lanes<S>,
@@ -40,14 +40,14 @@ impl<S: Simd> Sources<S> {
         let mut sill = [[[far, -far]; 3]; 3];
         let mut outlines = Vec::new();
         for (lane, cluster) in clusters.enumerate() {
-            let exits = octant.exits.get(cluster).iter().map(|&id| &octant.gates[id as usize]);
-            for gate in exits.clone() {
+            let exits = octant.exits.get(cluster).iter().map(|&id| &octant.passages[id as usize]);
+            for passage in exits.clone() {
                 for side @ (i, j, _) in SIDES {
-                    let ([up, along], own) = (&mut sill[i][j], gate.sill(side));
+                    let ([up, along], own) = (&mut sill[i][j], passage.sill(side));
                     (up[lane], along[lane]) = (up[lane].min(own[0]), along[lane].max(own[1]));
                 }
             }
-            outlines.push(outline(exits.flat_map(|gate| octant.corners(gate))));
+            outlines.push(outline(exits.flat_map(|passage| octant.corners(passage))));
         }
         let mut corners = vec![[far; 3]; outlines.iter().map(SmallVec::len).max().unwrap_or(0)];
         for (lane, outline) in outlines.iter().enumerate() {
@@ -58,35 +58,37 @@ impl<S: Simd> Sources<S> {
         Self { sill, corners, slack: octant.slack }
     }
 
-    /// The lanes whose source reaches behind `gate`, so that lines from it can go through.
+    /// The lanes whose source reaches behind `passage`, so that lines from it can go through.
     #[inline(always)]
-    pub fn behind(&self, simd: S, gate: &Gate) -> Mask<S> {
+    pub fn behind(&self, simd: S, passage: &Passage) -> Mask<S> {
         let mut farthest = splat(simd, -FAR);
         for corner in &self.corners {
-            farthest = farthest.max(depth::<S>(&gate.plane, corner));
+            farthest = farthest.max(depth::<S>(&passage.plane, corner));
         }
         farthest.simd_gt(-self.slack)
     }
 
-    /// The plane through `edge` of `gate` that leans out as far as any line from the source can.
+    /// The plane through `edge` of `passage` that leans out as far as any line from the source can.
     #[inline(always)]
-    pub fn separator(&self, simd: S, gate: &Gate, edge: &Plane) -> Separator<S> {
+    pub fn separator(&self, simd: S, passage: &Passage, edge: &Plane) -> Separator<S> {
         let (zero, slack) = (splat(simd, 0.0), self.slack);
         let (mut lean, mut nearest) = (splat(simd, -FAR), splat(simd, FAR));
+        // From each corner, the line over the edge leans out by `inside` for each `behind` that it
+        // goes. Rounding is always taken the way that leans further.
         for corner in &self.corners {
             let (inside, behind) =
-                (depth::<S>(edge, corner) + slack, depth::<S>(&gate.plane, corner));
+                (depth::<S>(edge, corner) + slack, depth::<S>(&passage.plane, corner));
             nearest = nearest.min(behind);
             let behind = behind.max(CLEAR + slack) - splat(simd, slack).copysign(inside);
             lean = lean.max(inside / behind);
         }
-        // A source that reaches the gate's plane inside the edge sends lines out at every angle.
+        // A source that reaches the passage's plane inside the edge sends lines out at every angle.
         let bounded = nearest.simd_ge(CLEAR + slack) | lean.simd_lt(0.0);
         let mut normal = [zero; 3];
         for (axis, normal) in normal.iter_mut().enumerate() {
-            *normal = bounded.select(-lean * gate.plane.normal[axis] + edge.normal[axis], zero);
+            *normal = bounded.select(-lean * passage.plane.normal[axis] + edge.normal[axis], zero);
         }
-        let dist = -lean * gate.plane.dist + lean.abs() * slack + edge.dist;
+        let dist = -lean * passage.plane.dist + lean.abs() * slack + edge.dist;
         Separator { normal, dist }
     }
 }

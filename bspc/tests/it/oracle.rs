@@ -171,7 +171,8 @@ impl<'a> Oracle<'a> {
         };
         // A Quake 1 file has its fences as solid.
         let is_fence = |solid: &&Solid| {
-            self.level.game.target().layout == Layout::Quake1 && solid.contents.contains(Contents::WINDOW)
+            self.level.game.target().layout == Layout::Quake1
+                && solid.contents.contains(Contents::WINDOW)
         };
         let fences = || self.solids.iter().filter(is_fence);
         let in_fence = |point| fences().any(|fence| fence.distance(point) < SLACK);

@@ -234,3 +234,10 @@ impl Editor {
         }
     }
 }
+
+impl Editor {
+    /// Starts to type the value of a key of what is picked, as a click on that value does.
+    pub fn begin_value(&mut self, key: &str) {
+        self.perform(Action::Type(crate::panels::Target::Value(key.into())));
+    }
+}

@@ -2,7 +2,6 @@
 
 /// Something that the app needs its host to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Request {
     /// Load one of the levels that were given to [`App::set_levels`](crate::App::set_levels).
     Load(String),

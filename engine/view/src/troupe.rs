@@ -106,9 +106,11 @@ impl Troupe {
             }))
             .chain(emitters.map(|(emitter, n)| (emitter.bounds(), Act::Emitter(n))))
             .chain(self.bursts.iter().zip(0..).map(|(it, n)| (it.0.bounds(), Act::Burst(n))))
-            .chain(avatars.map(|(it, n)| {
-                (PLAYER_BOX.moved(it.walking.origin).grown(40.0), Act::Avatar(n))
-            }))
+            .chain(
+                avatars.map(|(it, n)| {
+                    (PLAYER_BOX.moved(it.walking.origin).grown(40.0), Act::Avatar(n))
+                }),
+            )
     }
 
     pub fn begin_frame(&mut self) {

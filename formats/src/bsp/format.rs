@@ -102,8 +102,9 @@ impl Format {
             [b'V', b'B', b'S', b'P', ..] => "this is a Source level",
             _ => "this is not a Quake, Quake 2, Half-Life or Hexen 2 level",
         };
-        Diagnostic::error("not-a-bsp", cause)
-            .with_help("the formats that can be read are BSP29, BSP2, 2PSB, BSP30, IBSP 38 and QBSP")
+        Diagnostic::error("not-a-bsp", cause).with_help(
+            "the formats that can be read are BSP29, BSP2, 2PSB, BSP30, IBSP 38 and QBSP",
+        )
     }
 
     /// Its lumps, in the order of its directory.

@@ -65,7 +65,9 @@ pub(super) fn write(level: &LevelData, format: Format) -> Option<Vec<u8>> {
     // Placeholders are left out, so that the real textures are looked for when the level is loaded.
     let target = level.game.target();
     let textures: Vec<&Texture> = match target.layout {
-        Layout::Quake1 if target.own_palettes || level.palette == crate::palette::QUAKE => return None,
+        Layout::Quake1 if target.own_palettes || level.palette == crate::palette::QUAKE => {
+            return None;
+        }
         Layout::Quake1 => Vec::new(),
         Layout::Quake2 => level.textures.iter().filter(|texture| !texture.placeholder).collect(),
     };

@@ -52,7 +52,8 @@ pub(super) trait Stream: Sized {
             self.plain(min);
             return self.plain(max);
         }
-        let mut shorts = [min.floor(), max.ceil()].map(|corner| corner.as_i16vec3().to_array());
+        let mut shorts =
+            [min.floor(), max.ceil()].map(|corner| corner.to_array().map(|it| it as i16));
         self.plain(&mut shorts);
         [*min, *max] = shorts.map(|corner| Vec3::from(corner.map(f32::from)));
     }

@@ -21,7 +21,14 @@ pub(super) fn check_count(textures: usize) -> Result<(), Diagnostic> {
 /// Holds the place of a texture that is not in the file, until the palette is known.
 pub(super) fn blank(name: &str) -> Texture {
     let mips = [256, 64, 16, 4].map(|texels| vec![0; texels]);
-    Texture { name: name.into(), width: 16, height: 16, mips, placeholder: true, ..Texture::default() }
+    Texture {
+        name: name.into(),
+        width: 16,
+        height: 16,
+        mips,
+        placeholder: true,
+        ..Texture::default()
+    }
 }
 
 /// A texture that its compiler did not find has the offset -1, or a header and no texels.

@@ -113,7 +113,9 @@ impl Indexer {
             let owed = std::mem::replace(&mut below, vec![Vec3::ZERO; picture.width + 2]);
             let mut error = Vec3::ZERO;
             for (x, texel) in row.iter().enumerate() {
-                if texel.w < 0.5 && let Some(hole) = style.hole {
+                if texel.w < 0.5
+                    && let Some(hole) = style.hole
+                {
                     indices.push(hole);
                     continue;
                 }

@@ -74,3 +74,15 @@ pub struct FaceFlags {
     pub surface: SurfaceFlags,
     pub value: i32,
 }
+
+impl FaceFlags {
+    /// What a texture means by its lower-case name, such as `clip` or `*water`.
+    pub fn implied_by(name: &str, game: Game) -> Self {
+        let world::Meaning { mut contents, mut surface, .. } = game.target().meaning(name);
+        // Quake 2's skip, which lies in a folder, is nothing at all, while Quake 1's is an unseen wall.
+        if name.ends_with("/skip") {
+            (contents, surface) = (Contents::empty(), surface | SurfaceFlags::SKIP);
+        }
+        Self { contents, surface, value: 0 }
+    }
+}

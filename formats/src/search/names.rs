@@ -43,7 +43,9 @@ impl TextureSearch {
     /// A name with no ending is taken for a folder.
     fn files_under(&mut self, top: &str) -> Vec<String> {
         let (mut files, mut folders, mut seen) = (Vec::new(), vec![(top.to_owned(), 0)], 0);
-        while seen < MAX_NAMES && let Some((folder, depth)) = folders.pop() {
+        while seen < MAX_NAMES
+            && let Some((folder, depth)) = folders.pop()
+        {
             for name in self.files_in(&folder) {
                 seen += 1;
                 match (name.contains('.'), format!("{folder}/{name}")) {

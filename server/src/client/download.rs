@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::hosted::{CHUNK_BYTES, LevelHash, Offer};
 
@@ -23,7 +23,7 @@ struct Pace {
     has_filled: bool,
     quickest: Duration,
     /// Since the window was last looked at.
-    since: Instant,
+    since: Duration,
     quickest_since: Duration,
     came: usize,
     lost: usize,
@@ -36,7 +36,7 @@ impl Pace {
         self.came += 1;
     }
 
-    fn window(&mut self, now: Instant) -> usize {
+    fn window(&mut self, now: Duration) -> usize {
         if now >= self.since + GIVE_UP && self.came + self.lost > 0 {
             let is_full = self.lost > 2 * self.came
                 || self.quickest_since > self.quickest.saturating_add(QUEUEING);
@@ -63,12 +63,12 @@ pub struct Download {
     /// Memory is taken as chunks come, and not on the server's word.
     chunks: Vec<Option<Box<[u8]>>>,
     received: usize,
-    awaited: VecDeque<(u32, Instant)>,
+    awaited: VecDeque<(u32, Duration)>,
     pace: Pace,
 }
 
 impl Download {
-    pub fn new(offer: &Offer, now: Instant) -> Self {
+    pub fn new(offer: &Offer, now: Duration) -> Self {
         let (quickest, quickest_since) = (Duration::MAX, Duration::MAX);
         let pace = Pace {
             window: BATCH,
@@ -99,7 +99,7 @@ impl Download {
     }
 
     /// The numbers of the chunks to ask for now.
-    pub fn wants(&mut self, now: Instant) -> Vec<[u8; 4]> {
+    pub fn wants(&mut self, now: Duration) -> Vec<[u8; 4]> {
         let late = self
             .awaited
             .iter()
@@ -118,7 +118,7 @@ impl Download {
         numbers.into_iter().map(u32::to_le_bytes).collect()
     }
 
-    pub fn take_in(&mut self, number: u32, bytes: &[u8], now: Instant) {
+    pub fn take_in(&mut self, number: u32, bytes: &[u8], now: Duration) {
         if let Some(slot @ None) = self.chunks.get_mut(number as usize)
             && bytes.len() == CHUNK_BYTES.min(self.len - number as usize * CHUNK_BYTES)
         {
@@ -126,7 +126,7 @@ impl Download {
             self.received += bytes.len();
             let place = self.awaited.iter().position(|(awaited, _)| *awaited == number);
             if let Some((_, asked)) = place.and_then(|place| self.awaited.remove(place)) {
-                self.pace.note(now.saturating_duration_since(asked));
+                self.pace.note(now.saturating_sub(asked));
             }
         }
     }
@@ -155,7 +155,7 @@ mod tests {
             hash: LevelHash::of(&[]),
             starts: Vec::new(),
         };
-        let (start, mut queue) = (Instant::now(), VecDeque::new());
+        let (start, mut queue) = (Duration::ZERO, VecDeque::new());
         let mut download = Download::new(&offer, start);
         // The line carries 200 chunks a second, and loses none.
         let waiting = (0..1200).map(|step| {

@@ -1,22 +1,23 @@
 //! A client of a relay. It joins, and joins again whenever it has lost the server.
 
 mod download;
+mod event;
 mod trail;
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::time::{Duration, Instant};
-use std::{fmt, io};
+use std::time::Duration;
 
 use self::download::Download;
+pub use self::event::Event;
 use self::trail::Trail;
 use crate::channel::Channels;
 use crate::frame::{self, Frame};
+use crate::handshake::{Answer, Bookmark, ClientHandshake, Introduction, Random, Refusal};
 use crate::hosted::{MAX_LEVEL_BYTES, Offer};
 use crate::message::{Message, Parting, PlayerId};
 use crate::pose::{Packed, Pose};
+use crate::session::{MAX_PAYLOAD, Session};
 use crate::text::{self, MAX_LINE_BYTES};
-use crate::transport::{self, Caller, Incoming, Introduction, MAX_PAYLOAD, Refusal, Transport};
 use crate::wire::{Reader, put_counted};
 
 /// The server sends five times a second even when it has nothing to say.
@@ -28,58 +29,14 @@ const SEND_INTERVAL: Duration = Duration::from_millis(33);
 /// Lines and actions that may wait to be sent.
 const MAX_BACKLOG: usize = 256;
 
-/// Something that a client has learnt. Those that are news to a person show as a line of text.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// We have joined, or joined again, under this name.
-    Welcome {
-        name: String,
-        level: Offer,
-    },
-    /// The client has stopped calling.
-    Refused(Refusal),
-    /// The client goes on calling.
-    Lost(Parting),
-    Joined(String),
-    Left(String),
-    /// Our own lines come back too, in their place among the others.
-    Said {
-        name: String,
-        line: String,
-        is_ours: bool,
-    },
-    /// The state of one of the things of the server's [`Rules`](crate::Rules).
-    State {
-        thing: usize,
-        state: Vec<u8>,
-    },
-    /// The level's file, which has the hash that was offered. Trust it no more than any other file.
-    Downloaded(Vec<u8>),
-    DownloadFailed(&'static str),
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Welcome { name, level } => write!(f, "joined {} as {name}", level.name),
-            Self::Refused(why) => write!(f, "refused: {why}"),
-            Self::Lost(why) => write!(f, "lost the server: {why}; trying to rejoin"),
-            Self::Joined(name) => write!(f, "{name} joined"),
-            Self::Left(name) => write!(f, "{name} left"),
-            Self::Said { name, line, .. } => write!(f, "{name}: {line}"),
-            Self::DownloadFailed(why) => write!(f, "cannot download the level: {why}"),
-            Self::State { .. } | Self::Downloaded(_) => Ok(()),
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    Calling,
-    /// The handshake is done, and the welcome has not come.
-    Entering,
-    Seated(PlayerId),
+    Calling(Box<ClientHandshake>),
+    Connected {
+        session: Box<Session>,
+        /// `None` until the welcome has come.
+        id: Option<PlayerId>,
+        heard: Duration,
+    },
     Ended,
 }
 
@@ -89,85 +46,109 @@ struct Player {
 }
 
 /// One player's end of a connection. It joins again whenever it has lost the server.
+///
+/// Give it each datagram that comes, [`advance`](Self::advance) it at least 30 times a second, and
+/// send what it has [outgoing](Self::take_outgoing).
 pub struct Client {
-    transport: Transport<Caller>,
-    server: SocketAddr,
     phase: Phase,
+    password: String,
+    introduction: Introduction,
+    random: Random,
     channels: Channels,
     players: BTreeMap<PlayerId, Player>,
     download: Option<Download>,
     pose: Option<Pose>,
     lines_said: u32,
-    lines_heard: u32,
     /// Why we have no seat, if we had one.
     lost: Option<Parting>,
-    /// The zero of the clock that stamps our poses.
-    began: Instant,
-    next_send: Instant,
+    now: Duration,
+    next_send: Duration,
+    outgoing: Vec<Vec<u8>>,
     events: Vec<Event>,
-    /// The stamps of the poses that the last poll brought, to measure their delay by.
-    pub(crate) fresh_stamps: Vec<u16>,
+    /// The poses that have come since the last advance, and before it: whose, and their stamps.
+    stamps: [Vec<(PlayerId, u16)>; 2],
 }
 
 impl Client {
-    /// Opens a socket. The calling is done by [`Self::poll`].
-    pub fn connect(
-        server: SocketAddr,
-        name: &str,
-        password: &str,
-        now: Instant,
-    ) -> io::Result<Self> {
-        // An address that means "any" is where a server listens; here it can only mean this machine.
-        let (any, loopback): (IpAddr, IpAddr) = match server {
-            SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED.into(), Ipv4Addr::LOCALHOST.into()),
-            SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED.into(), Ipv6Addr::LOCALHOST.into()),
-        };
-        let server =
-            if server.ip() == any { SocketAddr::new(loopback, server.port()) } else { server };
-        let local = SocketAddr::new(if server.ip().is_loopback() { loopback } else { any }, 0);
-        let caller = Caller::new(
-            server,
-            password,
-            Introduction { token: transport::random()?, heard: 0, name: text::name(name) },
-        );
-        Ok(Self {
-            transport: Transport::bind(local, caller, PATIENCE, now)?,
-            server,
-            phase: Phase::Calling,
+    /// `password` is empty for none.
+    pub fn new(name: &str, password: &str, mut random: Random) -> Self {
+        let (token, bookmark) = (random.bytes(), Bookmark::default());
+        let mut client = Self {
+            phase: Phase::Ended,
+            password: password.to_owned(),
+            introduction: Introduction { token, bookmark, name: text::name(name) },
+            random,
             channels: Channels::new(),
             players: BTreeMap::new(),
             download: None,
             pose: None,
             lines_said: 0,
-            lines_heard: 0,
             lost: None,
-            began: now,
-            next_send: now,
+            now: Duration::ZERO,
+            next_send: Duration::ZERO,
+            outgoing: Vec::new(),
             events: Vec::new(),
-            fresh_stamps: Vec::new(),
-        })
+            stamps: Default::default(),
+        };
+        client.call();
+        client
     }
 
-    /// Takes in what has come and sends what is due. It never waits.
-    pub fn poll(&mut self, now: Instant) -> Vec<Event> {
-        self.fresh_stamps.clear();
-        for incoming in self.transport.receive(now) {
-            match incoming {
-                Incoming::Opened(..) => (self.phase, self.next_send) = (Phase::Entering, now),
-                Incoming::Refused(why) => self.end(why),
-                Incoming::Datagram(packet) => self.hear(packet.payload(), now),
-                Incoming::Silent(_) => self.lose(Parting::Silent, now),
+    /// Takes in a datagram from the server's address.
+    pub fn receive(&mut self, datagram: &[u8], now: Duration) {
+        let payload = match &mut self.phase {
+            Phase::Calling(handshake) => match handshake.receive(datagram, now) {
+                Some(Answer::Opened(session, payload)) => {
+                    self.phase =
+                        Phase::Connected { session: Box::new(session), id: None, heard: now };
+                    self.next_send = now;
+                    payload
+                }
+                Some(Answer::Next) => return self.send(now),
+                Some(Answer::Refused(why)) => return self.end(why),
+                None => return,
+            },
+            Phase::Connected { session, heard, .. } => {
+                let Some(payload) = session.open(datagram) else { return };
+                *heard = now;
+                payload
             }
+            Phase::Ended => return,
+        };
+        self.hear(&payload, now);
+    }
+
+    /// Does what is due by `now`, and gives what has happened since the last call.
+    pub fn advance(&mut self, now: Duration) -> Vec<Event> {
+        self.now = now;
+        match &self.phase {
+            Phase::Calling(handshake) if handshake.is_stuck(now) => self.call(),
+            Phase::Connected { heard, .. } if now >= *heard + PATIENCE => {
+                self.lose(Parting::Silent, now)
+            }
+            _ => {}
         }
         if now >= self.next_send {
             self.send(now);
         }
+        self.stamps.swap(0, 1);
+        self.stamps[0].clear();
         std::mem::take(&mut self.events)
+    }
+
+    /// The datagrams to send to the server.
+    pub fn take_outgoing(&mut self) -> Vec<Vec<u8>> {
+        std::mem::take(&mut self.outgoing)
     }
 
     /// Our id, while we have a seat.
     pub fn id(&self) -> Option<PlayerId> {
-        if let Phase::Seated(id) = self.phase { Some(id) } else { None }
+        if let Phase::Connected { id, .. } = self.phase { id } else { None }
+    }
+
+    /// The poses that the last advance brought: whose, and that player's clock in milliseconds.
+    pub fn fresh_stamps(&self) -> &[(PlayerId, u16)] {
+        &self.stamps[1]
     }
 
     /// The names of all who are there, ours too.
@@ -175,9 +156,9 @@ impl Client {
         self.players.values().map(|player| player.name.as_str())
     }
 
-    /// The others who are in the level, each with the pose to draw them in at `now`.
-    pub fn others(&mut self, now: Instant) -> impl Iterator<Item = (PlayerId, &str, Pose)> {
-        let now = now.saturating_duration_since(self.began).as_secs_f64();
+    /// The others who are in the level, each with the pose to draw them in now.
+    pub fn others(&mut self) -> impl Iterator<Item = (PlayerId, &str, Pose)> {
+        let now = self.now.as_secs_f64();
         let players = self.players.iter_mut();
         players.filter_map(move |(&id, Player { name, trail })| {
             Some((id, name.as_str(), trail.at(now)?))
@@ -232,59 +213,63 @@ impl Client {
         self.download.as_ref().map(Download::progress)
     }
 
-    pub(crate) fn bytes_received(&self) -> u64 {
-        self.transport.bytes_received()
+    /// Tells the server that we are going, so that it need not wait to find out.
+    pub fn leave(&mut self) {
+        if let Phase::Connected { mut session, .. } =
+            std::mem::replace(&mut self.phase, Phase::Ended)
+        {
+            let bye = Frame::Bye(Parting::Left).alone();
+            self.outgoing.extend((0..4).map(|_| session.seal(&bye)));
+        }
     }
 
-    /// Tells the server that we are going, so that it need not wait to find out.
-    pub fn leave(mut self, now: Instant) {
-        (0..4).for_each(|_| self.transport.send(self.server, Frame::Bye(Parting::Left).alone()));
-        self.transport.flush(now);
+    fn call(&mut self) {
+        let (who, random) = (self.introduction.clone(), self.random.fork());
+        self.phase = Phase::Calling(Box::new(ClientHandshake::new(&self.password, who, random)));
     }
 
     fn end(&mut self, why: Refusal) {
         self.phase = Phase::Ended;
+        self.players.clear();
         self.events.push(Event::Refused(why));
     }
 
-    fn lose(&mut self, why: Parting, now: Instant) {
-        self.transport.close(self.server, now);
-        match self.phase {
-            Phase::Calling | Phase::Ended => return,
-            Phase::Entering if why == Parting::ServerFull && self.lost.is_none() => {
-                return self.end(Refusal::Full);
-            }
-            Phase::Entering if why != Parting::ServerFull || self.lost == Some(why) => {}
-            Phase::Entering | Phase::Seated(_) => {
-                self.events.push(Event::Lost(*self.lost.insert(why)))
-            }
+    fn lose(&mut self, why: Parting, now: Duration) {
+        let is_news = match why {
+            Parting::Removed => return self.end(Refusal::Removed),
+            Parting::ServerFull if self.lost.is_none() => return self.end(Refusal::Full),
+            Parting::ServerFull => self.lost != Some(why),
+            _ => self.id().is_some(),
+        };
+        if is_news {
+            self.lost = Some(why);
+            self.events.push(Event::Lost(why));
         }
-        (self.phase, self.next_send) = (Phase::Calling, now + CALL_INTERVAL);
+        self.call();
+        self.next_send = now + CALL_INTERVAL;
         self.players.clear();
         // The server knows by their numbers which of these it has already passed on.
         let unsent = std::mem::replace(&mut self.channels, Channels::new()).chat.into_backlog();
-        unsent.for_each(|line| self.channels.chat.send(line));
+        for line in unsent {
+            self.channels.chat.send(line);
+        }
     }
 
-    fn hear(&mut self, datagram: &[u8], now: Instant) {
-        if matches!(self.phase, Phase::Calling | Phase::Ended) {
-            return;
-        }
+    fn hear(&mut self, datagram: &[u8], now: Duration) {
         for frame in Frame::all_in(datagram) {
             match frame {
                 Frame::Bye(why) => return self.lose(why, now),
                 Frame::Chunk { number, bytes } => {
-                    self.download.iter_mut().for_each(|it| it.take_in(number, bytes, now))
+                    if let Some(download) = &mut self.download {
+                        download.take_in(number, bytes, now);
+                    }
                 }
                 Frame::Poses(sightings) => {
-                    let time = now.saturating_duration_since(self.began).as_secs_f64();
                     for (id, pose) in sightings.iter().map(frame::read_sighting) {
-                        if self
-                            .players
-                            .get_mut(&id)
-                            .is_some_and(|player| player.trail.add(&pose, time))
+                        if let Some(player) = self.players.get_mut(&id)
+                            && player.trail.add(&pose, now.as_secs_f64())
                         {
-                            self.fresh_stamps.push(pose.stamp());
+                            self.stamps[0].push((id, pose.stamp()));
                         }
                     }
                 }
@@ -314,9 +299,12 @@ impl Client {
             self.players.insert(id, Player { name: name.clone(), trail: Trail::default() })
         };
         match message {
-            Message::Welcome(id, name, level, next_line) => {
+            Message::Welcome(id, name, level, bookmark) => {
                 enter(id, &name);
-                (self.phase, self.lines_heard, self.lost) = (Phase::Seated(id), next_line, None);
+                if let Phase::Connected { id: ours, .. } = &mut self.phase {
+                    *ours = Some(id);
+                }
+                (self.introduction.bookmark, self.lost) = (bookmark, None);
                 self.download.take_if(|download| download.hash() != level.hash);
                 Some(Event::Welcome { name, level })
             }
@@ -327,37 +315,39 @@ impl Client {
             }
             Message::Left(id, _) => Some(Event::Left(self.players.remove(&id)?.name)),
             Message::Said(id, name, line) => {
-                self.lines_heard = self.lines_heard.wrapping_add(1);
+                let bookmark = &mut self.introduction.bookmark;
+                bookmark.line = bookmark.line.wrapping_add(1);
                 Some(Event::Said { name, line, is_ours: self.id() == Some(id) })
             }
+            Message::Note(words) => Some(Event::Note(words)),
+            Message::Gather(by, pose) => Some(Event::Gathered { by, to: pose.pose() }),
         }
     }
 
-    fn send(&mut self, now: Instant) {
-        match self.phase {
+    fn send(&mut self, now: Duration) {
+        match &mut self.phase {
             Phase::Ended => {}
-            Phase::Calling => {
-                // With no random numbers there is no call, and the caller's own time limit applies.
-                _ = self.transport.call(self.server, self.lines_heard);
+            Phase::Calling(handshake) => {
+                self.outgoing.push(handshake.greeting().to_vec());
                 self.next_send = now + CALL_INTERVAL;
             }
-            Phase::Entering | Phase::Seated(_) => {
-                let mut datagram = Vec::new();
-                let stamp = now.saturating_duration_since(self.began).as_millis() as u16;
-                let pose = self
-                    .pose
-                    .filter(|_| self.id().is_some())
-                    .and_then(|pose| Packed::new(&pose, stamp));
-                pose.into_iter().for_each(|pose| Frame::Pose(pose).write(&mut datagram));
-                if let Some(download) = &mut self.download {
-                    Frame::Want(&download.wants(now)).write(&mut datagram);
+            Phase::Connected { session, id, .. } => {
+                let mut payload = Vec::new();
+                if id.is_some()
+                    && let Some(pose) = &self.pose
+                    && let Some(pose) = Packed::new(pose, now.as_millis() as u16)
+                {
+                    Frame::Pose(pose).write(&mut payload);
                 }
-                self.channels.write(&mut datagram, MAX_PAYLOAD, now);
-                self.transport.send(self.server, datagram);
-                self.channels
-                    .overflow(now)
-                    .for_each(|datagram| self.transport.send(self.server, datagram));
-                self.transport.flush(now);
+                // Until the welcome, it is not known whether the server still has that level.
+                if id.is_some()
+                    && let Some(download) = &mut self.download
+                {
+                    Frame::Want(&download.wants(now)).write(&mut payload);
+                }
+                self.channels.write(&mut payload, MAX_PAYLOAD, now);
+                let payloads = std::iter::once(payload).chain(self.channels.overflow(now));
+                self.outgoing.extend(payloads.map(|payload| session.seal(&payload)));
                 self.next_send = (self.next_send + SEND_INTERVAL).max(now + SEND_INTERVAL / 2);
             }
         }

@@ -73,7 +73,7 @@ impl Trail {
 
         let after = self.poses.partition_point(|(other, _)| *other <= time);
         let &(then, from) = self.poses.get(after.saturating_sub(1))?;
-        let Some(&(next, to)) = self.poses.get(after).filter(|_| after > 0) else {
+        let (1.., Some(&(next, to))) = (after, self.poses.get(after)) else {
             let coasted = (time - then).clamp(0.0, COAST) as f32;
             return Some(Pose {
                 origin: from.origin + from.velocity.with_z(0.0) * coasted,

@@ -53,7 +53,9 @@ impl Interest {
         room: usize,
     ) -> Vec<Sighting> {
         let pvs = level.visibility.as_ref().zip(viewer.cluster);
-        if let Some((pvs, cluster)) = pvs.filter(|_| self.view_from != viewer.cluster) {
+        if self.view_from != viewer.cluster
+            && let Some((pvs, cluster)) = pvs
+        {
             pvs.row_into(cluster, &mut self.view);
             self.view_from = viewer.cluster;
         }
@@ -81,7 +83,9 @@ impl Interest {
             due.select_nth_unstable_by(room, |a, b| b.0.total_cmp(&a.0));
             due.truncate(room);
         }
-        due.iter().for_each(|(_, figure)| self.told[figure.seat] = tick);
+        for (_, figure) in &due {
+            self.told[figure.seat] = tick;
+        }
         due.iter().map(|(_, figure)| figure.sighting).collect()
     }
 }

@@ -1,31 +1,32 @@
 //! The server: it seats clients, and passes on their chat, their poses and the level.
 
+mod commands;
+mod history;
 mod interest;
-mod memory;
+mod moderation;
 mod seat;
 
 use std::collections::{HashMap, HashSet};
-use std::net::SocketAddr;
+use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-use std::{fmt, io};
+use std::time::Duration;
 
+use self::history::History;
 use self::interest::Figure;
-use self::memory::Memory;
+use self::moderation::Moderation;
 use self::seat::Seat;
+use crate::address::Address;
 use crate::bucket::Bucket;
 use crate::frame::{self, Frame, Sighting};
-use crate::hosted::{CHUNK_BYTES, Hosted, MAX_LEVEL_BYTES, Offer};
+use crate::handshake::{Introduction, Random};
+use crate::hosted::{CHUNK_BYTES, Hosted, Offer};
 use crate::message::{Message, Parting, PlayerId};
+use crate::session::MAX_PAYLOAD;
 use crate::text;
-use crate::transport::{Doorman, Incoming, Introduction, MAX_PAYLOAD, Transport};
 
-pub(crate) const TICK: Duration = Duration::from_millis(50);
-pub(crate) const MAX_PLAYERS: usize = 4096;
+pub const TICK: Duration = Duration::from_millis(50);
+pub const MAX_PLAYERS: usize = 4096;
 
-/// A client is dropped after this much silence. It gives up on the server sooner.
-const PATIENCE: Duration = Duration::from_secs(6);
 const KEEP_ALIVE: Duration = Duration::from_millis(200);
 
 /// A client that is this many messages behind is dropped, and the others go on.
@@ -56,7 +57,7 @@ impl Default for Settings {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Notice {
-    Joined { id: PlayerId, name: String, address: SocketAddr },
+    Joined { id: PlayerId, name: String, address: Address },
     Left { id: PlayerId, name: String, why: Parting },
 }
 
@@ -72,96 +73,91 @@ impl fmt::Display for Notice {
     }
 }
 
-/// The server of one level. [`run`](Self::run) it, or [`poll`](Self::poll) it from a loop of your own.
+/// What a relay wants done with a client's connection.
+pub enum Outgoing {
+    /// To be sealed and sent. It may be lost.
+    Payload(Vec<u8>),
+    Close,
+}
+
+/// The server of one level, for clients that have shaken hands.
 pub struct Relay {
-    transport: Transport<Doorman>,
     settings: Settings,
     hosted: Hosted,
     offer: Offer,
     seats: Vec<Option<Seat>>,
-    by_address: HashMap<SocketAddr, usize>,
-    memory: Memory,
+    by_address: HashMap<Address, usize>,
+    history: History,
+    moderation: Moderation,
     last_id: PlayerId,
     chunks: Bucket,
     tick: u32,
-    ticked: Instant,
+    ticked: Duration,
+    outgoing: Vec<(Address, Outgoing)>,
     notices: Vec<Notice>,
 }
 
 impl Relay {
-    /// Opens a socket at `address`, where port 0 takes any that is free.
-    pub fn bind(
-        address: SocketAddr,
+    /// It fails if the level is too large to offer.
+    pub fn new(
         hosted: Hosted,
         mut settings: Settings,
-        now: Instant,
-    ) -> io::Result<Self> {
-        if hosted.file.len() > MAX_LEVEL_BYTES {
-            return Err(io::Error::other(format!(
-                "the level is larger than the limit of {} MiB",
-                MAX_LEVEL_BYTES >> 20
-            )));
-        }
+        mut random: Random,
+        now: Duration,
+    ) -> Result<Self, String> {
         settings.max_players = settings.max_players.min(MAX_PLAYERS);
         Ok(Self {
-            transport: Transport::bind(
-                address,
-                Doorman::new(&settings.password, now)?,
-                PATIENCE,
-                now,
-            )?,
-            offer: hosted.offer(),
+            offer: hosted.offer()?,
             settings,
             hosted,
             seats: Vec::new(),
             by_address: HashMap::new(),
-            memory: Memory::default(),
+            history: History::new(u64::from_le_bytes(random.bytes())),
+            moderation: Moderation::new(&mut random),
             last_id: 0,
             chunks: Bucket::new(CHUNKS_PER_SECOND, CHUNKS_PER_SECOND / 50.0, now),
             tick: 0,
             ticked: now,
+            outgoing: Vec::new(),
             notices: Vec::new(),
         })
     }
 
-    /// Where it listens, with the port that it got.
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        self.transport.address()
+    /// Whoever says this line in the chat is a host, who can gather, mute and remove players.
+    pub fn host_line(&self) -> String {
+        format!("/host {}", self.moderation.code)
     }
 
-    /// Serves until `stop` is set, and then tells the clients so.
-    pub fn run(mut self, stop: &AtomicBool, mut log: impl FnMut(Notice)) -> io::Result<()> {
-        while !stop.load(Ordering::Relaxed) {
-            self.poll(Instant::now()).into_iter().for_each(&mut log);
-            // A moment's sleep gathers datagrams, so that each does not cost a poll of its own.
-            std::thread::sleep(Duration::from_micros(300));
-            self.transport.wait((self.ticked + TICK).saturating_duration_since(Instant::now()))?;
+    /// Serves another level. Everyone joins again, so that nothing of the old one is on its way.
+    pub fn change_level(&mut self, hosted: Hosted) -> Result<(), String> {
+        let offer = hosted.offer()?;
+        if offer != self.offer {
+            self.dismiss_all(Parting::LevelChanged);
+            (self.offer, self.hosted) = (offer, hosted);
         }
-        let addresses: Vec<_> = self.by_address.keys().copied().collect();
-        addresses
-            .into_iter()
-            .for_each(|address| self.dismiss(address, Parting::ServerStopped, Instant::now()));
         Ok(())
     }
 
-    /// Takes in what has come, and sends what is due by `now`.
-    pub fn poll(&mut self, now: Instant) -> Vec<Notice> {
-        for incoming in self.transport.receive(now) {
-            match incoming {
-                Incoming::Opened(address, who) => self.seat(address, who, now),
-                Incoming::Datagram(packet) => self.hear(packet.addr(), packet.payload(), now),
-                Incoming::Silent(address) => self.unseat(address, Parting::Silent),
-                Incoming::Refused(_) => {}
-            }
-        }
-        let since = now.saturating_duration_since(self.ticked);
-        if since >= TICK {
+    /// When [`Self::advance`] next has work to do.
+    pub fn next_tick(&self) -> Duration {
+        self.ticked + TICK
+    }
+
+    /// Runs a tick, if one is due.
+    pub fn advance(&mut self, now: Duration) {
+        if now >= self.next_tick() {
             // Ticks keep their beat, but those that a stall has missed are not made up.
-            let ticks = (since.as_micros() / TICK.as_micros()) as u32;
+            let ticks = ((now - self.ticked).as_micros() / TICK.as_micros()) as u32;
             self.ticked += TICK * ticks;
             self.run_tick(TICK * ticks.min(20), now);
         }
-        self.transport.flush(now);
+    }
+
+    pub fn take_outgoing(&mut self) -> Vec<(Address, Outgoing)> {
+        std::mem::take(&mut self.outgoing)
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
     }
 
@@ -171,15 +167,23 @@ impl Relay {
 
     fn broadcast(&mut self, message: &Message) {
         let bytes: Arc<[u8]> = message.encode().into();
-        self.seats.iter_mut().flatten().for_each(|seat| seat.channels.chat.send(bytes.clone()));
+        for seat in self.seats.iter_mut().flatten() {
+            seat.channels.chat.send(bytes.clone());
+        }
     }
 
-    fn seat(&mut self, address: SocketAddr, mut who: Introduction, now: Instant) {
+    /// Seats a client, or tells it why not.
+    pub fn admit(&mut self, address: Address, mut who: Introduction, now: Duration) {
         self.unseat(address, Parting::Silent);
         let earlier = self.seated().find(|seat| seat.token == who.token).map(|seat| seat.address);
-        earlier.into_iter().for_each(|earlier| self.drop_client(earlier, Parting::Silent, now));
+        if let Some(earlier) = earlier {
+            self.dismiss(earlier, Parting::Silent);
+        }
+        if self.moderation.removed.has(who.token, address.socket.ip()) {
+            return self.dismiss(address, Parting::Removed);
+        }
         if self.by_address.len() >= self.settings.max_players {
-            return self.dismiss(address, Parting::ServerFull, now);
+            return self.dismiss(address, Parting::ServerFull);
         }
         let names: HashSet<_> = self.seated().map(|seat| seat.name.to_lowercase()).collect();
         who.name = text::unique(&who.name, |name| names.contains(&name.to_lowercase()));
@@ -189,16 +193,15 @@ impl Relay {
                 break;
             }
         }
-        let (id, name, heard) = (self.last_id, who.name.clone(), who.heard);
+        let (id, name, bookmark) = (self.last_id, who.name.clone(), who.bookmark);
         let mut seat = Seat::new(id, address, who, self.settings.chat_rate, now);
-        let (next_line, missed) = self.memory.resume(&mut seat, heard);
-        let welcome = Message::Welcome(id, name.clone(), self.offer.clone(), next_line);
-        [welcome]
-            .iter()
-            .chain(&missed)
-            .for_each(|message| seat.channels.chat.send(message.encode()));
+        let (bookmark, missed) = self.history.resume(&mut seat, bookmark);
+        seat.tell(&Message::Welcome(id, name.clone(), self.offer.clone(), bookmark));
+        for line in &missed {
+            seat.tell(line);
+        }
         for other in self.seated() {
-            seat.channels.chat.send(Message::Present(other.id, other.name.clone()).encode());
+            seat.tell(&Message::Present(other.id, other.name.clone()));
         }
         self.broadcast(&Message::Joined(id, name.clone()));
         self.notices.push(Notice::Joined { id, name, address });
@@ -209,28 +212,35 @@ impl Relay {
         self.by_address.insert(address, free);
     }
 
-    fn unseat(&mut self, address: SocketAddr, why: Parting) {
+    /// Notes that a client's connection has ended.
+    pub fn unseat(&mut self, address: Address, why: Parting) {
         let Some(seat) = self.by_address.remove(&address).and_then(|at| self.seats[at].take())
         else {
             return;
         };
-        self.memory.depart(&seat);
+        self.history.depart(&seat);
         self.broadcast(&Message::Left(seat.id, why));
         self.notices.push(Notice::Left { id: seat.id, name: seat.name, why });
     }
 
     /// Says goodbye a few times, as no answer is waited for, and closes the connection.
-    fn dismiss(&mut self, address: SocketAddr, why: Parting, now: Instant) {
-        (0..3).for_each(|_| self.transport.send(address, Frame::Bye(why).alone()));
-        self.transport.close(address, now);
-    }
-
-    fn drop_client(&mut self, address: SocketAddr, why: Parting, now: Instant) {
+    fn dismiss(&mut self, address: Address, why: Parting) {
         self.unseat(address, why);
-        self.dismiss(address, why, now);
+        for _ in 0..3 {
+            self.outgoing.push((address, Outgoing::Payload(Frame::Bye(why).alone())));
+        }
+        self.outgoing.push((address, Outgoing::Close));
     }
 
-    fn hear(&mut self, address: SocketAddr, datagram: &[u8], now: Instant) {
+    pub fn dismiss_all(&mut self, why: Parting) {
+        let addresses: Vec<_> = self.seated().map(|seat| seat.address).collect();
+        for address in addresses {
+            self.dismiss(address, why);
+        }
+    }
+
+    /// Takes in the payload of a client's sealed datagram.
+    pub fn receive(&mut self, address: Address, datagram: &[u8], now: Duration) {
         let Some(seat) = self.by_address.get(&address).and_then(|&at| self.seats[at].as_mut())
         else {
             return;
@@ -250,37 +260,40 @@ impl Relay {
                             continue;
                         };
                         if seat.chunks.take(now) && self.chunks.take(now) {
-                            self.transport.send(address, Frame::Chunk { number, bytes }.alone());
+                            let chunk = Frame::Chunk { number, bytes }.alone();
+                            self.outgoing.push((address, Outgoing::Payload(chunk)));
                         }
                     }
                 }
                 Frame::Bye(_) => {
                     self.unseat(address, Parting::Left);
-                    return self.transport.close(address, now);
+                    return self.outgoing.push((address, Outgoing::Close));
                 }
                 frame => seat.channels.hear(&frame, now),
             }
         }
     }
 
-    fn run_tick(&mut self, elapsed: Duration, now: Instant) {
+    fn run_tick(&mut self, elapsed: Duration, now: Duration) {
         self.tick = self.tick.wrapping_add(1);
         let poses = self.seated().filter_map(|seat| Some((seat.id, seat.pose?.pose())));
         let poses: Vec<_> = poses.collect();
         self.hosted.rules.see(&poses);
-        let mut said = Vec::new();
-        for seat in self.seats.iter_mut().flatten() {
-            while let Some(line) = seat.take_line(now) {
-                said.push(self.memory.say(seat, line));
+        for place in 0..self.seats.len() {
+            while let Some(line) = self.seats[place].as_mut().and_then(|seat| seat.take_line(now)) {
+                self.hear_line(place, line);
             }
+        }
+        for seat in self.seats.iter_mut().flatten() {
             while let Some(action) = seat.take_action(now) {
                 self.hosted.rules.act(seat.id, &action);
             }
         }
-        said.iter().for_each(|line| self.broadcast(line));
         let behind = self.seated().filter(|seat| seat.channels.chat.backlog() > MAX_BACKLOG);
         let behind: Vec<_> = behind.map(|seat| seat.address).collect();
-        behind.into_iter().for_each(|address| self.drop_client(address, Parting::TooSlow, now));
+        for address in behind {
+            self.dismiss(address, Parting::TooSlow);
+        }
 
         let mut changed = self.hosted.rules.advance(elapsed);
         // One more in turn, which mends whatever a client has foreseen wrongly.
@@ -292,7 +305,7 @@ impl Relay {
         self.send_to_all(now);
     }
 
-    fn send_to_all(&mut self, now: Instant) {
+    fn send_to_all(&mut self, now: Duration) {
         let level = &*self.hosted.level;
         let figure = |(at, seat): (usize, &Option<Seat>)| {
             let (id, pose) = seat.as_ref().and_then(|seat| Some((seat.id, seat.pose?)))?;
@@ -316,12 +329,12 @@ impl Relay {
                     .write(&mut datagram);
             }
             if !datagram.is_empty() || now >= seat.last_sent + KEEP_ALIVE {
-                self.transport.send(seat.address, datagram);
+                self.outgoing.push((seat.address, Outgoing::Payload(datagram)));
                 seat.last_sent = now;
             }
-            seat.channels
-                .overflow(now)
-                .for_each(|datagram| self.transport.send(seat.address, datagram));
+            for datagram in seat.channels.overflow(now) {
+                self.outgoing.push((seat.address, Outgoing::Payload(datagram)));
+            }
         }
     }
 }

@@ -1,17 +1,19 @@
 //! All that a relay keeps for one client.
 
 use std::collections::BTreeSet;
-use std::net::SocketAddr;
-use std::time::Instant;
+
+use std::net::IpAddr;
+use std::time::Duration;
 
 use super::interest::Interest;
+use crate::address::Address;
 use crate::bucket::Bucket;
 use crate::channel::Channels;
+use crate::handshake::{Introduction, Token};
 use crate::hosted::Rules;
-use crate::message::PlayerId;
+use crate::message::{Message, PlayerId};
 use crate::pose::Packed;
 use crate::text::{self, MAX_LINE_BYTES};
-use crate::transport::Introduction;
 use crate::wire::Reader;
 
 /// Lines that may be said at once after a pause, whatever the chat rate is.
@@ -26,8 +28,8 @@ const MAX_STATES_QUEUED: usize = 64;
 pub struct Seat {
     pub id: PlayerId,
     pub name: String,
-    pub address: SocketAddr,
-    pub token: [u8; 16],
+    pub address: Address,
+    pub token: Token,
     pub channels: Channels,
     /// `None` for one who only chats, or is still loading the level.
     pub pose: Option<Packed>,
@@ -39,7 +41,7 @@ pub struct Seat {
     /// The number of the next line that it has not said, counted over all its connections.
     pub next_line: u32,
     pub chunks: Bucket,
-    pub last_sent: Instant,
+    pub last_sent: Duration,
     lines: Bucket,
     actions: Bucket,
 }
@@ -47,10 +49,10 @@ pub struct Seat {
 impl Seat {
     pub fn new(
         id: PlayerId,
-        address: SocketAddr,
+        address: Address,
         who: Introduction,
         chat_rate: f64,
-        now: Instant,
+        now: Duration,
     ) -> Self {
         Self {
             id,
@@ -70,6 +72,14 @@ impl Seat {
         }
     }
 
+    pub fn machine(&self) -> IpAddr {
+        self.address.socket.ip()
+    }
+
+    pub fn tell(&mut self, message: &Message) {
+        self.channels.chat.send(message.encode());
+    }
+
     /// Keeps `pose` unless it was overtaken on the way by a later one.
     pub fn move_to(&mut self, pose: Packed) {
         if self.pose.is_none_or(|old| pose.stamp().wrapping_sub(old.stamp()) as i16 > 0) {
@@ -78,13 +88,13 @@ impl Seat {
     }
 
     /// The next line of chat, if the rate allows it. Others wait, and none is dropped.
-    pub fn take_line(&mut self, now: Instant) -> Option<String> {
+    pub fn take_line(&mut self, now: Duration) -> Option<String> {
         while self.channels.chat.has_message() && self.lines.take(now) {
             let message = self.channels.chat.take()?;
             let mut reader = Reader(&message);
-            let line = reader.u32().zip(reader.text());
-            if let Some((number, line)) = line
-                .filter(|(number, line)| *number >= self.next_line && line.len() <= MAX_LINE_BYTES)
+            if let (Some(number), Some(line)) = (reader.u32(), reader.text())
+                && number >= self.next_line
+                && line.len() <= MAX_LINE_BYTES
             {
                 self.next_line = number.saturating_add(1);
                 return Some(text::plain(line));
@@ -93,9 +103,11 @@ impl Seat {
         None
     }
 
-    pub fn take_action(&mut self, now: Instant) -> Option<Vec<u8>> {
-        (self.channels.world.has_message() && self.actions.take(now))
-            .then(|| self.channels.world.take())?
+    pub fn take_action(&mut self, now: Duration) -> Option<Vec<u8>> {
+        if self.channels.world.has_message() && self.actions.take(now) {
+            return self.channels.world.take();
+        }
+        None
     }
 
     pub fn queue_states(&mut self, rules: &dyn Rules) {

@@ -1,5 +1,10 @@
 //! What a relay does with datagrams that no client would send.
 
+use std::time::Duration;
+
+use server::handshake::{
+    Answer, Bookmark, ClientHandshake, Introduction, Random, Reply, ServerHandshake,
+};
 use server::{Client, Event, Refusal};
 
 use crate::net::{Net, socket};
@@ -13,7 +18,7 @@ fn hello(version: u16, key: u8) -> Vec<u8> {
 fn a_stranger_gets_back_less_than_it_sent() {
     let mut net = Net::new(Vec::new(), |_| {});
     let stranger = socket();
-    for (version, len, answered) in [(1, 96, true), (9, 96, true), (1, 95, false), (9, 39, false)] {
+    for (version, len, answered) in [(2, 96, true), (9, 96, true), (2, 95, false), (9, 39, false)] {
         stranger.send_to(&hello(version, 1)[..len], net.address).unwrap();
         net.run(0.3);
         let answers: Vec<_> = std::iter::from_fn(|| stranger.recv(&mut [0; 2048]).ok()).collect();
@@ -24,15 +29,86 @@ fn a_stranger_gets_back_less_than_it_sent() {
 
 #[test]
 fn a_server_of_another_version_is_named_as_such() {
-    let (net, server) = (Net::new(Vec::new(), |_| {}), socket());
-    let mut client = Client::connect(server.local_addr().unwrap(), "Ada", "", net.now).unwrap();
-    client.poll(net.now);
-    let mut hello = [0; 96];
-    server.set_nonblocking(false).unwrap();
-    let (_, from) = server.recv_from(&mut hello).unwrap();
-    server.send_to(&[&b"HALF\x04\x07\0"[..], &hello[7..39]].concat(), from).unwrap();
-    let events = (0..10_000).map(|_| client.poll(net.now)).find(|events| !events.is_empty());
-    assert_eq!(events, Some(vec![Event::Refused(Refusal::Version(7))]));
+    let mut client = Client::new("Ada", "", Random::new([1; 32]));
+    client.advance(Duration::ZERO);
+    let hello = client.take_outgoing().remove(0);
+    client.receive(&[&b"HALF\x04\x07\0"[..], &hello[7..39]].concat(), Duration::ZERO);
+    assert_eq!(client.advance(Duration::ZERO), [Event::Refused(Refusal::Version(7))]);
+}
+
+#[test]
+fn a_client_of_version_1_gets_the_refusal_that_it_can_read() {
+    let (mut net, old) = (Net::new(Vec::new(), |_| {}), socket());
+    old.send_to(&hello(1, 5), net.address).unwrap();
+    net.run(0.3);
+    let mut answer = [0; 96];
+    let len = old.recv(&mut answer).unwrap();
+    assert_eq!(answer[..len], [&b"HALF\x04\x02\0"[..], &[5; 32]].concat());
+}
+
+/// Runs a handshake in which `change` sees each datagram first. The answer is whether it succeeds.
+fn shake_hands(mut change: impl FnMut(usize, &mut Vec<u8>)) -> bool {
+    let (from, now) = ("127.0.0.1:1".parse().unwrap(), Duration::ZERO);
+    let who = Introduction { token: [1; 16], bookmark: Bookmark::default(), name: "Ada".into() };
+    let mut client = ClientHandshake::new("word", who, Random::new([2; 32]));
+    let mut server = ServerHandshake::new("word", Random::new([3; 32]), now);
+    for round in 0..3 {
+        let mut up = client.greeting().to_vec();
+        change(2 * round, &mut up);
+        let mut down = match server.receive(from, &up, now) {
+            Some(Reply::Send(down)) => down,
+            Some(Reply::Admit(mut session, _)) => session.seal(b"welcome"),
+            None => return false,
+        };
+        change(2 * round + 1, &mut down);
+        if let Some(Answer::Opened(_, payload)) = client.receive(&down, now) {
+            return payload == b"welcome";
+        }
+    }
+    false
+}
+
+#[test]
+fn no_byte_of_a_greeting_can_be_changed_on_the_way() {
+    let mut lengths = Vec::new();
+    assert!(shake_hands(|_, datagram| lengths.push(datagram.len())));
+    // All of a Hello after its header is padding.
+    lengths[0] = 39;
+    for (target, len) in lengths.into_iter().enumerate() {
+        for place in (0..len).step_by(2) {
+            let opened = shake_hands(|step, datagram| {
+                if step == target {
+                    datagram[place] ^= 8;
+                }
+            });
+            assert!(!opened, "byte {place} of datagram {target}");
+        }
+    }
+}
+
+#[test]
+fn the_answers_of_an_earlier_visit_open_nothing_when_a_client_rejoins() {
+    let (from, mut now) = ("127.0.0.1:1".parse().unwrap(), Duration::ZERO);
+    let mut client = Client::new("Ada", "", Random::new([1; 32]));
+    let mut server = ServerHandshake::new("", Random::new([3; 32]), now);
+    let mut answers = Vec::new();
+    client.advance(now);
+    for _ in 0..3 {
+        let answer = match server.receive(from, &client.take_outgoing()[0], now).unwrap() {
+            Reply::Send(answer) => answer,
+            Reply::Admit(mut session, _) => session.seal(&[]),
+        };
+        client.receive(&answer, now);
+        answers.push(answer);
+    }
+    client.advance(now);
+    assert!(!client.take_outgoing()[0].starts_with(b"HALF"), "it is sealed");
+    for _ in 0..3 {
+        now += Duration::from_secs(4);
+        client.advance(now);
+        answers.iter().for_each(|answer| client.receive(answer, now));
+    }
+    assert!(client.take_outgoing().iter().all(|datagram| datagram.starts_with(b"HALF\0")));
 }
 
 #[test]
@@ -53,7 +129,7 @@ fn garbage_replays_and_half_finished_joins_disturb_no_one() {
                 2 => {
                     datagram = std::iter::repeat_with(|| net.rng.u8(..)).take(place * 20).collect()
                 }
-                3 => datagram = hello(1, net.rng.u8(..)),
+                3 => datagram = hello(2, net.rng.u8(..)),
                 _ => {}
             }
             // From elsewhere, and from the writer's own address.

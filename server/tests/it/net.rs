@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use glam::Vec3;
-use server::{Client, Event, Hosted, Notice, Relay, Rules, Settings};
+use server::handshake::Random;
+use server::net::Server;
+use server::{Client, Event, Hosted, Notice, Rules, Settings};
 use world::{
     Bounds, Child, ClusterSet, Contents, Id, Leaf, Level, LevelData, Model, Node, Plane, Span,
     Visibility,
@@ -77,8 +79,8 @@ pub fn socket() -> UdpSocket {
 /// Stands between one client and the relay.
 pub struct Proxy {
     pub socket: UdpSocket,
-    client: Option<SocketAddr>,
-    in_the_air: Vec<(Instant, SocketAddr, Vec<u8>)>,
+    /// When each datagram arrives, and whether it goes down to the client.
+    in_the_air: Vec<(Instant, bool, Vec<u8>)>,
     /// The share of datagrams that are lost. If any are, others are repeated and delayed too.
     pub loss: f32,
     /// Loses all that goes to the client.
@@ -107,10 +109,11 @@ impl Guest {
 }
 
 pub struct Net {
-    pub relay: Option<Relay>,
+    pub relay: Option<Server>,
     pub address: SocketAddr,
     pub notices: Vec<Notice>,
     pub guests: Vec<Guest>,
+    pub began: Instant,
     pub now: Instant,
     pub rng: Rng,
 }
@@ -123,6 +126,7 @@ impl Net {
             address,
             notices: Vec::new(),
             guests: Vec::new(),
+            began: Instant::now(),
             now: Instant::now(),
             rng: Rng::with_seed(1),
         };
@@ -140,7 +144,7 @@ impl Net {
             rules: Box::<Switches>::default(),
         };
         let relay =
-            Relay::bind("127.0.0.1:0".parse().unwrap(), hosted, settings, self.now).unwrap();
+            Server::bind("127.0.0.1:0".parse().unwrap(), hosted, settings, None, self.now).unwrap();
         (self.address, self.relay) = (relay.address().unwrap(), Some(relay));
     }
 
@@ -148,7 +152,6 @@ impl Net {
     pub fn join(&mut self, name: &str, password: &str, loss: f32) -> usize {
         let proxy = Proxy {
             socket: socket(),
-            client: None,
             in_the_air: Vec::new(),
             loss,
             deaf: false,
@@ -156,7 +159,7 @@ impl Net {
             bytes_down: 0,
         };
         let client =
-            Client::connect(proxy.socket.local_addr().unwrap(), name, password, self.now).unwrap();
+            Client::new(name, password, Random::new(std::array::from_fn(|_| self.rng.u8(..))));
         self.guests.push(Guest { client, events: Vec::new(), proxy });
         let at = self.guests.len() - 1;
         self.run_until(15.0, |net| !net.guests[at].events.is_empty());
@@ -168,28 +171,37 @@ impl Net {
         self.notices.extend(self.relay.iter_mut().flat_map(|relay| relay.poll(self.now)));
         for Guest { client, events, proxy } in &mut self.guests {
             let mut buffer = [0; 2048];
-            while let Ok((len, from)) = proxy.socket.recv_from(&mut buffer) {
-                assert!(len <= 1200);
-                let (datagram, is_down) = (buffer[..len].to_vec(), from == self.address);
+            let down = std::iter::from_fn(|| {
+                let (len, _) = proxy.socket.recv_from(&mut buffer).ok()?;
+                Some((true, buffer[..len].to_vec()))
+            });
+            let up = client.take_outgoing().into_iter().map(|datagram| (false, datagram));
+            for (is_down, datagram) in down.chain(up) {
+                assert!(datagram.len() <= 1200);
                 if is_down {
-                    proxy.bytes_down += len;
+                    proxy.bytes_down += datagram.len();
                 } else {
-                    proxy.client = Some(from);
                     proxy.sent.push(datagram.clone());
                 }
-                let to = if is_down { proxy.client.unwrap() } else { self.address };
                 let is_bad = proxy.loss > 0.0;
                 let lost = self.rng.f32() < proxy.loss || is_down && proxy.deaf;
                 for _ in 0..if lost { 0 } else { 1 + u8::from(is_bad && self.rng.f32() < 0.05) } {
                     let delay =
                         Duration::from_millis(if is_bad { self.rng.u64(30..130) } else { 0 });
-                    proxy.in_the_air.push((self.now + delay, to, datagram.clone()));
+                    proxy.in_the_air.push((self.now + delay, is_down, datagram.clone()));
                 }
             }
-            for (_, to, datagram) in proxy.in_the_air.extract_if(.., |(due, ..)| *due <= self.now) {
-                proxy.socket.send_to(&datagram, to).unwrap();
+            let time = self.now - self.began;
+            for (_, is_down, datagram) in
+                proxy.in_the_air.extract_if(.., |(due, ..)| *due <= self.now)
+            {
+                if is_down {
+                    client.receive(&datagram, time);
+                } else {
+                    proxy.socket.send_to(&datagram, self.address).unwrap();
+                }
             }
-            events.extend(client.poll(self.now));
+            events.extend(client.advance(time));
         }
     }
 

@@ -76,15 +76,14 @@ fn players_see_each_other_and_hear_of_joins_and_leaves() {
     net.run(1.0);
     net.guests[twin].client.set_pose(at(f32::NAN));
     net.run(1.0);
-    let now = net.now;
     assert_eq!(
-        net.guests[ada].client.others(now).collect::<Vec<_>>(),
+        net.guests[ada].client.others().collect::<Vec<_>>(),
         [(2, "ada (2)", at(100.0).unwrap())]
     );
     assert_eq!(net.guests[twin].client.names().collect::<Vec<_>>(), ["Ada", "ada (2)"]);
-    net.guests.pop().unwrap().client.leave(now);
-    net.run_until(7.0, |net| net.guests[ada].has_seen("ada (2) left"));
-    assert_eq!(net.guests[ada].client.others(now).count(), 0);
+    net.guests[twin].client.leave();
+    net.run_until(1.0, |net| net.guests[ada].has_seen("ada (2) left"));
+    assert_eq!(net.guests[ada].client.others().count(), 0);
 }
 
 #[test]
@@ -98,8 +97,7 @@ fn less_is_sent_of_players_who_are_far_or_hidden() {
         net.run(1.0);
         net.guests[0].proxy.bytes_down = 0;
         net.run(2.0);
-        let now = net.now;
-        assert_eq!(net.guests[0].client.others(now).count(), 12);
+        assert_eq!(net.guests[0].client.others().count(), 12);
         net.guests[0].proxy.bytes_down
     });
     // 12 poses of 19 bytes, 20 times a second.
@@ -148,7 +146,7 @@ fn a_client_notices_a_lost_server_and_rejoins_when_it_is_back() {
     let mut net = Net::new(Vec::new(), |_| {});
     net.join("Ada", "", 0.0);
     net.relay = None;
-    net.run_until(4.0, |net| net.guests[0].events.contains(&Event::Lost(Parting::Silent)));
+    net.run_until(4.0, |net| net.guests[0].events.contains(&Event::Lost(Parting::ServerStopped)));
     assert!(net.guests[0].client.say("anyone there?"));
     net.run(5.0);
     net.start(Vec::new(), |_| {});
@@ -169,4 +167,51 @@ fn no_line_is_lost_or_repeated_when_a_client_rejoins() {
     assert_eq!(net.guests[reader].heard(), ["Writer: once", "Writer: and then"]);
     assert_eq!(net.guests[writer].heard(), ["Reader: meanwhile"]);
     assert!(matches!(net.notices.last(), Some(Notice::Joined { name, .. }) if name == "Writer"));
+}
+
+#[test]
+fn a_listener_who_is_away_while_the_server_restarts_gets_all_that_was_said_to_the_new_one() {
+    let mut net = Net::new(Vec::new(), |settings| settings.chat_rate = 100.0);
+    let [reader, writer] = ["Reader", "Writer"].map(|name| net.join(name, "", 0.0));
+    let lines: Vec<_> = (0..29).map(|number| format!("Writer: {number}")).collect();
+    (0..9).for_each(|number| assert!(net.guests[writer].client.say(&number.to_string())));
+    net.run(1.0);
+    net.guests[reader].proxy.loss = 1.0;
+    net.start(Vec::new(), |settings| settings.chat_rate = 100.0);
+    net.run(5.0);
+    (9..29).for_each(|number| assert!(net.guests[writer].client.say(&number.to_string())));
+    net.run(2.0);
+    net.guests[reader].proxy.loss = 0.0;
+    net.run(3.0);
+    assert_eq!(net.guests[reader].heard(), lines);
+}
+
+#[test]
+fn only_the_host_can_gather_mute_and_remove() {
+    let mut net = Net::new(Vec::new(), |settings| settings.chat_rate = 100.0);
+    let [host, pupil] = ["Host", "Pupil"].map(|name| net.join(name, "", 0.0));
+    let host_line = net.relay.as_ref().unwrap().relay.host_line();
+    net.guests[host].client.set_pose(at(50.0));
+    let say = |net: &mut Net, who: usize, line: &str| {
+        assert!(net.guests[who].client.say(line));
+        net.run(0.4);
+    };
+    say(&mut net, pupil, "/remove Host");
+    assert!(net.guests[pupil].has_seen("only the host"));
+    say(&mut net, host, &host_line);
+    say(&mut net, host, "/gather");
+    assert!(
+        net.guests[pupil]
+            .events
+            .contains(&Event::Gathered { by: "Host".into(), to: at(50.0).unwrap() })
+    );
+    for (who, line) in
+        [(host, "/mute pupil"), (pupil, "one"), (host, "/unmute pupil"), (pupil, "two")]
+    {
+        say(&mut net, who, line);
+    }
+    assert_eq!(net.guests[host].heard(), ["Pupil: two"]);
+    assert!(net.guests[pupil].heard().is_empty());
+    say(&mut net, host, "/remove Pupil");
+    assert!(net.guests[pupil].events.contains(&Event::Refused(Refusal::Removed)));
 }

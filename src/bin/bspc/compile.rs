@@ -9,6 +9,7 @@ use formats::map::Map;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log, file, prt, pts};
 use halfspace::BUILTIN;
+use halfspace::cli::choices::one_of;
 use halfspace::cli::{SearchArgs, output, terminal};
 use world::Game;
 
@@ -23,6 +24,19 @@ Examples:
   bspc compile castle.map --light best -o ~/quake/id1/maps   for release
   bspc compile base.map --target quake2 --textures ~/quake2/baseq2
   bspc compile castle.map --only-entities";
+
+const VIS: &[(&str, &str, VisQuality)] = &[
+    ("none", "No PVS: everything counts as visible", VisQuality::None),
+    ("fast", "A loose PVS, quickly", VisQuality::Fast),
+    ("full", "The full portal flow", VisQuality::Full),
+];
+
+const LIGHT: &[(&str, &str, LightQuality)] = &[
+    ("none", "No lightmaps: everything is at full brightness", LightQuality::None),
+    ("fast", "A quick look, for the edit loop", LightQuality::Fast),
+    ("normal", "All that the map asks for, at one sample a luxel", LightQuality::Normal),
+    ("best", "Supersampled, for release", LightQuality::Best),
+];
 
 /// The endings of a mapper's sources. To give one to a level or a report is a slip.
 const SOURCES: [&str; 17] = [
@@ -54,10 +68,10 @@ pub struct BuildArgs {
     #[command(flatten)]
     pub search: SearchArgs,
     /// How closely to work out what can be seen from where
-    #[arg(long, value_enum, default_value_t, value_name = "QUALITY")]
+    #[arg(long, value_parser = one_of(VIS), default_value = "full", value_name = "QUALITY")]
     vis: VisQuality,
     /// How finely to light the level
-    #[arg(long, value_enum, default_value_t, value_name = "QUALITY")]
+    #[arg(long, value_parser = one_of(LIGHT), default_value = "normal", value_name = "QUALITY")]
     light: LightQuality,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
@@ -92,7 +106,7 @@ pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
         Some(output) => output.clone(),
         None => beside,
     };
-    let read = |log: &mut Log| bspc::to_map(&input, &file::read(&input)?, log);
+    let read = |log: &mut Log| halfspace::to_map(&input, &file::read(&input)?, log);
     if !args.only_entities {
         return build(&input, &output, &args.build, log, read);
     }
@@ -245,7 +259,12 @@ impl<'a> Job<'a> {
     }
 
     /// Writes the file that goes with the level, or removes the one from an earlier compile.
-    fn write_beside(&mut self, ending: &str, bytes: Option<&[u8]>, log: &mut Log) -> Result<(), Diagnostic> {
+    fn write_beside(
+        &mut self,
+        ending: &str,
+        bytes: Option<&[u8]>,
+        log: &mut Log,
+    ) -> Result<(), Diagnostic> {
         let path = self.output.with_extension(ending);
         // Nothing goes beside a device, such as /dev/null.
         let is_device = self.output.exists() && !self.output.is_file();

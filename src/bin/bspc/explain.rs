@@ -9,6 +9,7 @@ use explain::{Recording, handout};
 use formats::words::counted;
 use formats::{Diagnostic, Log, bsp, text};
 use halfspace::BUILTIN;
+use halfspace::cli::choices::{HEURISTICS, one_of};
 use halfspace::cli::{SearchArgs, output, terminal};
 use world::Level;
 
@@ -35,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     search: SearchArgs,
     /// How to choose each node's plane [default: standard, or the tree that a .bsp has]
-    #[arg(long, value_enum, value_name = "NAME")]
+    #[arg(long, value_parser = one_of(HEURISTICS), value_name = "NAME")]
     heuristic: Option<Heuristic>,
     /// The most splits that get a step of their own; the rest are folded
     #[arg(long, value_name = "N", default_value_t = 120)]
@@ -94,12 +95,12 @@ fn read(args: &Args, log: &mut Log) -> Result<(Subject, Option<String>), Diagnos
     let message = |world: &world::Entity| world.get("message").map(one_line);
     let path = &args.level;
     let mut search = args.search.search(Some(path), BUILTIN)?;
-    let bytes = bspc::read_level_file(path, &mut search, log)?;
-    if bspc::is_bsp(path, &bytes) {
+    let bytes = halfspace::read_level_file(path, &mut search, log)?;
+    if halfspace::is_bsp(path, &bytes) {
         let level: Arc<Level> = Arc::new(bsp::read(&bytes, log)?.level);
         return Ok((Subject::of_level(level.clone()), level.entities.first().and_then(message)));
     }
-    let map = bspc::to_map(path, &bytes, log)?;
+    let map = halfspace::to_map(path, &bytes, log)?;
     let message = map.entities.first().and_then(|world| message(&world.keys));
     Ok((Subject::of_map(&map, &mut search, log)?, message))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use formats::bsp::{Format, Limit};
+use formats::bsp::{Format, Limit, Size};
 use serde_json::{Value, json};
 use world::{ClusterSet, Contents, Game, Leaf, Level};
 

@@ -229,7 +229,9 @@ fn replace_wad(
 ) -> Result<(), Diagnostic> {
     let bytes = wad::write(&textures, palette);
     let old = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
-    let is_lost = |old: &Result<Texture, _>| !old.as_ref().is_ok_and(|old| named(&textures, &old.name).is_some());
+    let is_lost = |old: &Result<Texture, _>| {
+        !old.as_ref().is_ok_and(|old| named(&textures, &old.name).is_some())
+    };
     let lost = Wad::parse(old.clone()).map_or(0, |wad| wad.textures().filter(is_lost).count());
     if lost == 0 {
         return output::write(path, &bytes, log);

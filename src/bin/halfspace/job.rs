@@ -1,12 +1,12 @@
 //! A compile on other threads, which can be watched and stopped.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bspc::{Observer, Stage};
+use bspc::{Cancelled, Observer, Stage};
 use formats::{Diagnostic, Log};
 use rayon::ThreadPool;
 
@@ -56,7 +56,7 @@ impl<T> Job<T> {
         self.done.recv_timeout(wait).ok()
     }
 
-    /// Stops it when it next reports. Its outcome then means nothing.
+    /// Stops it when it next asks. Its outcome then means nothing.
     pub fn cancel(&self) {
         self.progress.cancelled.store(true, Ordering::Relaxed);
     }
@@ -78,23 +78,18 @@ struct Progress {
     cancelled: AtomicBool,
 }
 
-impl Progress {
-    /// To unwind is the one way out that no stage need know of. This way of it prints nothing.
-    fn stop_if_cancelled(&self) {
-        if self.cancelled.load(Ordering::Relaxed) {
-            resume_unwind(Box::new(()));
-        }
-    }
-}
-
 impl Observer for Progress {
+    fn proceed(&self) -> Result<(), Cancelled> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
     fn stage(&self, stage: Stage) {
-        self.stop_if_cancelled();
-        self.now.lock().into_iter().for_each(|mut now| *now = Some((stage, 0.0)));
+        if let Ok(mut now) = self.now.lock() {
+            *now = Some((stage, 0.0));
+        }
     }
 
     fn progress(&self, done: usize, total: usize) {
-        self.stop_if_cancelled();
         if let Ok(Some((_, part))) = self.now.try_lock().as_deref_mut() {
             *part = done as f32 / total.max(1) as f32;
         }

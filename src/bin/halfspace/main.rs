@@ -9,8 +9,7 @@ mod saves;
 mod shot;
 mod values;
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -18,7 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use engine::Loaded;
 use formats::{Diagnostic, Log};
 use halfspace::cli::library::Library;
-use halfspace::cli::{SearchArgs, print_log};
+use halfspace::cli::{SearchArgs, output, print_log, terminal};
 use render::Simd;
 
 const EXAMPLES: &str = "\
@@ -124,7 +123,7 @@ fn run(cli: Cli) -> Result<(), Diagnostic> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "halfspace", &mut script);
-            print(String::from_utf8_lossy(&script).trim_end())
+            terminal::print_raw(&script)
         }
     }
 }
@@ -133,12 +132,14 @@ fn no_threads(cause: rayon::ThreadPoolBuildError) -> Diagnostic {
     Diagnostic::error("no-threads", format!("cannot start threads: {cause}"))
 }
 
-/// Prints a line on stdout. A reader that has gone, as `head` does, is no failure.
 fn print(line: &str) -> Result<(), Diagnostic> {
-    match writeln!(io::stdout(), "{line}") {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error("cannot-write", format!("cannot write to stdout: {cause}")))
-        }
-        _ => Ok(()),
-    }
+    terminal::print(&format!("{line}\n"))
+}
+
+/// Writes a command's output by the rule for outputs, and tells of what that has kept.
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let mut log = Log::default();
+    let written = output::write(path, bytes, &mut log);
+    print_log(&log, false);
+    written
 }

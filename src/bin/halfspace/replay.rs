@@ -8,7 +8,7 @@ use game::replay::Script;
 use game::{Event, Sound};
 use glam::Vec3;
 
-use super::{Context, LEVEL_HELP, print, saves};
+use super::{Context, LEVEL_HELP, print, saves, write};
 
 /// A trace of this many rows is about 400 MB.
 const MAX_FRAMES: f64 = 1e7;
@@ -63,9 +63,10 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result<(), Diagnostic> {
         });
         story.extend(told.map(|what| format!("{time:.2} {what}")));
     });
-    file::write(&args.trace, table.as_bytes())?;
+    write(&args.trace, table.as_bytes())?;
     if let Some(path) = &args.save {
-        file::write(path, game.save().map_err(|error| error.in_file(path))?.as_bytes())?;
+        let save = game.save().map_err(|error| error.in_file(path))?;
+        write(path, save.as_bytes())?;
     }
     story.iter().try_for_each(|line| print(line))
 }

@@ -77,7 +77,8 @@ fn a_wad_that_would_lose_textures_is_kept_under_another_name() {
 #[test]
 fn a_name_that_is_cut_never_replaces_another_picture() {
     let desk = Desk::new();
-    let [red, blue] = ["red", "blue"].map(|it| format!("castle_wall_of_old_weathered_stone_{it}.png"));
+    let [red, blue] =
+        ["red", "blue"].map(|it| format!("castle_wall_of_old_weathered_stone_{it}.png"));
     RgbImage::from_pixel(16, 16, Rgb([200, 0, 0])).save(desk.path(&red)).unwrap();
     RgbImage::from_pixel(16, 16, Rgb([0, 0, 200])).save(desk.path(&blue)).unwrap();
     for (output, file) in

@@ -55,7 +55,8 @@ fn each_profile_compiles_an_export_for_its_own_game_with_no_game_path_set() {
         let config = desk.json(&format!("{game}/CompilationProfiles.cfg"));
         let line = config["profiles"][profile]["tasks"][1]["parameters"].as_str().unwrap();
         assert!(!line.contains(r#" "${GAME_DIR_PATH}""#));
-        let values = [("${WORK_DIR_PATH}", "."), ("${MAP_BASE_NAME}", "a"), ("${GAME_DIR_PATH}", "")];
+        let values =
+            [("${WORK_DIR_PATH}", "."), ("${MAP_BASE_NAME}", "a"), ("${GAME_DIR_PATH}", "")];
         let line = values.iter().fold(line.replace('"', ""), |line, it| line.replace(it.0, it.1));
         assert!(desk.run(&line, 0).stdout.contains(&format!("({format},")), "{game}: {line}");
     }

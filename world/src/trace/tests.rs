@@ -1,7 +1,7 @@
 //! One block, as a tree, a brush and a clip hull, against the slab method for boxes.
 
 use super::*;
-use crate::{Brush, BrushSide, Child, ClipChild, ClipNode, Leaf, Node, Plane, Span};
+use crate::{Brush, BrushSide, Child, ClipChild, ClipNode, Game, Leaf, Node, Plane, Span};
 
 const BLOCK: Bounds = Bounds::new(Vec3::new(-40.0, -8.0, 0.0), Vec3::new(56.0, 24.0, 64.0));
 

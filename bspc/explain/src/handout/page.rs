@@ -10,8 +10,8 @@ use super::scenery::STONE;
 use super::svg::{Escaped, Svg};
 use super::view::{LEVEL, PICTURE, View};
 use super::{File, Handout, tree};
-use formats::words::counted;
 use crate::{Origin, Part, Step};
+use formats::words::counted;
 
 const TREE: DVec2 = DVec2::new(640.0, 440.0);
 

@@ -8,8 +8,8 @@ use world::Id;
 use super::choice::shown;
 use super::svg::{Escaped, GREY, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::diagram::{CHOSEN, plane_name};
-use formats::words::counted;
 use crate::{Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, Score, Split, Step};
+use formats::words::counted;
 
 /// The first column names a row, and the others are set to the right.
 #[derive(Clone, Default)]

@@ -10,8 +10,8 @@ use super::layout::{Spot, lay_out};
 use super::scenery::pastel;
 use super::svg::{GREY, INK, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::diagram::{BACK, CHOSEN, FRONT, leaf_color};
-use formats::words::counted;
 use crate::{Part, Recording, Split, Step};
+use formats::words::counted;
 
 const KEY_HEIGHT: f64 = 34.0;
 /// The least room for a leaf, a fold and a level of the tree.

@@ -3,7 +3,6 @@
 use std::io::Cursor;
 
 use formats::Log;
-use formats::search::{Builtin, TextureSearch};
 use glam::DVec2;
 use image::{DynamicImage, ImageFormat};
 use plan::{Plan, Settings, Sheet};
@@ -99,18 +98,4 @@ fn an_svg_that_would_take_gigabytes_or_minutes_to_paint_is_refused() {
         let error = Sheet::read(svg.as_bytes(), &[], &mut Log::default()).unwrap_err();
         assert!(error.message.contains("to paint"), "{error}");
     }
-}
-
-#[test]
-fn opening_a_plan_reads_and_watches_the_heights_beside_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let [picture, heights] = ["flat.png", "flat.hgts"].map(|name| folder.path().join(name));
-    Drawing::new(Style::Solid, 0.0, 0.5).picture().save(&picture).unwrap();
-    std::fs::write(&heights, "0|0|0 200").unwrap();
-    let mut options = bspc::Options::default();
-    options.light = bspc::LightQuality::None;
-    let mut search = TextureSearch::in_memory(Builtin::EMPTY);
-    let opened = bspc::open(&picture, &mut search, &options, &(), &mut Log::default()).unwrap();
-    assert_eq!(opened.sources, [picture, heights]);
-    assert!(opened.level.contents_at(glam::Vec3::new(40.0, -40.0, 190.0)).is_empty());
 }

@@ -19,7 +19,6 @@ const CUT_HINT_COST: f32 = 1000.0;
 
 /// A way to score planes. All but the first are there to be compared with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum Heuristic {
     /// Weigh balance, cuts, slant and the wall's size together
     #[default]

@@ -76,6 +76,23 @@ fn little_is_shown_that_no_sight_line_finds() {
 }
 
 #[test]
+fn the_fast_flow_agrees_with_the_classic_one() {
+    for (cuts, allowed) in [(Cuts::Grid, 1.05), (Cuts::Upright, 1.15), (Cuts::Anyhow, 1.2)] {
+        let cave = Cave::new(1, cuts, 6, DVec3::ZERO);
+        let (classic, fast) = (classic::pvs(&cave.graph), pvs(&cave.graph, VisQuality::Full));
+        for (seen, row) in seen_by_sight_lines(&cave, 20_000).iter().zip(&classic) {
+            assert!(seen.iter().all(|cluster| row.contains(cluster)), "{cuts:?}");
+        }
+        // The classic flow is not exact either, so the fast one may do without a few of its pairs.
+        let rows = classic.iter().zip(&fast);
+        let spared: usize = rows.map(|(a, b)| a.iter().filter(|&it| !b.contains(it)).count()).sum();
+        let (classic, fast) = (pairs(&classic), pairs(&fast));
+        assert!(spared * 50 <= classic, "{cuts:?}: {spared} of {classic}");
+        assert!(fast as f64 <= classic as f64 * allowed, "{cuts:?}: {fast}, {classic}");
+    }
+}
+
+#[test]
 fn a_level_that_is_built_askew_shows_no_more() {
     let mut graph = Cave::new(1, Cuts::Grid, 9, DVec3::ZERO).graph;
     let square = pairs(&pvs(&graph, VisQuality::Full));
@@ -93,7 +110,7 @@ fn threads_and_simd_do_not_change_the_result() {
     let graph = Cave::new(2, Cuts::Anyhow, 9, DVec3::ZERO).graph;
     let with = |threads, level| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Survey::new(&graph, Effort::FULL, level, &()).run())
+        pool.install(|| Solver::new(&graph, Effort::FULL, level, &()).run())
     };
     assert_eq!(with(1, Level::baseline()), with(3, Level::new()));
 }

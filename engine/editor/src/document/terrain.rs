@@ -6,7 +6,7 @@
 //! bisection), which leaves no corner in the middle of another's side.
 
 use formats::map::{MapBrush, MapFace, Projection};
-use glam::{DVec2, DVec3, I64Vec3};
+use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use world::{DBounds, Entity};
 
@@ -74,15 +74,17 @@ struct Mesh {
 
 impl Mesh {
     fn of(thing: &Thing) -> Self {
-        let (mut mesh, mut known) = (Self::default(), FxHashMap::<I64Vec3, usize>::default());
+        let (mut mesh, mut known) = (Self::default(), FxHashMap::<[i64; 3], usize>::default());
         for (brush, prism) in
             thing.brushes.iter().enumerate().filter_map(|(n, it)| Some((n, Prism::of(it)?)))
         {
             let points = prism.corners.map(|corner| {
-                *known.entry((corner * 256.0).round().as_i64vec3()).or_insert_with(|| {
-                    mesh.points.push(corner);
-                    mesh.points.len() - 1
-                })
+                *known
+                    .entry(corner.to_array().map(|it| (it * 256.0).round() as i64))
+                    .or_insert_with(|| {
+                        mesh.points.push(corner);
+                        mesh.points.len() - 1
+                    })
             });
             mesh.triangles.push(Triangle {
                 points,

@@ -4,12 +4,6 @@ use super::*;
 use crate::panels::Target;
 use crate::status::Question;
 
-impl Editor {
-    pub fn begin_value(&mut self, key: &str) {
-        self.perform(value_of(key));
-    }
-}
-
 fn value_of(key: &str) -> Action {
     Action::Type(Target::Value(key.into()))
 }

@@ -6,7 +6,7 @@ use render::Camera;
 use ui::words::{capital, counted};
 use ui::{Button, GREY, Stroke, WHITE};
 use world::{
-    Brush, Contents, DBounds, PLAYER_BOX, Id, Level, Placement, Sweep, Trace, TraceObserver,
+    Brush, Contents, DBounds, Id, Level, PLAYER_BOX, Placement, Sweep, Trace, TraceObserver,
 };
 
 use crate::Action;

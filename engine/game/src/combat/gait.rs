@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
-use world::{Bounds, PLAYER_BOX, Id, Sweep, Trace};
+use world::{Bounds, Id, PLAYER_BOX, Sweep, Trace};
 
 use super::{Blow, Target};
 use crate::angle::heading;

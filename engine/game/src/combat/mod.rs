@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use world::{Bounds, Contents, PLAYER_BOX, Id, Sweep};
+use world::{Bounds, Contents, Id, PLAYER_BOX, Sweep};
 
 pub use self::arena::{Act, Arena, Fighter};
 pub use self::enemy::{ATTACK_SECONDS, Doing, EnemyState};

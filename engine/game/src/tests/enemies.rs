@@ -247,8 +247,13 @@ fn enemies_find_their_way_in_corpus_levels() {
         "librequake/maps/lq_e0m1.map",
     ] {
         let (mut search, mut log) = (TextureSearch::in_memory(Builtin::EMPTY), Log::default());
-        let level =
-            bspc::open(&corpus.join(name), &mut search, &options, &(), &mut log).unwrap().level;
+        let file = std::fs::read(corpus.join(name)).unwrap();
+        let level = if name.ends_with(".bsp") {
+            formats::bsp::read(&file, &mut log).unwrap().level
+        } else {
+            let map = formats::map::parse(&file, &mut log).unwrap();
+            bspc::compile(&map, &mut search, &options, &(), &mut log).unwrap().level
+        };
         let before = all.len();
         all.extend(pursuits(level));
         println!("{name}: {} walks", all.len() - before);

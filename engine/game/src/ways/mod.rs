@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
-use world::{Bounds, PLAYER_BOX, Id, Leaf, Level};
+use world::{Bounds, Id, Leaf, Level, PLAYER_BOX};
 
 pub(super) use self::tread::{Terrain, burns, sweep};
 use super::Obstacles;

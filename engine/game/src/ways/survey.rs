@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use world::{Bounds, Contents, PLAYER_BOX, Id, Leaf, Level, Sweep, Trace, Winding};
+use world::{Bounds, Contents, Id, Leaf, Level, PLAYER_BOX, Sweep, Trace, Winding};
 
 use super::portals::{is_open, leaves_in, portals};
 use super::tread::{Terrain, sweep};

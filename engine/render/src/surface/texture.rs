@@ -87,7 +87,7 @@ impl Textures {
         self.expanded[id.index()][layout as usize][mip].get_or_init(|| {
             let is_sky = matches!(layout, Layout::SkyFront | Layout::SkyBack);
             let palette = self.plain.as_ref().filter(|_| !is_sky).unwrap_or(&level.palette);
- let palette = level.textures[id].palette.as_deref().unwrap_or(palette);
+            let palette = level.textures[id].palette.as_deref().unwrap_or(palette);
             let (mut texture, mut palette) = (&level.textures[id], palette.clone());
             match self.second_looks.get(id.index()) {
                 _ if layout != Layout::Second => {}

@@ -48,13 +48,7 @@ impl Builder {
             (0..width * height).map(|n| texel(mip, n % width, n / width)).collect()
         });
         let (name, width, height) = (name.to_owned(), width as u32, height as u32);
-        self.level.textures.push(Texture {
-            name,
-            width,
-            height,
-            mips,
-            ..Texture::default()
-        })
+        self.level.textures.push(Texture { name, width, height, mips, ..Texture::default() })
     }
 
     pub fn plain(&mut self, name: &str, index: u8) -> Id<Texture> {
@@ -111,7 +105,13 @@ impl Builder {
             panic!("a model needs a face")
         };
         let faces = self.level.faces.since(first);
-        self.level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls: Vec::new() })
+        self.level.models.push(Model {
+            bounds,
+            root,
+            faces,
+            brushes: Span::EMPTY,
+            hulls: Vec::new(),
+        })
     }
 
     fn split(&mut self, polygons: Vec<Polygon>, bounds: Bounds) -> Child {

@@ -5,7 +5,8 @@ use hall::{Hall, TARGETS};
 use super::*;
 
 fn source(samples: &[f32], place: Vec3) -> Source {
-    let recording = Arc::new(Recording { rate: Mixer::RATE / 2, samples: samples.to_vec(), loop_start: None });
+    let recording =
+        Arc::new(Recording { rate: Mixer::RATE / 2, samples: samples.to_vec(), loop_start: None });
     Source { recording, place, reach: REACH, volume: 1.0, pitch: 1.0 }
 }
 

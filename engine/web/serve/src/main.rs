@@ -1,8 +1,7 @@
 //! `cargo web`: builds the page into a static folder, and serves that on loopback.
 #![forbid(unsafe_code)]
 
-mod http;
-mod site;
+mod bundle;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
@@ -59,9 +58,9 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result {
-    let folder = site::folder();
+    let folder = bundle::folder();
     if args.builds {
-        site::build(&folder)?;
+        bundle::build(&folder)?;
         println!("built {}", folder.display());
     }
     if !args.serves {
@@ -74,6 +73,8 @@ fn run(args: &Args) -> Result {
         format!("cannot listen on port {}: {cause}\n  help: choose another with --port", args.port)
     })?;
     println!("serving http://{}/ until Ctrl+C", listener.local_addr()?);
-    http::serve(&listener, &folder);
-    Ok(())
+    let _serving = site::serve(listener, folder, |_, _| site::Route::File)?;
+    loop {
+        std::thread::park();
+    }
 }

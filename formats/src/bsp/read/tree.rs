@@ -98,7 +98,8 @@ fn add_model(model: &disk::Model, level: &mut LevelData) {
     // A level that was compiled without clip hulls still names clip node 0.
     let roots = &model.hulls[..target.hulls.len()];
     let has_hulls = roots.iter().all(|&root| root < level.clip_nodes.len() as i32);
-    let hulls = if has_hulls { roots.iter().copied().map(clip_child).collect() } else { Vec::new() };
+    let hulls =
+        if has_hulls { roots.iter().copied().map(clip_child).collect() } else { Vec::new() };
     let faces = if model.faces.1 == 0 { Span::EMPTY } else { model.faces.span() };
     level.models.push(Model { bounds, root, faces, brushes: Span::EMPTY, hulls });
 }

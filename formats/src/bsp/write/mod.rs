@@ -38,7 +38,8 @@ pub fn write(level: &Level, size: Size, log: &mut Log) -> Result<Written, Diagno
     if !format.is_large()
         && let Some(passed) = measure(&file).into_iter().find(Limit::needs_large_format)
     {
-        let large = Format::of(level.game, Size::Large).ok_or_else(|| too_large(&passed, format))?;
+        let large =
+            Format::of(level.game, Size::Large).ok_or_else(|| too_large(&passed, format))?;
         log.push(moving_up(&passed, format, large));
         file = geometry(level, large);
     }
@@ -89,8 +90,11 @@ fn entity_lump(entities: &[Entity]) -> Vec<u8> {
 fn too_large(passed: &Limit, format: Format) -> Diagnostic {
     let Limit { name, used, .. } = passed;
     let most = passed.format.unwrap_or_default();
-    Diagnostic::error("too-large", format!("the level has {used} {name}, and {format} holds {most}"))
-        .with_help("simplify it, or compile it for a game that has a larger format")
+    Diagnostic::error(
+        "too-large",
+        format!("the level has {used} {name}, and {format} holds {most}"),
+    )
+    .with_help("simplify it, or compile it for a game that has a larger format")
 }
 
 fn moving_up(passed: &Limit, small: Format, large: Format) -> Diagnostic {

@@ -2,7 +2,9 @@
 //! before all that is under it, leaf 0 is solid, and the world's leaves come next.
 
 use glam::Vec3;
-use world::{Child, ClipChild, ClipNode, Contents, Id, Layout, Leaf, LevelData, Model, Node, Plane};
+use world::{
+    Child, ClipChild, ClipNode, Contents, Id, Layout, Leaf, LevelData, Model, Node, Plane,
+};
 
 use super::numbering::Numbering;
 use super::sight;
@@ -19,13 +21,17 @@ pub(super) fn write(level: &LevelData, planes: &mut Numbering<Plane>, file: &mut
     let Trees { nodes, leaves, .. } = trees;
 
     let (sights, solid, lacks_empty) = match file.format.layout() {
-        Layout::Quake1 => {
-            (sight::quake1(level, &leaves, models[0].leaves as usize, file), disk::QUAKE1_SOLID, false)
-        }
+        Layout::Quake1 => (
+            sight::quake1(level, &leaves, models[0].leaves as usize, file),
+            disk::QUAKE1_SOLID,
+            false,
+        ),
         // Quake 2 refuses a level that has no empty leaf.
-        Layout::Quake2 => {
-            (sight::quake2(level, &leaves, file), 1, leaves.iter().all(|it| !it.contents.is_empty()))
-        }
+        Layout::Quake2 => (
+            sight::quake2(level, &leaves, file),
+            1,
+            leaves.iter().all(|it| !it.contents.is_empty()),
+        ),
     };
     let records = leaves.iter().zip(sights).map(|(it, sight)| leaf(level, it, sight));
     let bare = |contents| disk::Leaf { contents, sight: -1, ..Default::default() };

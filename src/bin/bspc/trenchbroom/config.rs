@@ -97,7 +97,8 @@ pub fn added_profiles(bspc: &Path, target: &str) -> Vec<Value> {
 fn compile_profiles(bspc: &Path, suffix: &str, flags: &str) -> Vec<Value> {
     let export = "${WORK_DIR_PATH}/${MAP_BASE_NAME}-compile.map";
     let compile = |(name, quality): (&str, &str)| {
-        let parameters = format!(r#"compile "{export}" -o "${{MAP_BASE_NAME}}.bsp"{quality} {flags}"#);
+        let parameters =
+            format!(r#"compile "{export}" -o "${{MAP_BASE_NAME}}.bsp"{quality} {flags}"#);
         let tasks = [json!({"type": "export", "target": export}), task(bspc, &parameters)];
         profile(&format!("{name}{suffix}"), &tasks)
     };

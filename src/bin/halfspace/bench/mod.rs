@@ -44,7 +44,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     }
     let ([width, height], began) = (args.size, Instant::now());
     let clock = || began.elapsed().as_secs_f64() * 1e3;
-    let Timing { mean: ms, p99, cold, frames } = bench(loaded, context.drawing, args.size, &clock);
+    let Timing { mean: ms, p99, cold, frames, .. } =
+        bench(loaded, context.drawing, args.size, &clock);
 
     let (threads, simd) = (rayon::current_num_threads(), context.drawing.simd);
     if args.json {

@@ -14,7 +14,7 @@ pub(crate) struct Start {
     pub path: PathBuf,
     /// What is there now, if anything.
     pub(super) file: Option<Vec<u8>>,
-    pub(super) document: Document,
+    pub document: Document,
     pub(super) search: TextureSearch,
     /// What the user should know, if this is not simply the file that they named.
     pub(super) news: Option<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Start {
     /// It is the .map that lies beside a .bsp.
     pub is_stand_in: bool,
     /// Where unsaved work is kept.
-    pub(super) state_folder: Option<PathBuf>,
+    pub state_folder: Option<PathBuf>,
 }
 
 impl Start {
@@ -53,7 +53,7 @@ impl Start {
                 Self::map(path.with_extension("map"), library)
             }
             Source::File(path) => Self::map(path.clone(), library).or_else(|_| {
-                let plan = |log: &mut Log| bspc::to_map(path, &file::read(path)?, log);
+                let plan = |log: &mut Log| halfspace::to_map(path, &file::read(path)?, log);
                 let map = text::encode(&Log::default().in_file(path, plan)?.to_text());
                 Self::copy(&map, unused_path(folder_of(path), &stem_of(path)), source, library)
             }),

@@ -11,7 +11,8 @@ use game::{Command, Simulation, TICK, ticks};
 use glam::Vec3;
 use halfspace::cli::host;
 use hall::{Hall, block};
-use server::{Client, Event, Relay};
+use server::net::{Connection, Server};
+use server::{Carrier, Event};
 
 use super::online;
 
@@ -20,7 +21,7 @@ const LOSS: f32 = 0.25;
 /// A player, and the socket between them and the relay.
 struct Guest {
     game: Simulation,
-    client: Client,
+    connection: Connection,
     command: Command,
     link: UdpSocket,
     address: Option<SocketAddr>,
@@ -28,7 +29,7 @@ struct Guest {
 }
 
 struct Party {
-    relay: Relay,
+    relay: Server,
     guests: Vec<Guest>,
     now: Instant,
     rng: Rng,
@@ -40,15 +41,16 @@ impl Party {
         let (level, now) = (Arc::new(hall.compile(world::Game::Quake1)), Instant::now());
         let hosted = host::hosted("hall".into(), level.clone(), combat.then(Arc::default)).unwrap();
         let loopback = "127.0.0.1:0".parse().unwrap();
-        let relay = Relay::bind(loopback, hosted, Default::default(), now).unwrap();
+        let relay = Server::bind(loopback, hosted, Default::default(), None, now).unwrap();
         let guests = places.iter().zip(["Ada", "Bo", "Cy"]).map(|(&(x, yaw), name)| {
             let link = UdpSocket::bind(loopback).unwrap();
             link.set_nonblocking(true).unwrap();
-            let client = Client::connect(link.local_addr().unwrap(), name, "", now).unwrap();
+            let connection =
+                Connection::open(Carrier::Udp, link.local_addr().unwrap(), name, "", now).unwrap();
             let mut game = Simulation::new(level.clone(), Arc::default());
             game.place_player(Spot { origin: Vec3::new(x, 0.0, 24.1), pitch: 0.0, yaw });
             let (command, address, in_the_air) = Default::default();
-            Guest { game, client, command, link, address, in_the_air }
+            Guest { game, connection, command, link, address, in_the_air }
         });
         let mut party = Self { relay, guests: guests.collect(), now, rng: Rng::with_seed(9) };
         party.run(12.0);
@@ -63,12 +65,14 @@ impl Party {
             self.relay.poll(self.now);
             for guest in &mut self.guests {
                 guest.carry(server, self.now, &mut self.rng);
-                let states = guest.client.poll(self.now).into_iter().filter_map(|it| match it {
-                    Event::State { thing, state } => Some((thing, state)),
-                    _ => None,
-                });
-                let (states, is_in) = (states.collect::<Vec<_>>(), guest.client.id().is_some());
-                online::share(&mut guest.client, Some(&mut guest.game), is_in, &states, self.now);
+                let states =
+                    guest.connection.poll(self.now).into_iter().filter_map(|it| match it {
+                        Event::State { thing, state } => Some((thing, state)),
+                        _ => None,
+                    });
+                let (states, is_in) =
+                    (states.collect::<Vec<_>>(), guest.connection.client.id().is_some());
+                online::share(&mut guest.connection.client, Some(&mut guest.game), is_in, &states);
                 if is_in {
                     guest.game.tick(&guest.command);
                 }
@@ -90,7 +94,8 @@ impl Party {
         let score = |guest: &Guest| {
             let seen = self.guests.iter().map(|witness| {
                 let mut fighters = witness.game.roster().unwrap().fighters();
-                let fighter = fighters.find(|it| Some(it.id) == guest.client.id()).unwrap();
+                let fighter =
+                    fighters.find(|it| Some(it.id) == guest.connection.client.id()).unwrap();
                 (fighter.health, fighter.kills)
             });
             let seen: Vec<_> = seen.collect();
@@ -132,7 +137,7 @@ fn no_one_is_armed_unless_the_host_says_so() {
     let door = [block([400, -32, 0], [416, 32, 96], "wall")];
     let hall = hall.entity("func_door; angle -1; wait -1; targetname gate", door);
     let mut party = Party::new(&hall, false, &[(0.0, 0.0), (200.0, 180.0)]);
-    party.guests[0].client.act(&Act::Suffer(50).encode());
+    party.guests[0].connection.client.act(&Act::Suffer(50).encode());
     party.hold(shoot(), 1.0, 2.0);
     for Guest { game, .. } in &party.guests {
         assert!(!game.fights() && game.state.player.health == 100 && game.state.arms.ammo == 24);
@@ -184,7 +189,7 @@ fn a_shot_through_a_wall_and_a_flood_of_shots_are_not_believed() {
     for (enemy, x, times) in [(0, -300.0, 1), (7, 0.0, 1), (1, 480.0, 30)] {
         let (from, target) = (Vec3::Z * 40.0, Target::Enemy(enemy));
         let shot = Act::Shoot { from, to: from.with_x(x), target }.encode();
-        (0..times).for_each(|_| party.guests[0].client.act(&shot));
+        (0..times).for_each(|_| party.guests[0].connection.client.act(&shot));
         party.run(4.0);
     }
     let enemies = &party.guests[0].game.state.enemies;

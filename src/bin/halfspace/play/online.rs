@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use engine::App;
 use formats::{Diagnostic, file};
+use game::cast::Spot;
 use game::{Peer, Shared, Simulation};
-use halfspace::cli::print_log;
-use server::{Client, Event, LevelHash, Offer, Pose};
+use halfspace::cli::{Password, print_log};
+use server::net::Connection;
+use server::{Carrier, Client, Event, LevelHash, Offer, Pose};
 
 /// A server that has never answered is given up after this long. One that has, never.
 const GIVE_UP: Duration = Duration::from_secs(10);
@@ -26,12 +28,11 @@ pub(super) struct Args {
     #[arg(long)]
     name: Option<String>,
     #[command(flatten)]
-    pub password: server::cli::Password,
+    pub password: Password,
 }
 
 pub(super) struct Online {
-    /// `None` only while this is being dropped.
-    client: Option<Client>,
+    connection: Connection,
     pub server: SocketAddr,
     began: Instant,
     /// The level that the server plays, once it has answered.
@@ -46,16 +47,13 @@ impl Online {
     pub fn connect(server: SocketAddr, args: &Args) -> Result<Self, Diagnostic> {
         let login = || ["USER", "USERNAME"].iter().find_map(|key| std::env::var(key).ok());
         let (name, began) = (args.name.clone().or_else(login).unwrap_or_default(), Instant::now());
-        let client = Client::connect(server, &name, &args.password.get(), began);
-        let client = client.map_err(|cause| failure(format!("cannot open a socket: {cause}")))?;
-        Ok(Self {
-            client: Some(client),
-            server,
-            began,
-            offer: None,
-            is_new_offer: false,
-            playing: None,
-        })
+        let connection = Connection::open(Carrier::Udp, server, &name, &args.password.get(), began)
+            .map_err(|cause| failure(format!("cannot open a socket: {cause}")))?;
+        Ok(Self { connection, server, began, offer: None, is_new_offer: false, playing: None })
+    }
+
+    pub fn say(&mut self, line: &str) {
+        _ = self.connection.client.say(line);
     }
 
     /// The hash of the server's level, if `path` is where it is cached.
@@ -70,7 +68,7 @@ impl Online {
 
     /// What is being waited for, and how much of it is done.
     pub fn progress(&self) -> Option<(String, f32)> {
-        let client = self.client.as_ref()?;
+        let client = &self.connection.client;
         match client.download_progress().zip(self.level_name()) {
             _ if client.id().is_none() => Some((format!("Calling {}", self.server), 0.0)),
             download => download.map(|(done, name)| (format!("Downloading {name}"), done)),
@@ -85,9 +83,8 @@ impl Online {
         is_loading: bool,
     ) -> Result<Option<PathBuf>, Diagnostic> {
         let (now, mut fetched) = (Instant::now(), None);
-        let Some(client) = &mut self.client else { return Ok(None) };
         let mut states = Vec::new();
-        for event in client.poll(now) {
+        for event in self.connection.poll(now) {
             match event {
                 Event::Refused(why) => {
                     return Err(failure(format!("{} refuses: {why}", self.server)));
@@ -99,6 +96,9 @@ impl Online {
                 event => {
                     if let Event::Welcome { level, .. } = &event {
                         (self.offer, self.is_new_offer) = (Some(level.clone()), true);
+                    }
+                    if let (Event::Gathered { to, .. }, Some(game)) = (&event, app.game_mut()) {
+                        game.place_player(Spot { origin: to.origin, pitch: 0.0, yaw: to.yaw });
                     }
                     if matches!(event, Event::Welcome { .. } | Event::Lost(_)) {
                         print_log(&[Diagnostic::note("network", event.to_string())], false);
@@ -116,6 +116,7 @@ impl Online {
                 Err(silence.with_help(help))
             };
         };
+        let client = &mut self.connection.client;
         let is_together = self.playing == Some(offer.hash) && client.id().is_some();
         if !is_loading && std::mem::take(&mut self.is_new_offer) && self.playing != Some(offer.hash)
         {
@@ -129,7 +130,7 @@ impl Online {
         if !client.names().eq(&app.chat.names) {
             app.chat.names = client.names().map(str::to_owned).collect();
         }
-        share(client, app.game_mut(), is_together, &states, now);
+        share(client, app.game_mut(), is_together, &states);
         Ok(fetched)
     }
 }
@@ -140,7 +141,6 @@ pub(super) fn share(
     game: Option<&mut Simulation>,
     is_together: bool,
     states: &[(usize, Vec<u8>)],
-    now: Instant,
 ) {
     client.set_pose(None);
     let Some(game) = game else { return };
@@ -152,7 +152,7 @@ pub(super) fn share(
     shared.id = client.id().unwrap_or(0);
     shared.deeds.drain(..).for_each(|deed| client.act(&deed.encode()));
     shared.peers.clear();
-    shared.peers.extend(client.others(now).map(
+    shared.peers.extend(client.others().map(
         |(id, name, Pose { origin, velocity, yaw, animation, .. })| Peer {
             id,
             name: name.to_owned(),
@@ -167,12 +167,6 @@ pub(super) fn share(
     let animation = if walker.ground.is_none() { AIRBORNE } else { 0 };
     let (origin, velocity, pitch, yaw) = (walker.origin, walker.velocity, walker.pitch, walker.yaw);
     client.set_pose(Some(Pose { origin, velocity, pitch, yaw, animation }));
-}
-
-impl Drop for Online {
-    fn drop(&mut self) {
-        self.client.take().into_iter().for_each(|client| client.leave(Instant::now()));
-    }
 }
 
 fn failure(message: String) -> Diagnostic {

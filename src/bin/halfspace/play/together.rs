@@ -29,7 +29,7 @@ pub(super) struct Together {
 impl Together {
     pub fn new(args: Args) -> Result<Self, Diagnostic> {
         let find = |address| {
-            server::cli::resolve(address).map_err(|why| Diagnostic::error("network", why))
+            server::net::resolve(address).map_err(|why| Diagnostic::error("network", why))
         };
         let online = args.connect.as_deref().map(|address| Online::connect(find(address)?, &args));
         Ok(Self { online: online.transpose()?, args, host: None, level: None, combat: false })
@@ -69,6 +69,7 @@ impl Together {
         print_log(&[Diagnostic::note("network", status(&host))], false);
         let mut online = Online::connect(host.address, &self.args)?;
         online.playing = playing;
+        online.say(&host.host_line);
         (self.online, self.host) = (Some(online), Some(host));
         Ok(())
     }

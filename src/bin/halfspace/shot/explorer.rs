@@ -4,7 +4,7 @@ use bspc::record::Heuristic;
 use engine::Loaded;
 use explorer::{Action, Explorer, Look, Tool};
 use glam::Vec2;
-use halfspace::cli::choices::one_of;
+use halfspace::cli::choices::{HEURISTICS, one_of};
 use render::{Camera, Renderer};
 use ui::{Canvas, Font, Input, Key, Painter};
 
@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, requires = "explore")]
     fly_out: bool,
     /// For `--explore build`: build the tree again by this heuristic
-    #[arg(long, requires = "explore")]
+    #[arg(long, value_parser = one_of(HEURISTICS), requires = "explore")]
     heuristic: Option<Heuristic>,
     /// Then click this pixel; it may be given more than once
     #[arg(long, value_name = "X,Y", value_parser = values::pixel, requires = "explore")]

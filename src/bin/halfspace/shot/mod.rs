@@ -5,7 +5,7 @@ mod explorer;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use formats::{Diagnostic, file};
+use formats::Diagnostic;
 use glam::{Vec2, Vec3};
 use halfspace::cli::print_log;
 use image::{ImageFormat, RgbImage};
@@ -93,5 +93,5 @@ pub(super) fn save(canvas: &Canvas, path: &Path) -> Result<(), Diagnostic> {
         Diagnostic::error("cannot-write", format!("cannot encode the picture: {cause}"))
             .in_file(path)
     })?;
-    file::write(path, bytes.get_ref())
+    super::write(path, bytes.get_ref())
 }

@@ -1,13 +1,14 @@
 //! A real relay with a wild client, or a real client and its game with a wild server.
 //!
 //! Each file of a case is a datagram, whose name says how it is sent. If the first is called `join`,
-//! it is what a client says of itself, and the rest go to a relay.
+//! it is a client's name, and the rest go to a relay.
 
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use game::{Referee, Shared};
-use server::{Client, Event, Hosted, LevelHash, Relay, Settings};
+use server::net::{Connection, Server};
+use server::{Carrier, Event, Hosted, LevelHash, Settings};
 use world::{Game, Level};
 
 use super::{Outcome, refusal};
@@ -31,7 +32,7 @@ pub fn seeds() -> Vec<Case> {
 
 fn to_relay() -> Case {
     let (place, ack) = (floats(&[-64.0, 0.0, 0.0]), frame(0, &[&[0], &longs(&[1, 0, 0])]));
-    Case::of("join", [&[5; 16][..], &longs(&[0]), &counted(b"Ada")].concat())
+    Case::of("join", *b"Ada")
         .with("frames", [frame(2, &[&[1; 17]]), ack, frame(4, &[&longs(&[0])])].concat())
         .with("chat", [longs(&[0]), counted(b"hello")].concat())
         .with("world", [0, 0, 0, 0, 0])
@@ -41,7 +42,9 @@ fn to_relay() -> Case {
         .with("world", [6, 200, 0])
         .with("plain", greeting(0, &[1; 32], &[0; 57]))
         .with("wait", [])
-        .with("numbered", [longs(&[2000, 0]), frame(6, &[&[0]])].concat())
+        .with("plain", greeting(2, &[1; 32], &[0; 49]))
+        .with("chat", [longs(&[1]), counted(b"/mute Ada")].concat())
+        .with("frames", frame(6, &[&[0]]))
 }
 
 fn to_client() -> Case {
@@ -50,7 +53,8 @@ fn to_client() -> Case {
     let digits = LevelHash::of(FILE).to_string();
     let hash = (0..32).flat_map(|at| u8::from_str_radix(&digits[2 * at..][..2], 16)).collect();
     let starts = counted(&floats(&[0.0; 3]));
-    let offer = [counted(b"room"), longs(&[FILE.len() as u32]), hash, starts, longs(&[0])].concat();
+    let offer =
+        [counted(b"room"), longs(&[FILE.len() as u32]), hash, starts, longs(&[1, 0, 0])].concat();
     let mut case = Case::of("chat", message(0, 1, &offer))
         .with("chat", message(2, 2, &[]))
         .with("chat", message(4, 2, &counted(b"hello")))
@@ -75,11 +79,19 @@ fn run_relay(case: &Case) -> Outcome {
     let level = Arc::new(ROOM.clone());
     let hosted = Hosted { name: "room".into(), file: FILE.into(), level, rules };
     let (mut now, any_port) = (Instant::now(), ([127, 0, 0, 1], 0).into());
-    let mut relay = Relay::bind(any_port, hosted, Settings::default(), now).map_err(refusal)?;
+    let mut relay =
+        Server::bind(any_port, hosted, Settings::default(), None, now).map_err(refusal)?;
     let (address, mut peer) = (relay.address().map_err(refusal)?, Peer::new());
-    peer.join(address, case.first().1, || _ = relay.poll(now)).ok_or_else(|| refusal("no seat"))?;
-    peer.send(&[]);
-    let mut notices = relay.poll(now);
+    let name = formats::text::readable(&formats::text::decode(case.first().1))
+        .chars()
+        .take(200)
+        .collect::<String>();
+    let mut notices = Vec::new();
+    let poll = || {
+        now += Duration::from_millis(5);
+        notices.extend(relay.poll(now));
+    };
+    peer.join(address, &name, poll).ok_or_else(|| refusal("no seat"))?;
     for datagram in case.files().skip(1) {
         now += send(&mut peer, datagram);
         notices.extend(relay.poll(now));
@@ -90,18 +102,19 @@ fn run_relay(case: &Case) -> Outcome {
 
 fn run_client(case: &Case) -> Outcome {
     let (mut now, mut peer) = (Instant::now(), Peer::new());
-    let mut client = Client::connect(peer.address(), "Ada", "", now).map_err(refusal)?;
-    peer.accept(|| _ = client.poll(now)).ok_or_else(|| refusal("no call"))?;
+    let mut connection =
+        Connection::open(Carrier::Udp, peer.address(), "Ada", "", now).map_err(refusal)?;
+    peer.accept(|| _ = connection.poll(now)).ok_or_else(|| refusal("no call"))?;
     // A game costs far more than the protocol does, so there is none until a state comes.
     let (mut app, start) = (None, || room::app(room::load(ROOM.clone(), &Case::default())));
     let mut outcome = Err(refusal("no level came"));
-    _ = client.say("hello");
+    _ = connection.client.say("hello");
     for datagram in case.files() {
         now += send(&mut peer, datagram);
-        for event in client.poll(now) {
+        for event in connection.poll(now) {
             assert_plain(&event.to_string());
             match event {
-                Event::Welcome { level, .. } => client.download(&level),
+                Event::Welcome { level, .. } => connection.client.download(&level),
                 Event::State { thing, state } => {
                     put_right(app.get_or_insert_with(start), thing, &state)
                 }
@@ -109,7 +122,7 @@ fn run_client(case: &Case) -> Outcome {
                 _ => {}
             }
         }
-        assert!(client.others(now).all(|(.., pose)| pose.origin.is_finite()));
+        assert!(connection.client.others().all(|(.., pose)| pose.origin.is_finite()));
         app.iter_mut().for_each(|app| app.advance(STEP));
     }
     app.iter_mut().for_each(|app| room::play(app, &[], 1));
@@ -119,12 +132,11 @@ fn run_client(case: &Case) -> Outcome {
 /// Gives the time that is to pass.
 fn send(peer: &mut Peer, (how, bytes): (&str, &[u8])) -> Duration {
     peer.drain();
-    match (how, bytes.split_first_chunk()) {
-        ("wait", _) => return 20 * STEP,
-        ("plain", _) => peer.send_plain(bytes),
-        ("chat", _) => peer.send_message(0, bytes),
-        ("world", _) => peer.send_message(1, bytes),
-        ("numbered", Some((number, rest))) => peer.send_numbered(u64::from_le_bytes(*number), rest),
+    match how {
+        "wait" => return 20 * STEP,
+        "plain" => peer.send_plain(bytes),
+        "chat" => peer.send_message(0, bytes),
+        "world" => peer.send_message(1, bytes),
         _ => peer.send(bytes),
     }
     STEP

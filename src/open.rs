@@ -8,8 +8,8 @@ use formats::{Diagnostic, Log, bsp, file};
 use glam::DVec3;
 use world::Level;
 
-use crate::record::Subject;
-use crate::{Observer, Options, compile};
+use bspc::record::Subject;
+use bspc::{Observer, Options, compile};
 use plan::files;
 
 /// What [`open`] gives.
@@ -75,5 +75,28 @@ pub fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnosti
         files::to_map(path, bytes, log)
     } else {
         map::parse(bytes, log)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn opening_a_plan_reads_and_watches_the_heights_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let [picture, heights] = ["flat.png", "flat.hgts"].map(|name| folder.path().join(name));
+        std::fs::write(&picture, include_bytes!("../maps/villa.png")).unwrap();
+        let top = || {
+            let mut options = Options::default();
+            options.light = bspc::LightQuality::None;
+            let mut search = TextureSearch::in_memory(crate::BUILTIN);
+            let opened = open(&picture, &mut search, &options, &(), &mut Log::default()).unwrap();
+            assert_eq!(opened.sources, [picture.clone(), heights.clone()]);
+            opened.level.world().bounds.max.z
+        };
+        let usual = top();
+        std::fs::write(&heights, "0|0|0 900").unwrap();
+        assert!(usual < 900.0 && top() >= 900.0);
     }
 }

@@ -1,14 +1,17 @@
 //! `halfspace-server bots`: many clients that run in circles, and measure what the relay gives them.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
+use halfspace::cli::Password;
 use serde_json::json;
+use server::net::{Connection, resolve};
+use server::relay::{MAX_PLAYERS, TICK};
+use server::{Carrier, Event, Pose};
 
-use super::{GIVE_UP, Password, no_answer, resolve, serve};
-use crate::relay::{MAX_PLAYERS, TICK};
-use crate::{Client, Event, Pose};
+use super::{GIVE_UP, no_answer, serve};
 
 /// Time for the news of all the joins to get round, before measuring starts.
 const SETTLE: Duration = Duration::from_secs(1);
@@ -27,6 +30,9 @@ pub(super) struct Args {
     /// How long they move, once all have joined
     #[arg(long, value_name = "S", default_value_t = 10.0, value_parser = serve::positive)]
     seconds: f64,
+    /// How many of them come by WebSocket, as browsers do, to a server that has --web
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    websockets: u16,
     /// Print the figures as one JSON object
     #[arg(long)]
     json: bool,
@@ -35,12 +41,13 @@ pub(super) struct Args {
 }
 
 struct Bot {
-    client: Client,
+    connection: Connection,
     number: u16,
     home: Option<Vec3>,
 }
 
 /// All bots stamp their poses by one clock, so each can tell how old the others' are on arrival.
+/// A real player's are by another clock, and are left out.
 struct Flock {
     bots: Vec<Bot>,
     began: Instant,
@@ -57,15 +64,16 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
         // A few at a time, which also spreads their sending over the tick as real players' is.
         if flock.bots.len() < args.count.into() && flock.bots.len() < flock.seated() + 32 {
             let number = flock.bots.len() as u16 + 1;
-            let client = Client::connect(server, &format!("Bot {number}"), &password, began);
-            let client = client
-                .map_err(|cause| format!("cannot open a socket for bot {number}: {cause}"))?;
-            flock.bots.push(Bot { client, number, home: None });
+            let carrier = if number <= args.websockets { Carrier::WebSocket } else { Carrier::Udp };
+            let connection =
+                Connection::open(carrier, server, &format!("Bot {number}"), &password, began)
+                    .map_err(|cause| format!("cannot open a socket for bot {number}: {cause}"))?;
+            flock.bots.push(Bot { connection, number, home: None });
             progressed = Instant::now();
         } else if progressed.elapsed() > GIVE_UP {
             return Err(no_answer(server));
         }
-        flock.step().map_err(|why| flock.give_up(format!("{server} refuses: {why}")))?;
+        flock.step().map_err(|why| format!("{server} refuses: {why}"))?;
     }
     flock.run_for(SETTLE)?;
     flock.delays.fill(0);
@@ -91,17 +99,16 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
     };
     _ = writeln!(io::stdout(), "{report}");
     let missing = usize::from(args.count) - flock.seated();
-    flock.leave();
     if missing == 0 { Ok(()) } else { Err(format!("{missing} of the bots have lost the server")) }
 }
 
 impl Flock {
     fn seated(&self) -> usize {
-        self.bots.iter().filter(|bot| bot.client.id().is_some()).count()
+        self.bots.iter().filter(|bot| bot.connection.client.id().is_some()).count()
     }
 
     fn bytes(&self) -> u64 {
-        self.bots.iter().map(|bot| bot.client.bytes_received()).sum()
+        self.bots.iter().map(|bot| bot.connection.bytes_received).sum()
     }
 
     /// The delay in milliseconds that this `share` of the poses kept within.
@@ -124,12 +131,15 @@ impl Flock {
 
     fn step(&mut self) -> Result<(), String> {
         let round = Instant::now();
+        let ours: HashSet<_> =
+            self.bots.iter().filter_map(|bot| bot.connection.client.id()).collect();
         for bot in &mut self.bots {
             let now = Instant::now();
             let time = now - self.began;
-            bot.client
+            bot.connection
+                .client
                 .set_pose(bot.home.map(|home| circling(home, bot.number, time.as_secs_f32())));
-            for event in bot.client.poll(now) {
+            for event in bot.connection.poll(now) {
                 match event {
                     Event::Refused(why) => return Err(why.to_string()),
                     Event::Lost(_) => self.losses += 1,
@@ -140,21 +150,13 @@ impl Flock {
                     _ => {}
                 }
             }
-            for stamp in &bot.client.fresh_stamps {
+            let stamps = bot.connection.client.fresh_stamps();
+            for (_, stamp) in stamps.iter().filter(|(id, _)| ours.contains(id)) {
                 self.delays[usize::from((time.as_millis() as u16).wrapping_sub(*stamp))] += 1;
             }
         }
         std::thread::sleep(Duration::from_millis(2).saturating_sub(round.elapsed()));
         Ok(())
-    }
-
-    fn leave(&mut self) {
-        self.bots.drain(..).for_each(|bot| bot.client.leave(Instant::now()));
-    }
-
-    fn give_up(&mut self, error: String) -> String {
-        self.leave();
-        error
     }
 }
 

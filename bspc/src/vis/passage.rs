@@ -14,7 +14,7 @@ const GRID: f64 = 256.0;
 /// Narrower portals are widened to this, so that they keep a width in `f32`.
 const MIN_WIDTH: f64 = 1.0 / 16.0;
 
-/// An edge that strays less far from an axis is told well enough by the gate's box.
+/// An edge that strays less far from an axis is told well enough by the passage's box.
 const MIN_SLANT: f64 = 2.0;
 
 /// A smaller part of a normal is rounding noise.
@@ -30,7 +30,7 @@ pub(super) const SIDES: [Side; 6] =
 pub(super) type Sides<T> = [[T; 3]; 3];
 
 /// A portal, with one of the two ways through it.
-pub(super) struct Gate {
+pub(super) struct Passage {
     pub portal: u32,
     pub from: u32,
     pub to: u32,
@@ -46,10 +46,10 @@ pub(super) struct Gate {
     pub edges: Box<[Plane]>,
 }
 
-/// The plane of a gate that is not axial.
+/// The plane of a passage that is not axial.
 pub(super) struct Tilt {
     pub normal: [f32; 3],
-    /// The coordinate on the gate's axis is `rise · (u, v) + offset`, where `u` and `v` are the
+    /// The coordinate on the passage's axis is `rise · (u, v) + offset`, where `u` and `v` are the
     /// coordinates on the next two.
     pub rise: [f32; 2],
     pub offset: f32,
@@ -57,7 +57,7 @@ pub(super) struct Tilt {
     pub margin: f32,
 }
 
-impl Gate {
+impl Passage {
     /// The ways through a portal that lines can take, if `frame` turns them towards +x, +y and +z.
     /// Its slanted edges are moved out by `edge_slack`, or left out if there is none.
     pub fn through(
@@ -114,11 +114,11 @@ impl Gate {
         Self { portal, from, to, plane: plane.as_f32(), axis: axis as u8, min, max, tilt, edges }
     }
 
-    /// A point `[up, along]` that every line through the gate passes above, seen from that side.
+    /// A point `[up, along]` that every line through the passage passes above, seen from that side.
     pub fn sill(&self, (up, along, depth): Side) -> [f32; 2] {
         let (low, high) = (self.min, self.max);
         match &self.tilt {
-            // Seen edge on, the gate climbs as the lines do: it is one of its ends, and not the
+            // Seen edge on, the passage climbs as the lines do: it is one of its ends, and not the
             // corner of its box, that they all pass above.
             Some(tilt)
                 if tilt.normal[depth] == 0.0 && tilt.normal[up] * tilt.normal[along] < 0.0 =>
@@ -134,7 +134,7 @@ impl Gate {
         }
     }
 
-    /// Whether a line might leave by `next` the cluster that it came into by this gate.
+    /// Whether a line might leave by `next` the cluster that it came into by this passage.
     pub fn leads_to(&self, next: &Self) -> bool {
         let ahead = (0..3).all(|axis| next.max[axis] > self.min[axis]);
         ahead && next.plane.normal != -self.plane.normal && next.to != self.from

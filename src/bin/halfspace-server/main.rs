@@ -2,12 +2,12 @@
 
 mod bots;
 mod chat;
+mod invitation;
 mod serve;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-use std::path::{Path, PathBuf};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -16,8 +16,6 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::{DEFAULT_PORT, Hosted, text};
-
 /// A command gives up on a server that has not answered for this long.
 const GIVE_UP: Duration = Duration::from_secs(10);
 
@@ -25,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   halfspace-server                                      serve the built-in level, to this machine only
   halfspace-server --level house.png --bind 0.0.0.0     serve a floor plan to the network
+  halfspace-server --level house.png --bind 0.0.0.0 --web site     and to browsers, by a link
   halfspace-server chat localhost --name Ada            chat from a terminal
   halfspace-server bots localhost --count 30 --seconds 10
 
@@ -54,33 +53,10 @@ enum Command {
     },
 }
 
-/// The `--password` flag, which the game has too.
-#[derive(clap::Args, Clone, Default, PartialEq)]
-pub struct Password {
-    /// The server's password [default: $HALFSPACE_PASSWORD, or none]
-    #[arg(long, value_name = "WORDS")]
-    password: Option<String>,
-}
-
-impl Password {
-    /// Empty for none.
-    pub fn get(&self) -> String {
-        self.password
-            .clone()
-            .or_else(|| std::env::var("HALFSPACE_PASSWORD").ok())
-            .unwrap_or_default()
-    }
-}
-
-/// Makes what a relay serves from a `--level` and its `--textures`, or else from the built-in level.
-/// It prints its own messages, and gives `None` if it fails.
-pub type Loader<'a> = &'a dyn Fn(Option<&Path>, &[PathBuf], bool) -> Option<Hosted>;
-
-/// Runs `halfspace-server` with the arguments of the process.
-pub fn main(load: Loader) -> ExitCode {
+fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
-        None => serve::run(&cli.serve, load),
+        None => serve::run(&cli.serve),
         Some(Command::Chat(args)) => chat::run(&args),
         Some(Command::Bots(args)) => bots::run(&args),
         Some(Command::Completions { shell }) => print_completions(shell),
@@ -103,19 +79,6 @@ fn print_completions(shell: clap_complete::Shell) -> Result<(), String> {
         }
         _ => Ok(()),
     }
-}
-
-/// Finds `HOST:PORT`, or `HOST` at [`DEFAULT_PORT`]. Of a name's addresses it takes one of IPv4.
-pub fn resolve(address: &str) -> Result<SocketAddr, String> {
-    let found = match address.parse::<IpAddr>() {
-        Ok(ip) => return Ok(SocketAddr::new(ip, DEFAULT_PORT)),
-        Err(_) if address.contains(':') => address.to_socket_addrs(),
-        Err(_) => (address, DEFAULT_PORT).to_socket_addrs(),
-    };
-    let address = text::plain(address);
-    let found = found
-        .map_err(|cause| format!("`{address}` is not a HOST:PORT that can be found: {cause}"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| format!("`{address}` has no address"))
 }
 
 /// A flag that Ctrl-C sets, instead of ending the process.

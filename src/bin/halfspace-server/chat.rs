@@ -7,8 +7,11 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError, TrySendError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::{GIVE_UP, Password, no_answer, resolve, stop_flag, tell};
-use crate::{Client, Event, MAX_LINE_BYTES};
+use halfspace::cli::Password;
+use server::net::{Connection, resolve};
+use server::{Carrier, Event, MAX_LINE_BYTES};
+
+use super::{GIVE_UP, no_answer, stop_flag, tell};
 
 /// Lines that are read before the server has taken the earlier ones.
 const READ_AHEAD: usize = 128;
@@ -30,13 +33,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<(), String> {
     let server = resolve(&args.server)?;
-    let client = Client::connect(server, &args.name, &args.password.get(), Instant::now());
-    let mut client = client.map_err(|cause| format!("cannot open a socket: {cause}"))?;
+    let opened =
+        Connection::open(Carrier::Udp, server, &args.name, &args.password.get(), Instant::now());
+    let mut connection = opened.map_err(|cause| format!("cannot open a socket: {cause}"))?;
     let (stdout, printer) = print_lines();
     let stop = stop_flag()?;
-    let result = converse(&mut client, server, &stdout, &stop);
-    client.leave(Instant::now());
-    drop(stdout);
+    let result = converse(&mut connection, server, &stdout, &stop);
+    drop((connection, stdout));
     while !printer.is_finished() && !stop.load(Ordering::Relaxed) {
         std::thread::sleep(POLL_INTERVAL);
     }
@@ -45,7 +48,7 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
 
 /// Goes on until stdin has ended and the server has all of it, or until `stop` is set.
 fn converse(
-    client: &mut Client,
+    connection: &mut Connection,
     server: SocketAddr,
     stdout: &SyncSender<String>,
     stop: &AtomicBool,
@@ -53,9 +56,11 @@ fn converse(
     let lines = read_lines();
     let (mut was_seated, mut last_seated, mut trouble) = (false, Instant::now(), no_answer(server));
     let (mut read, mut too_long, mut at_end) = (0, 0, false);
-    while !(was_seated && at_end && client.unsent_lines() == 0 || stop.load(Ordering::Relaxed)) {
+    while !(was_seated && at_end && connection.client.unsent_lines() == 0
+        || stop.load(Ordering::Relaxed))
+    {
         let now = Instant::now();
-        for event in client.poll(now) {
+        for event in connection.poll(now) {
             match event {
                 Event::Refused(why) => return Err(format!("{server} refuses: {why}")),
                 Event::Said { is_ours: true, .. } => {}
@@ -73,6 +78,7 @@ fn converse(
                 event => tell(event),
             }
         }
+        let client = &mut connection.client;
         if client.id().is_some() {
             (was_seated, last_seated) = (true, now);
         } else if now > last_seated + GIVE_UP && (!was_seated || at_end) {
