@@ -9,6 +9,7 @@ use crate::emit::{Emitter, Model};
 use crate::error::CompileError;
 use crate::input::Input;
 use crate::input::brush::Brush;
+use crate::input::entities::is_set;
 use crate::observer::{Observer, Stage, begin};
 use crate::options::{Options, VisQuality};
 use crate::seal::leak::Leak;
@@ -77,6 +78,7 @@ pub(crate) fn build(
     }
     emitter.warn_of_missing_textures(log);
     let Emitter { mut level, face_entity, brush_entity, texture_colors, .. } = emitter;
+    faces::extents::make_unambiguous(&mut level);
     level.entities = input.exported;
     let portals = world.links.map(|links| links.clusters.graph).unwrap_or_default();
     let entities = input.entities;
@@ -120,7 +122,13 @@ impl Geometry {
             log.push(vis::too_open(&portals));
         }
         match level.game.target().layout {
-            Layout::Quake1 => vis::ambient::fill(&mut level),
+            Layout::Quake1 => {
+                let silent: Vec<_> =
+                    self.entities.iter().map(|it| is_set(it, "_noambient")).collect();
+                vis::ambient::fill(&mut level, |face| {
+                    silent[self.face_entity[face.index()] as usize]
+                });
+            }
             Layout::Quake2 => level.hearing = level.visibility.as_ref().map(vis::hearing),
         }
 
@@ -132,7 +140,7 @@ impl Geometry {
             brush_entity: &self.brush_entity,
             texture_colors: &self.texture_colors,
         };
-        light::bake(&mut level, &sources, options.light, observer, log);
+        light::bake(&mut level, &sources, options.light, observer, log)?;
         observer.proceed()?;
 
         Ok(Level::new(level).map_err(|fault| {

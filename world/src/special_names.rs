@@ -54,7 +54,11 @@ const EVERY_GAME: &[SpecialName] = &[
     ("{…", means(ANY, SurfaceFlags::ALPHA_TEST)),
 ];
 
-pub(crate) const QUAKE1: &[SpecialName] = &[("skip", hidden(ANY))];
+pub(crate) const QUAKE1: &[SpecialName] = &[
+    ("skip", hidden(Contents::SOLID)),
+    ("null", hidden(Contents::SOLID)),
+    ("bevel", clipped(hidden(Contents::SOLID), Clipping::Unexpanded)),
+];
 
 pub(crate) const QUAKE2: &[SpecialName] = &[("skip", hidden(ANY))];
 

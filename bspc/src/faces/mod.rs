@@ -1,6 +1,7 @@
 //! Makes the faces that are drawn: puts each visible polygon on its node, merges what the cuts took
 //! apart, cuts what is too large for a lightmap, and mends the T-junctions.
 
+pub mod extents;
 pub mod face;
 pub mod fence;
 pub mod outline;
@@ -22,6 +23,9 @@ use crate::tree::{Child, Leaf, Node, Tree};
 
 /// In one model. The largest released maps have a fifth of this.
 const MAX_FACES: f64 = 1_000_000.0;
+
+/// A face may be too large both ways, and its new corners can in turn stretch a neighbour.
+const MAX_RECUTS: usize = 4;
 
 /// The faces of the parts of `boundary` that can be seen.
 pub fn build(
@@ -45,8 +49,32 @@ pub fn build(
         face.corners = vertices.corners(winding);
     }
     faces.retain(|face| face.corners.len() >= 3);
-    let vertices = vertices.into_points();
-    Ok(Faces { faces: tjunction::mend(faces, &vertices), vertices })
+    faces = tjunction::mend(faces, vertices.points());
+
+    // Welding and mending move corners a little, which can take a face past the largest lightmap.
+    let surface = |face: &Face| &input.materials.surfaces[face.kind.surface];
+    let is_too_large = |face: &Face, vertices: &[DVec3]| {
+        let points = face.corners.iter().map(|&corner| vertices[corner as usize].as_vec3());
+        has_lightmap(surface(face), input) && !extents::fit(points, surface(face).axes)
+    };
+    for _ in 0..MAX_RECUTS {
+        if !faces.par_iter().with_min_len(1024).any(|face| is_too_large(face, vertices.points())) {
+            break;
+        }
+        for face in std::mem::take(&mut faces) {
+            if !is_too_large(&face, vertices.points()) {
+                faces.push(face);
+                continue;
+            }
+            let winding = face.corners.iter().map(|&at| vertices.points()[at as usize]).collect();
+            for half in subdivide::halve(winding, surface(&face)) {
+                faces.push(Face { corners: vertices.corners(&half), ..face.clone() });
+            }
+        }
+        faces.retain(|face| face.corners.len() >= 3);
+        faces = tjunction::mend(faces, vertices.points());
+    }
+    Ok(Faces { faces, vertices: vertices.into_points() })
 }
 
 fn has_lightmap(surface: &Surface, input: &Input) -> bool {

@@ -7,7 +7,7 @@ use crate::epsilon::{ON_PLANE, WELD};
 use crate::faces::outline;
 
 /// The most steps from luxel to luxel across one face: 256 texels.
-const MAX_STEPS: f64 = 16.0;
+pub const MAX_STEPS: f64 = 16.0;
 
 /// One direction of a texture, measured in luxels.
 struct Ruler {
@@ -41,12 +41,15 @@ impl Ruler {
         last - first <= MAX_STEPS
     }
 
+    fn knife(&self, luxel: f64) -> DPlane {
+        let length = self.axis.truncate().length();
+        DPlane::new(self.axis.truncate() / length, (luxel - self.axis.w) / length)
+    }
+
     fn slice(&self, mut rest: Winding, slices: &mut Vec<Winding>) {
         while !self.fits(&rest) {
             let end = self.extent(&rest).0 + MAX_STEPS - if self.slack > 0.0 { 0.5 } else { 0.0 };
-            let length = self.axis.truncate().length();
-            let knife = DPlane::new(self.axis.truncate() / length, (end - self.axis.w) / length);
-            let Split::Both { front, back } = rest.split(&knife, ON_PLANE) else { break };
+            let Split::Both { front, back } = rest.split(&self.knife(end), ON_PLANE) else { break };
             slices.push(back);
             rest = front;
         }
@@ -58,6 +61,19 @@ impl Ruler {
 pub fn count(winding: &Winding, surface: &Surface) -> f64 {
     let extents = surface.axes.map(|axis| Ruler::new(axis.as_dvec4()).extent(winding));
     extents.iter().map(|(first, last)| ((last - first) / MAX_STEPS).ceil().max(1.0)).product()
+}
+
+/// `winding` cut in two, across the longer way of its lightmap.
+pub fn halve(winding: Winding, surface: &Surface) -> Vec<Winding> {
+    let rulers = surface.axes.map(|axis| Ruler { slack: 0.0, ..Ruler::new(axis.as_dvec4()) });
+    let [s, t] = rulers.each_ref().map(|ruler| ruler.extent(&winding));
+    let (ruler, (first, last)) =
+        if s.1 - s.0 >= t.1 - t.0 { (&rulers[0], s) } else { (&rulers[1], t) };
+    // Between two luxels, where no rounding matters.
+    match winding.split(&ruler.knife(((first + last) / 2.0).floor() + 0.5), ON_PLANE) {
+        Split::Both { front, back } => vec![back, front],
+        _ => vec![winding],
+    }
 }
 
 pub fn to_fit_lightmaps(

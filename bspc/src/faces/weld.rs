@@ -54,6 +54,10 @@ impl Vertices {
         new
     }
 
+    pub fn points(&self) -> &[DVec3] {
+        &self.points
+    }
+
     pub fn into_points(self) -> Vec<DVec3> {
         self.points
     }

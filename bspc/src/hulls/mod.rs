@@ -4,7 +4,7 @@ pub mod bevel;
 
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Bounds, DBounds, DPlane, Target};
+use world::{Bounds, Clipping, DBounds, DPlane, Target};
 
 use crate::csg::Solids;
 use crate::error::CompileError;
@@ -55,7 +55,11 @@ fn hull(
 
 /// All the points that are within `reach` of `brush`.
 fn grow(brush: &Brush, reach: DBounds) -> Brush {
-    let moved = |(plane, _): (DPlane, usize)| {
+    let moved = |(plane, side): (DPlane, usize)| {
+        let side = &brush.sides[side];
+        if side.clipping == Clipping::Unexpanded && side.plane.normal == plane.normal {
+            return plane;
+        }
         let corner = DVec3::select(plane.normal.cmpgt(DVec3::ZERO), reach.max, reach.min);
         DPlane::new(plane.normal, plane.dist + plane.normal.dot(corner))
     };
@@ -64,7 +68,14 @@ fn grow(brush: &Brush, reach: DBounds) -> Brush {
     let Side { surface, line, .. } = brush.sides[0];
     let sides =
         planes.iter().zip(brush::enclose(&planes, bounds)).filter_map(|(&plane, winding)| {
-            Some(Side { plane, winding: winding?, surface, flags: Default::default(), line })
+            Some(Side {
+                plane,
+                winding: winding?,
+                surface,
+                flags: Default::default(),
+                clipping: Clipping::Usual,
+                line,
+            })
         });
     Brush { sides: sides.collect(), bounds, fill: Fill::SOLID, ..*brush }
 }

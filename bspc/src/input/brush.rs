@@ -4,7 +4,9 @@ use formats::map::{Map, MapBrush, MapFace};
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Contents, DBounds, DPlane, Entity, Game, Id, Surface, SurfaceFlags, Target, Winding};
+use world::{
+    Clipping, Contents, DBounds, DPlane, Entity, Game, Id, Surface, SurfaceFlags, Target, Winding,
+};
 
 use crate::epsilon::{AXIAL, CELL, ON_PLANE, WORLD_LIMIT};
 use crate::input::entities::{self, Part};
@@ -34,6 +36,7 @@ pub struct Side {
     pub winding: Winding,
     pub surface: Id<Surface>,
     pub flags: SurfaceFlags,
+    pub clipping: Clipping,
     pub line: u32,
 }
 
@@ -128,13 +131,19 @@ fn build(
             winding: if in_world { winding } else { winding.iter().map(|p| p - origin).collect() },
             surface: materials.surface(face, flags, origin),
             flags: flags.surface,
+            clipping: materials.clipping(face),
             line: face.line,
         });
+        let sides: Vec<_> = sides.collect();
+        let in_hulls = sides.iter().fold(u8::MAX, |all, side| match side.clipping {
+            Clipping::Only(clip_hulls) => all & (clip_hulls | 1),
+            _ => all,
+        });
         Brush {
-            sides: sides.collect(),
+            sides,
             bounds: bounds.moved(-origin),
             fill,
-            hulls: hulls(&fill, &map.entities[owner].keys, game.target()),
+            hulls: in_hulls & hulls(&fill, &map.entities[owner].keys, game.target()),
             entity: owner as u32,
             line,
         }

@@ -58,8 +58,9 @@ pub fn parts(map: &Map, log: &mut Log) -> Result<Vec<Part>, Diagnostic> {
         if layers.omit(keys) {
             continue;
         }
+        let has_brushes = !is_set(keys, "_omitbrushes");
         if WORLD_CLASSES.iter().any(|class| is_class(keys, class)) {
-            parts[0].owners.push(index);
+            parts[0].owners.extend(has_brushes.then_some(index));
         } else if keys.classname().is_empty() {
             let message = "an entity has no `classname`, and is left out";
             log.push(Diagnostic::warning("no-classname", message).at_line(keys.line));
@@ -67,7 +68,8 @@ pub fn parts(map: &Map, log: &mut Log) -> Result<Vec<Part>, Diagnostic> {
             parts[0].owners.push(index);
             parts.push(Part { keys: without_editor_keys(keys), owners: Vec::new() });
         } else {
-            let owners = if entity.brushes.is_empty() { Vec::new() } else { vec![index] };
+            let owners =
+                if has_brushes && !entity.brushes.is_empty() { vec![index] } else { Vec::new() };
             parts.push(Part { keys: without_editor_keys(keys), owners });
         }
     }

@@ -48,6 +48,8 @@ pub struct Fill {
     pub keeps_inside: bool,
     /// Its faces stay where they touch another brush of the same substance.
     pub keeps_touching: bool,
+    /// It does not seal, but ericw-tools takes it for a wall, so a map may count on it to.
+    pub is_wall_elsewhere: bool,
 }
 
 /// Where a brush is, as far as that bears on its fill.
@@ -81,6 +83,7 @@ impl Fill {
         two_sided: false,
         keeps_inside: false,
         keeps_touching: false,
+        is_wall_elsewhere: false,
     };
 
     /// The fill of a brush with these sides, and whether they contradict each other.
@@ -138,7 +141,28 @@ impl Fill {
         let foliage = matches!(substance, Substance::Mist | Substance::Fence)
             && (any(SurfaceFlags::ALPHA_TEST) || mirrors == Some(true));
         let keeps_inside = keeps_touching || foliage;
-        (Self { substance, contents, detail, two_sided, keeps_inside, keeps_touching }, mixed)
+        let is_structure = !in_detail && !entity.classname().starts_with("func_detail");
+        let is_wall_elsewhere = is_structure
+            && match substance {
+                // In Quake 2 its first side decides, where id's compiler asks them all.
+                Substance::Fence => !target.face_flags || sides.first().is_some_and(is_plain_wall),
+                Substance::Nothing => {
+                    sides.iter().all(|side| side.surface.contains(SurfaceFlags::SKIP))
+                        && !any(SurfaceFlags::HINT)
+                        && target.face_flags
+                }
+                _ => false,
+            };
+        let fill = Self {
+            substance,
+            contents,
+            detail,
+            two_sided,
+            keeps_inside,
+            keeps_touching,
+            is_wall_elsewhere,
+        };
+        (fill, mixed)
     }
 
     pub fn seals(&self) -> bool {
@@ -194,9 +218,24 @@ fn brush_contents(sides: &[FaceFlags], target: &Target) -> (Contents, bool) {
     let Some(first) = sides.iter().find(says).or(sides.first()).map(contents) else {
         return (Contents::empty(), false);
     };
-    let differ = sides.iter().filter(says).any(|side| contents(side) & TELLING != first & TELLING);
+    // Walls, glass and sky on one brush are everyday work, and each side is drawn as it should be.
+    let kind = |contents: Contents| match substance_of(contents) {
+        Substance::Sky | Substance::Fence => Substance::Solid,
+        other => other,
+    };
+    // A side that is not drawn is a wall only by default, and no one is surprised if it loses.
+    let seen =
+        |side: &&FaceFlags| side.contents != Contents::SOLID || !has(side, SurfaceFlags::NO_DRAW);
+    let differ =
+        sides.iter().filter(says).filter(seen).any(|side| kind(contents(side)) != kind(first));
+    let substances = first & (Contents::SOLID | Contents::LIQUID | Contents::MIST);
     let game_only = Contents::MONSTER | Contents::DEAD_MONSTER;
-    (first - game_only, differ || (first & VISIBLE).bits().count_ones() > 1)
+    (first - game_only, differ || substances.bits().count_ones() > 1)
+}
+
+fn is_plain_wall(side: &FaceFlags) -> bool {
+    !side.contents.intersects(TELLING - Contents::SOLID)
+        && !side.surface.intersects(SurfaceFlags::SEE_THROUGH)
 }
 
 fn substance_of(contents: Contents) -> Substance {

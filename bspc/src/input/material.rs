@@ -3,10 +3,13 @@
 use formats::map::{FaceFlags, Map, MapFace};
 use formats::search::{self, TextureSearch};
 use formats::{Diagnostic, Log};
-use glam::{DVec3, UVec2};
+use glam::{DVec3, DVec4, UVec2};
 use rustc_hash::FxHashMap;
-use world::{Contents, Entity, Game, Id, Palette, Surface, SurfaceFlags, Table, Texture};
+use world::{
+    Clipping, Contents, Entity, Game, Id, Layout, Palette, Surface, SurfaceFlags, Table, Texture,
+};
 
+use crate::epsilon::AXIAL;
 use crate::input::entities::Part;
 
 /// The textures and texture projections of a map, each kept once.
@@ -30,6 +33,7 @@ pub struct Notes {
     defaults: FaceFlags,
     /// What its name alone implies.
     implied: FaceFlags,
+    clipping: Clipping,
     pub color: Option<[u8; 3]>,
     /// The other frames of its animation.
     pub frames: Vec<Id<Texture>>,
@@ -98,11 +102,11 @@ impl Materials {
         search: &mut TextureSearch,
         log: &mut Log,
     ) -> Option<(Id<Texture>, Option<String>)> {
-        let name = name.to_ascii_lowercase();
+        let (written, name) = (self.as_stored(name), name.to_ascii_lowercase());
         if let Some(&known) = self.by_name.get(&name) {
             return Some((known, None));
         }
-        let found = search.find(&name, self.game, log)?;
+        let found = search.find(&written, self.game, log)?;
         // A .wal has flags of its own, and a Quake 2 wall may well be called `skylight`.
         let has_wal = name.contains('/') && !found.texture.placeholder;
         let mut implied = FaceFlags::implied_by(&name, self.game);
@@ -110,22 +114,43 @@ impl Materials {
             implied.surface.remove(SurfaceFlags::SKY);
         }
         let (defaults, color) = (found.flags, found.color);
-        self.notes.push(Notes { defaults, implied, color, frames: Vec::new(), missing: None });
+        let clipping = self.game.target().meaning(&name).clipping;
+        self.notes.push(Notes {
+            defaults,
+            implied,
+            clipping,
+            color,
+            frames: Vec::new(),
+            missing: None,
+        });
         let id = self.textures.push(found.texture);
         self.by_name.insert(name, id);
         Some((id, found.next_frame))
     }
 
+    /// A game that loads a texture from a file by this name may be on a system where case counts.
+    fn as_stored(&self, name: &str) -> String {
+        match self.game.target().layout {
+            Layout::Quake1 => name.to_ascii_lowercase(),
+            Layout::Quake2 => name.to_owned(),
+        }
+    }
+
+    pub fn clipping(&self, face: &MapFace) -> Clipping {
+        self.notes[self.by_name[&face.texture].index()].clipping
+    }
+
     fn add_placeholder(&mut self, name: &str, warning: Diagnostic) -> Id<Texture> {
-        let name = name.to_ascii_lowercase();
+        let (written, name) = (self.as_stored(name), name.to_ascii_lowercase());
         self.notes.push(Notes {
             defaults: FaceFlags::default(),
             implied: FaceFlags::implied_by(&name, self.game),
+            clipping: self.game.target().meaning(&name).clipping,
             color: None,
             frames: Vec::new(),
             missing: (!is_trigger(&name)).then_some(warning),
         });
-        let id = self.textures.push(search::placeholder(&name, &self.palette));
+        let id = self.textures.push(search::placeholder(&written, &self.palette));
         self.by_name.insert(name, id);
         id
     }
@@ -162,6 +187,9 @@ impl Materials {
         let texture = self.by_name[&face.texture];
         let size = UVec2::new(self.textures[texture].width, self.textures[texture].height);
         let axes = face.texture_axes(size).map(|axis| {
+            // An editor's noise, such as 1e-24, is enough to tip a corner into one more luxel.
+            let is_noise = axis.abs().cmplt(DVec4::splat(AXIAL * axis.truncate().length()));
+            let axis = DVec4::select(is_noise, DVec4::ZERO, axis);
             let moved = axis.with_w(axis.dot(origin.extend(1.0)));
             // Adding zero turns -0 into 0, which has other bits.
             moved.as_vec4() + 0.0

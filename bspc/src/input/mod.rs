@@ -5,6 +5,9 @@ pub mod entities;
 pub mod fill;
 pub mod material;
 pub mod prefab;
+mod region;
+mod unsupported;
+mod values;
 
 use std::sync::Arc;
 
@@ -49,8 +52,14 @@ pub fn read(
 ) -> Result<Input, Diagnostic> {
     let game = options.target.unwrap_or_else(|| entities::game(map));
     let map = &*prefab::expand(map, search, log)?;
+    let map = &*region::apply(map, log)?;
+    unsupported::warn(map, game, log);
     let mut parts = entities::parts(map, log)?;
+    for part in &mut parts {
+        values::prepare(&mut part.keys, game.target());
+    }
     let mut materials = Materials::load(map, &parts, game, search, log);
+    values::shorten_wads(&mut parts[0].keys);
     let models = brush::build_all(map, &mut parts, game, &mut materials, log)?;
     for brushes in &models {
         overlap_limit::refuse(brushes)?;

@@ -6,7 +6,7 @@ use world::{Contents, Game, Id, Surface, SurfaceFlags, Texture};
 use super::Sources;
 use super::facet::{Emission, Facet, Look, Stance};
 use super::keys::Keys;
-use super::lamp::{Falloff, Glow, Lamp, Spread};
+use super::lamp::{Falloff, Glow, Handover, Lamp, Spread};
 use super::lights::{Context, Fixture, Lights};
 use super::outline::Outline;
 use super::sample::LIFT;
@@ -14,6 +14,9 @@ use super::settings::Settings;
 
 /// The distance between the copies of a `_surface` light.
 const COPY_SPACING: f32 = 128.0;
+
+/// A glowing face is not cut finer than this to find what of it is in the open.
+const FINEST_PIECE: f32 = 16.0;
 
 /// The least light on a face that glows, so that it is not darker than what it lights.
 #[derive(Clone, Copy)]
@@ -195,11 +198,47 @@ fn radiate(
         false => (settings.surface_scale, 1.0 - sideways, Spread::Lobe { axis, sideways }, 1.0),
     };
     let distance_scale = settings.distance_scale * emission.distance_scale;
-    for piece in pieces(outline, size * settings.effort.emitter_size) {
-        let Some(origin) = context.in_the_open(piece.center + axis * LIFT) else { continue };
+    let mut add = |piece: &Outline, handover| {
+        let Some(origin) = context.in_the_open(piece.center + axis * LIFT) else { return };
         let value = radiance.value * piece.area * scale;
         let glow = Glow::new(radiance.color, value, angle_scale, Some(settings.dirt_curve));
         let lamp = Lamp::new(Glow { style, ..glow }, origin, Falloff::Area, distance_scale);
-        lights.lamps.push(Lamp { spread, ..lamp });
+        lights.lamps.push(Lamp { spread, handover, ..lamp });
+    };
+    let size = size * settings.effort.emitter_size;
+    let mut open = Vec::new();
+    for piece in pieces(outline, size) {
+        uncover(context, piece, size, &mut open);
+    }
+    for piece in &open {
+        let fine = settings.effort.near_emitter_size.map_or(Vec::new(), |size| pieces(piece, size));
+        let [low, high] = piece.span();
+        let far = Handover { center: piece.center, radius: low.distance(high), is_near: false };
+        if fine.len() < 2 {
+            add(piece, None);
+            continue;
+        }
+        add(piece, Some(far));
+        for piece in &fine {
+            add(piece, Some(Handover { is_near: true, ..far }));
+        }
+    }
+}
+
+/// Cuts up a piece that something partly covers, as a mullion does a window. Its one lamp would
+/// otherwise give all of its light or none, by where its centre happens to be.
+fn uncover(context: &Context, piece: Outline, size: f32, open: &mut Vec<Outline>) {
+    let before = |point: Vec3, distance: f32| point + piece.normal() * distance;
+    let mut points = [LIFT, 4.0, 8.0, 16.0].map(|distance| before(piece.center, distance)).to_vec();
+    let around = piece
+        .corners
+        .iter()
+        .flat_map(|&corner| [0.4, 0.8].map(|part| piece.center.lerp(corner, part)));
+    points.extend(around.take(12).map(|point| before(point, LIFT)));
+    if size <= FINEST_PIECE || context.buried(&points) == 0 {
+        return open.push(piece);
+    }
+    for part in pieces(&piece, size / 2.0) {
+        uncover(context, part, size / 2.0, open);
     }
 }

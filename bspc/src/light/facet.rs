@@ -36,6 +36,8 @@ pub struct Look<'a> {
     pub shadows_world: bool,
     /// It has no part in the PVS.
     pub is_detail: bool,
+    /// It hides what is behind it, even where light passes through.
+    pub is_vis_blocker: bool,
     pub alpha: Option<f32>,
     pub two_sided: Option<bool>,
     pub channels: u32,
@@ -95,6 +97,7 @@ impl<'a> Look<'a> {
             saturation: keys.within("lightcolorscale", 0.0..=100.0).unwrap_or(1.0),
             shadow: keys.switch("shadow").or(is_illusion.then_some(false)),
             is_detail: classname.starts_with("func_detail"),
+            is_vis_blocker: classname == "func_illusionary_visblocker",
             shadows_itself: keys.is_on("shadowself|selfshadow"),
             shadows_world: keys.is_on("shadowworldonly"),
             // The game takes an `alpha` of 0 to mean opaque.
@@ -221,7 +224,9 @@ impl<'a> Facet<'a> {
                 && (flags.intersects(SurfaceFlags::NO_DRAW | SurfaceFlags::SKIP)
                     || is_trigger(&level.textures[texture].name));
             let unlit_liquid = flags.contains(SurfaceFlags::WARP)
-                && (level.game == Game::Quake2 || !look.lit_liquids || uncut[texture.index()]);
+                && (!level.game.target().lit_liquids
+                    || !look.lit_liquids
+                    || uncut[texture.index()]);
             Some(Self {
                 id: Id::new(index),
                 model,
@@ -287,7 +292,7 @@ fn uncut_textures(level: &LevelData) -> Vec<bool> {
 pub fn texture_colors(level: &LevelData, sources: &Sources) -> Vec<Vec3> {
     let color = |(index, texture): (usize, &Texture)| match sources.texture_colors.get(index) {
         Some(&Some(color)) => Vec3::from(color.map(f32::from)) / 255.0,
-        _ => mean_color(texture, &level.palette),
+        _ => mean_color(texture, level.palette_of(texture)),
     };
     level.textures.iter().enumerate().map(color).collect()
 }

@@ -4,7 +4,7 @@ use formats::{Diagnostic, Log};
 use glam::Vec3A;
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use world::{Face, Game, Id, LevelData, NO_STYLE};
+use world::{Face, Id, Layout, LevelData, NO_STYLE};
 
 use super::Scene;
 use super::facet::Facet;
@@ -26,23 +26,29 @@ pub struct Baked {
 /// The mean light of each style on a brush model.
 type MeanLight = SmallVec<[(u8, Vec3A); 2]>;
 
-pub fn finish(scene: &Scene, lightmaps: Vec<Lightmap>) -> Vec<Baked> {
+/// Bakes each facet that is not `baked` yet.
+pub fn finish(scene: &Scene, lightmaps: Vec<Lightmap>, baked: Vec<Option<Baked>>) -> Vec<Baked> {
     let means = model_means(scene, &lightmaps);
-    let lit = lightmaps.into_par_iter().enumerate().with_min_len(64);
+    let lit = lightmaps.into_par_iter().zip(baked).enumerate().with_min_len(64);
     let lit = lit.filter(|(index, _)| scene.facets[*index].has_lightmap);
-    lit.map(|(index, mut lightmap)| {
-        let facet = &scene.facets[index];
-        lightmap.apply_floors();
-        light_the_buried(facet, &means[facet.model], &mut lightmap);
-        lightmap.fill_gaps();
-        raise_to_minimum(scene, index, &mut lightmap);
-        for shade in lightmap.take(Role::Shade) {
-            let luxels = lightmap.layer(shade.style, Role::Light).iter_mut();
-            luxels.zip(shade.luxels).for_each(|(light, shade)| *light -= shade);
-        }
-        encode(scene, facet, &lightmap)
+    lit.map(|(index, (lightmap, baked))| {
+        baked.unwrap_or_else(|| bake(scene, index, lightmap, &means[scene.facets[index].model]))
     })
     .collect()
+}
+
+/// `mean` is the light on the facet's model as a whole, which the world does not need.
+pub fn bake(scene: &Scene, index: usize, mut lightmap: Lightmap, mean: &[(u8, Vec3A)]) -> Baked {
+    let facet = &scene.facets[index];
+    lightmap.apply_floors();
+    light_the_buried(facet, mean, &mut lightmap);
+    lightmap.fill_gaps();
+    raise_to_minimum(scene, index, &mut lightmap);
+    for shade in lightmap.take(Role::Shade) {
+        let luxels = lightmap.layer(shade.style, Role::Light).iter_mut();
+        luxels.zip(shade.luxels).for_each(|(light, shade)| *light -= shade);
+    }
+    encode(scene, facet, &lightmap)
 }
 
 fn model_means(scene: &Scene, lightmaps: &[Lightmap]) -> Vec<MeanLight> {
@@ -65,7 +71,7 @@ fn model_means(scene: &Scene, lightmaps: &[Lightmap]) -> Vec<MeanLight> {
 
 /// The side of a door that starts inside a wall shows when the door opens. It takes the mean light
 /// of the rest of the door.
-fn light_the_buried(facet: &Facet, mean: &MeanLight, lightmap: &mut Lightmap) {
+fn light_the_buried(facet: &Facet, mean: &[(u8, Vec3A)], lightmap: &mut Lightmap) {
     let wanted = facet.look.auto_minlight;
     if facet.model != 0 && wanted.unwrap_or_else(|| lightmap.open_luxels() == 0) {
         for &(style, mean) in mean {
@@ -125,7 +131,8 @@ fn encode(scene: &Scene, facet: &Facet, lightmap: &Lightmap) -> Baked {
     let peak = |luxels: &[[u8; 3]]| luxels.as_flattened().iter().copied().max().unwrap_or(0);
     maps.retain(|(style, luxels)| peak(luxels) > u8::from(*style != 0));
     // With no lightmap, Quake draws a liquid at full brightness, and Quake 2 any face.
-    if maps.is_empty() && (facet.is_liquid() || scene.level.game == Game::Quake2) {
+    if maps.is_empty() && (facet.is_liquid() || scene.level.game.target().layout == Layout::Quake2)
+    {
         maps.push((0, vec![[0; 3]; lightmap.coverage.len()]));
     }
     let mut warning = None;

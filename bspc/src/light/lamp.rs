@@ -76,8 +76,18 @@ pub enum Spread {
     },
 }
 
+/// A piece of a glowing face is one lamp from afar, and many from near by. Between `radius` from its
+/// centre and twice that, the one fades into the others.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    pub center: Vec3,
+    pub radius: f32,
+    pub is_near: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Lamp {
+    pub handover: Option<Handover>,
     pub glow: Glow,
     pub origin: Vec3,
     pub falloff: Falloff,
@@ -101,6 +111,7 @@ impl Lamp {
             falloff,
             distance_scale,
             spread: Spread::Everywhere,
+            handover: None,
             bleeds: false,
             dirt_radii: None,
             projector: None,
@@ -119,7 +130,13 @@ impl Lamp {
             Falloff::None => f32::INFINITY,
             Falloff::Area => gates.sqrt(),
         };
-        (scaled / self.distance_scale).min(1e6)
+        let most = match self.handover {
+            Some(Handover { center, radius, is_near: true }) => {
+                2.0 * radius + center.distance(self.origin)
+            }
+            _ => 1e6,
+        };
+        (scaled / self.distance_scale).min(most)
     }
 
     /// How bright it is at `points`, shadows aside, and how far away they are.
@@ -144,7 +161,7 @@ impl Lamp {
             Falloff::None => power,
             Falloff::Area => power / square(scaled.max(HOT_SPOT)),
         };
-        let share = match self.spread {
+        let mut share = match self.spread {
             Spread::Everywhere => one,
             Spread::Cone { axis, outer, inner } => {
                 let cosine = -towards.along(axis) * nearness;
@@ -156,6 +173,11 @@ impl Lamp {
                 only(lanes_of(cosine.simd_ge(GRAZING)), share)
             }
         };
+        if let Some(Handover { center, radius, is_near }) = self.handover {
+            let away = points - Wide3::splat(simd, center);
+            let far = (away.dot(away).sqrt() / radius - 1.0).max(0.0).min(1.0);
+            share *= if is_near { one - far } else { far };
+        }
         if self.glow.role == Role::Floor {
             return (faded, distance);
         }

@@ -10,7 +10,7 @@ use super::emitter::{self, OwnLight, Template};
 use super::facet::{Facet, MAIN_CHANNEL};
 use super::keys::{self, Keys};
 use super::lamp::{Falloff, Glow, Lamp, Spread};
-use super::lanes::{Vectors, each_lane, first_lanes};
+use super::lanes::{LaneSet, Vectors, each_lane, first_lanes};
 use super::lightmap::Role;
 use super::locate::{self, Whereabouts};
 use super::projector::Projector;
@@ -52,11 +52,15 @@ impl Context<'_> {
     /// The place at or next to `point` that is out of the world's solid.
     pub fn in_the_open(&self, point: Vec3) -> Option<Vec3> {
         let ways = [Vec3::ZERO, Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3::NEG_Z, Vec3::Z];
-        let places = Vectors::new(ways.map(|way| point + way * NUDGE));
-        let (all, world) = (first_lanes(ways.len()), (0, Vec3::ZERO));
-        let buried =
-            locate::buried(self.simd, self.level, world, &places, all, &mut Whereabouts::default());
-        each_lane(all & !buried).next().map(|lane| places.get(lane))
+        let places = ways.map(|way| point + way * NUDGE);
+        each_lane(first_lanes(places.len()) & !self.buried(&places)).next().map(|lane| places[lane])
+    }
+
+    /// Which of up to sixteen points are in the world's solid.
+    pub fn buried(&self, points: &[Vec3]) -> LaneSet {
+        let (all, world) = (first_lanes(points.len()), (0, Vec3::ZERO));
+        let points = Vectors::new(points.iter().copied());
+        locate::buried(self.simd, self.level, world, &points, all, &mut Whereabouts::default())
     }
 
     fn texture(&self, keys: &mut Keys, names: &str) -> Option<Option<Id<Texture>>> {

@@ -41,6 +41,7 @@ use world::{Entity, LevelData, NO_STYLE};
 
 use self::direct::Painter;
 use self::facet::{Facet, Look, Stance};
+use self::finish::Baked;
 use self::keys::Keys;
 use self::lightmap::Lightmap;
 use self::lights::{Context, Lights};
@@ -50,14 +51,13 @@ use self::reach::Reach;
 use self::sample::Packet;
 use self::settings::{Effort, Settings};
 pub(crate) use self::styles::assign_styles;
-use crate::{LightQuality, Observer};
+use crate::{CompileError, LightQuality, Observer};
 
 /// Faces are lit in batches of a fixed size, so that threads have no say in the result.
 const BATCH: usize = 32;
 
-/// Seventy times as many as the largest of the released levels that we test on. More would take
-/// gigabytes to light.
-const MAX_LUXELS: usize = 32_000_000;
+/// Past this, a level with coloured light is larger than the files that we and most engines read.
+const MAX_LUXELS: usize = 256_000_000;
 
 /// Where the parts of a level came from.
 pub(crate) struct Sources<'a> {
@@ -93,11 +93,11 @@ pub(crate) fn bake(
     quality: LightQuality,
     observer: &dyn Observer,
     log: &mut Log,
-) {
+) -> Result<(), CompileError> {
     level.luxels.clear();
     level.faces.iter_mut().for_each(|face| (face.styles, face.lightmap) = ([NO_STYLE; 4], None));
     let (Some(effort), Some(world)) = (Effort::new(quality), level.entities.first()) else {
-        return;
+        return Ok(());
     };
     let settings = Settings::read(level, &mut Keys { entity: world, log }, effort);
     let looks = Look::read_all(level, sources, &settings, log);
@@ -105,30 +105,28 @@ pub(crate) fn bake(
     if !scene.has_light() {
         let note = "the level has no lights, so it is drawn at full brightness";
         let help = "add a `light` entity, or give `worldspawn` a `_minlight` or a `_sunlight`";
-        return log.push(Diagnostic::note("no-lights", note).with_help(help));
+        log.push(Diagnostic::note("no-lights", note).with_help(help));
+        return Ok(());
     }
     let lit = scene.facets.iter().filter(|facet| facet.has_lightmap);
     let luxels: usize =
         lit.map(|facet| level.lightmap_extent(&level.faces[facet.id]).count()).sum();
     if luxels > MAX_LUXELS {
-        let message = format!(
-            "the level is left unlit: it has {luxels} luxels, and the limit is {MAX_LUXELS}"
-        );
+        let message = format!("the level has {luxels} luxels, and the limit is {MAX_LUXELS}");
         let help = "there is a luxel every 16 texels: give large faces a larger texture scale";
-        return log.push(Diagnostic::warning("too-many-luxels", message).with_help(help));
+        return Err(Diagnostic::error("too-many-luxels", message).with_help(help).into());
     }
-    let (mut lightmaps, packets) = light_directly(&scene, observer);
-    if observer.proceed().is_err() {
-        return;
-    }
+    let Direct { mut lightmaps, packets, baked } = light_directly(&scene, observer);
+    observer.proceed()?;
     if scene.settings.bounces > 0 {
         bounce::bounce(&scene, &packets, &mut lightmaps);
     }
     drop(packets);
-    let baked = finish::finish(&scene, lightmaps);
+    let baked = finish::finish(&scene, lightmaps, baked);
     observer.progress(1, 1);
     drop(scene);
     finish::store(level, baked, log);
+    Ok(())
 }
 
 impl<'a> Scene<'a> {
@@ -149,7 +147,8 @@ impl<'a> Scene<'a> {
                 let context = Context { simd, level, settings: &settings };
                 let mut lights = Lights::read(&context, &facets, log);
                 emitter::add_unseen(&context, sources, looks, &stances, &colors, &mut lights);
-                let reach = Reach::new(level, &facets, &lights.lamps, !lights.skies.is_empty());
+                let reach =
+                    Reach::new(level, &facets, looks, &lights.lamps, !lights.skies.is_empty());
                 (phong::curves(level, &facets, settings.conventions), lights, reach)
             },
         );
@@ -178,8 +177,16 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Each facet's direct light, and the samples that bounced light will need.
-fn light_directly(scene: &Scene, observer: &dyn Observer) -> (Vec<Lightmap>, Vec<Vec<Packet>>) {
+/// What direct light leaves of each facet.
+struct Direct {
+    lightmaps: Vec<Lightmap>,
+    /// The samples that bounced light will need.
+    packets: Vec<Vec<Packet>>,
+    /// In place of its lightmap, if nothing more can fall on it. That takes an eighth of the memory.
+    baked: Vec<Option<Baked>>,
+}
+
+fn light_directly(scene: &Scene, observer: &dyn Observer) -> Direct {
     let (count, bounces) = (scene.facets.len(), scene.settings.bounces > 0);
     let sample = |index, density| {
         let mut samples = sample::place(scene, index, density);
@@ -198,21 +205,29 @@ fn light_directly(scene: &Scene, observer: &dyn Observer) -> (Vec<Lightmap>, Vec
     };
     let mut lightmaps: Vec<Lightmap> = (0..count).map(|_| Lightmap::default()).collect();
     let mut packets: Vec<Vec<Packet>> = (0..count).map(|_| Vec::new()).collect();
+    let mut baked: Vec<Option<Baked>> = (0..count).map(|_| None).collect();
     let done = AtomicUsize::new(0);
-    let batches = lightmaps.par_chunks_mut(BATCH).zip(packets.par_chunks_mut(BATCH));
-    batches.enumerate().with_max_len(1).for_each(|(batch, (lightmaps, packets))| {
+    let batches = (
+        lightmaps.par_chunks_mut(BATCH),
+        packets.par_chunks_mut(BATCH),
+        baked.par_chunks_mut(BATCH),
+    );
+    let batches = batches.into_par_iter().enumerate().with_max_len(1);
+    batches.for_each(|(batch, (lightmaps, packets, baked))| {
         if observer.proceed().is_err() {
             return;
         }
         let mut painter = Painter::new(scene);
-        for (index, (lightmap, packets)) in (batch * BATCH..).zip(lightmaps.iter_mut().zip(packets))
-        {
-            if scene.facets[index].has_lightmap {
-                (*lightmap, *packets) = light(&mut painter, index);
+        for (at, index) in (batch * BATCH..).take(lightmaps.len()).enumerate() {
+            let facet = &scene.facets[index];
+            if facet.has_lightmap && facet.model == 0 && !bounces {
+                baked[at] = Some(finish::bake(scene, index, light(&mut painter, index).0, &[]));
+            } else if facet.has_lightmap {
+                (lightmaps[at], packets[at]) = light(&mut painter, index);
             }
         }
         let done = done.fetch_add(lightmaps.len(), Ordering::Relaxed) + lightmaps.len();
         observer.progress(done, if bounces { 2 * count } else { count });
     });
-    (lightmaps, packets)
+    Direct { lightmaps, packets, baked }
 }

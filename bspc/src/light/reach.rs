@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use world::{ClusterSet, Contents, LevelData, SurfaceFlags, Visibility};
 
 use super::bvh::{self, Bvh, Span};
-use super::facet::{Facet, MAIN_CHANNEL};
+use super::facet::{Facet, Look, MAIN_CHANNEL};
 use super::lamp::Lamp;
 use super::locate::Whereabouts;
 
@@ -32,7 +32,7 @@ struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
-    fn new(level: &'a LevelData, facets: &[Facet]) -> Option<Self> {
+    fn new(level: &'a LevelData, facets: &[Facet], looks: &[Look]) -> Option<Self> {
         let shadowless = |facet: &Facet| {
             facet.model == 0
                 && !facet.look.is_detail
@@ -41,7 +41,10 @@ impl<'a> Sight<'a> {
                     || facet.look.alpha.is_some())
         };
         // Light passes through such a wall, though it may hide what is behind it.
-        let visibility = level.visibility.as_ref().filter(|_| !facets.iter().any(shadowless))?;
+        if facets.iter().any(shadowless) || looks.iter().any(|look| look.is_vis_blocker) {
+            return None;
+        }
+        let visibility = level.visibility.as_ref()?;
         let count = visibility.clusters();
         let (mut dry, mut submerged) = (ClusterSet::new(count), ClusterSet::new(count));
         let mut spans = vec![bvh::NOTHING; count];
@@ -85,8 +88,14 @@ impl<'a> Sight<'a> {
 }
 
 impl Reach {
-    pub fn new(level: &LevelData, facets: &[Facet], lamps: &[Lamp], has_sky_light: bool) -> Self {
-        let sight = Sight::new(level, facets);
+    pub fn new(
+        level: &LevelData,
+        facets: &[Facet],
+        looks: &[Look],
+        lamps: &[Lamp],
+        has_sky_light: bool,
+    ) -> Self {
+        let sight = Sight::new(level, facets, looks);
         let (mut rows, mut row_of, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         let mut row_of_cluster = FxHashMap::default();
         let mut span_of_row = FxHashMap::default();

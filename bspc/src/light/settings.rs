@@ -17,6 +17,8 @@ pub struct Effort {
     pub dirt_spokes: usize,
     /// The side of the pieces into which a glowing face is cut.
     pub emitter_size: f32,
+    /// The side of those that stand in for it from near by, so that no spots show.
+    pub near_emitter_size: Option<f32>,
     /// The distance between the places where bounced light is gathered.
     pub probe_spacing: f32,
     pub probe_rays: usize,
@@ -30,6 +32,7 @@ impl Effort {
             dome_rays: 64,
             dirt_spokes: 16,
             emitter_size: 128.0,
+            near_emitter_size: None,
             probe_spacing: 64.0,
             probe_rays: 64,
         };
@@ -50,6 +53,7 @@ impl Effort {
                 penumbra_rays: 64,
                 dome_rays: 128,
                 emitter_size: 64.0,
+                near_emitter_size: Some(16.0),
                 probe_spacing: 48.0,
                 probe_rays: 256,
                 ..normal

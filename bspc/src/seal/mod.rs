@@ -9,17 +9,17 @@ pub mod leak;
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Entity, Id, Layout};
+use world::{DBounds, Entity, Id};
 
 use self::flood_graph::{Barrier, FloodGraph, Occupant};
 use self::leak::Leak;
 use crate::csg::{Fragment, Solids};
-use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE};
+use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE, WORLD_LIMIT};
 use crate::error::CompileError;
 use crate::input::Input;
 use crate::input::brush::Brush;
 use crate::input::entities::is_set;
-use crate::input::fill::{Fill, Filling, Substance};
+use crate::input::fill::{Fill, Filling};
 use crate::observer::Observer;
 use crate::options::Options;
 use crate::record::{Flood, Teller};
@@ -57,9 +57,7 @@ pub fn enclose(
         Verdict::Leaks(leak) => leak,
     };
     let (mut walled, mut retry_log) = (input.world().to_vec(), Log::default());
-    if input.game.target().layout == Layout::Quake1
-        && wall_up(&mut walled, &input.entities, &mut retry_log)
-    {
+    if wall_up(&mut walled, &mut retry_log) {
         let solids = Solids::of_tree(&walled);
         let walls = solids.boundary();
         if let Verdict::Sealed(inside) = flood(&solids, &walls, input, observer, &mut retry_log)? {
@@ -68,6 +66,10 @@ pub fn enclose(
             return Ok((Some(inside), None));
         }
     }
+    if is_model(input) {
+        log.push(model_note());
+        return Ok((None, None));
+    }
     if !options.allow_leak {
         return Err(CompileError::Leak(leak));
     }
@@ -75,25 +77,47 @@ pub fn enclose(
     Ok((None, Some(leak)))
 }
 
-/// Other Quake 1 compilers take a world brush with a `{` texture for a wall, so a map may count on
-/// one to seal it. Makes all such brushes walls, and says whether there were any.
-fn wall_up(brushes: &mut [Brush], sources: &[Entity], log: &mut Log) -> bool {
-    let in_structure =
-        |brush: &Brush| !sources[brush.entity as usize].classname().starts_with("func_detail");
-    let is_fence =
-        |brush: &&mut Brush| brush.fill.substance == Substance::Fence && in_structure(brush);
+/// Makes a wall of each brush that is one to other compilers, and says whether there were any.
+fn wall_up(brushes: &mut [Brush], log: &mut Log) -> bool {
     let mut any = false;
-    for brush in brushes.iter_mut().filter(is_fence) {
+    for brush in brushes.iter_mut().filter(|brush| brush.fill.is_wall_elsewhere) {
+        let is_seen = brush.sides.iter().any(|side| side.is_drawn());
         (brush.fill, any) = (Fill::SOLID, true);
-        let message = "the level leaks through a fence, so this one is compiled as a wall";
-        let warning = Diagnostic::warning("fence-seals", message)
-            .at_line(brush.line)
-            .near(brush.bounds.center());
-        log.push(
-            warning.with_help("seal the level behind its fences, or make them func_detail_fence"),
-        );
+        if is_seen {
+            let message =
+                "the level leaks through a fence or a pane, so this one is compiled as a wall";
+            let warning = Diagnostic::warning("fence-seals", message).at_line(brush.line);
+            let help = "seal the level behind it, or make it func_detail_fence";
+            log.push(warning.near(brush.bounds.center()).with_help(help));
+        }
     }
     any
+}
+
+/// Whether the map is a thing to put into a level, such as a box of shells: no player starts in it,
+/// and no entity has brushes on all sides but one, as it has in a room with a hole.
+fn is_model(input: &Input) -> bool {
+    let walls_around = |origin: DVec3| {
+        let ways = (0..3).flat_map(|axis| [(axis, WORLD_LIMIT), (axis, -WORLD_LIMIT)]);
+        let is_walled = |&(axis, far): &(usize, f64)| {
+            let ray = DBounds::around([origin, origin + DVec3::AXES[axis] * far]);
+            input.world().iter().any(|brush| brush.bounds.touches(ray))
+        };
+        ways.filter(is_walled).count()
+    };
+    let is_outside = |origin: DVec3| {
+        input.world().iter().any(|brush| brush.distance(origin) <= 0.0) || walls_around(origin) < 5
+    };
+    let entities = || input.exported[1..].iter();
+    !entities().any(|entity| entity.classname().starts_with("info_player"))
+        && entities().filter_map(Entity::origin).all(is_outside)
+}
+
+fn model_note() -> Diagnostic {
+    Diagnostic::note(
+        "model",
+        "the map has no start and encloses nothing, so it is compiled as a model",
+    )
 }
 
 /// Floods a rough tree from outside, and then from the entities that stayed dry.
@@ -144,7 +168,10 @@ fn flood(
     let seeds = occupants.iter().map(|occupant| occupant.leaf).chain(bystanders);
     let seeds: Vec<_> = seeds.filter(|leaf| !void[leaf.index()]).collect();
     if seeds.is_empty() {
-        log.push(unoccupied());
+        let is_room =
+            |leaf: Id<Leaf>| !void[leaf.index()] && !tree.leaves[leaf].filling.is_opaque();
+        let is_model = !tree.leaves.ids().any(is_room) && is_model(input);
+        log.push(if is_model { model_note() } else { unoccupied() });
         tell(barrier, &[], None);
         return Ok(Verdict::Unoccupied);
     }

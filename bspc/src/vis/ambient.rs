@@ -1,14 +1,14 @@
 //! Quake 1's ambient sound: water murmurs and the wind blows wherever their faces may be seen.
 
-use world::{LevelData, SurfaceFlags};
+use world::{Face, Id, LevelData, SurfaceFlags};
 
-pub fn fill(level: &mut LevelData) {
+pub fn fill(level: &mut LevelData, is_silent: impl Fn(Id<Face>) -> bool) {
     let Some(visibility) = &level.visibility else { return };
     // For each cluster, one bit for each of the four sounds.
     let mut sources = vec![0u8; visibility.clusters()];
     for leaf in level.leaves.iter() {
         let Some(cluster) = leaf.cluster else { continue };
-        for &face in &level.leaf_faces[leaf.faces] {
+        for &face in level.leaf_faces[leaf.faces].iter().filter(|&&face| !is_silent(face)) {
             let surface = &level.surfaces[level.faces[face].surface];
             let name = &level.textures[surface.texture].name;
             let starts = |start: &str| {

@@ -2,7 +2,9 @@
 
 mod brushes;
 mod classes;
+mod conventions;
 mod corpus;
+mod extents;
 mod leaks;
 mod light;
 mod oracle;

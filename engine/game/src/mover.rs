@@ -1,7 +1,7 @@
 //! Doors, buttons, lifts and trains at work. Each goes from stop to stop along its own track.
 
 use serde::{Deserialize, Serialize};
-use world::Id;
+use world::{Entity, Id};
 
 use super::cast::{Mover, MoverKind, Pose, WhenBlocked};
 use super::{Deed, Event, Simulation, Sound, TICK, crates, ticks};
@@ -27,7 +27,7 @@ pub struct MoverState {
     /// The stop that it is at, or is heading for.
     pub stop: usize,
     pub motion: Motion,
-    /// Ticks that a pendulum or a crate counts while it moves.
+    /// Ticks that a pendulum or a crate counts while it moves; 1 for a wall that has appeared.
     pub clock: u32,
     /// It is seen, and is in the way.
     pub present: bool,
@@ -125,6 +125,9 @@ impl Simulation {
             MoverKind::Pendulum(_) => self.switch_pendulum(id),
             MoverKind::Crate { .. } => self.reset_crate(id),
             MoverKind::Wall if mover.toggles => state.present ^= true,
+            MoverKind::Wall | MoverKind::Breakable if mover.starts_absent && state.clock == 0 => {
+                (state.present, state.clock) = (true, 1);
+            }
             MoverKind::Wall => state.lit ^= true,
             MoverKind::Breakable if state.present => {
                 state.present = false;
@@ -132,6 +135,20 @@ impl Simulation {
             }
             MoverKind::Light => state.present ^= true,
             _ => {}
+        }
+    }
+
+    /// Whether it is a wall that came at a signal, and so answers no other.
+    pub(super) fn has_appeared(&self, id: Id<Mover>) -> bool {
+        matches!(self.cast.movers[id].kind, MoverKind::Wall | MoverKind::Breakable)
+            && self.state.movers[id.index()].clock != 0
+    }
+
+    /// Sends a train that stands still to one of `corners`.
+    pub(super) fn send_to_floor(&mut self, id: Id<Mover>, corners: &[Id<Entity>]) {
+        let stop = self.cast.movers[id].corners.iter().position(|corner| corners.contains(corner));
+        if let (Some(stop), Motion::Still) = (stop, self.state.movers[id.index()].motion) {
+            self.head_for(id, stop);
         }
     }
 

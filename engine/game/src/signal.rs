@@ -58,7 +58,7 @@ impl Simulation {
                 Role::Trigger(id) => self.state.triggers[id.index()].spent = true,
                 Role::Enemy(number) => self.remove_enemy(number),
                 Role::Pickup(number) => self.state.pickups[number] = u32::MAX,
-                Role::Lamp(_) | Role::None => {}
+                Role::Lamp(_) | Role::Elevator | Role::None => {}
             }
         }
         // The lamps of one name share a style, and doors of one team answer as one.
@@ -75,7 +75,15 @@ impl Simulation {
             match role {
                 _ if answered.contains(&role) => continue,
                 // The server's game gets this signal too. Obeyed twice, it would undo a toggle.
-                Role::Mover(_) | Role::Lamp(_) if self.shared.is_some() => {}
+                Role::Mover(_) | Role::Lamp(_) | Role::Elevator if self.shared.is_some() => {}
+                Role::Elevator => {
+                    for &train in cast.named(cast.signals[target.index()].target) {
+                        if let Role::Mover(id) = cast.roles[train.index()] {
+                            self.send_to_floor(id, cast.named(signal.floor));
+                        }
+                    }
+                }
+                Role::Mover(id) if self.has_appeared(id) => {}
                 Role::Mover(id) => self.activate_mover(id),
                 Role::Trigger(id) => self.activate_trigger(id),
                 Role::Lamp(style) => self.state.dark_styles[usize::from(style)] ^= true,

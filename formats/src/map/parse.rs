@@ -26,6 +26,12 @@ fn game_comment(bytes: &[u8]) -> Option<Game> {
     Game::named(&text::decode(name))
 }
 
+/// How a texture lies on clip, a trigger or the sky is of no account, in any game.
+fn shows_its_texture(name: &str) -> bool {
+    let unseen = SurfaceFlags::UNSEEN | SurfaceFlags::SKY;
+    !Game::ALL.iter().any(|game| game.target().meaning(name).surface.intersects(unseen))
+}
+
 fn in_entity(message: Diagnostic, keys: &Entity) -> Diagnostic {
     match keys.get("classname") {
         Some(classname) => message.in_entity(classname),
@@ -121,7 +127,9 @@ impl Scanner<'_> {
                 return Err(self.unexpected("the `(` of a face, or `}`").with_note(note));
             }
             let mut face = self.noting(Part::Face, |scanner| scanner.face(primitive))?;
-            if let Some(warning) = face.repair_projection() {
+            if let Some(warning) = face.repair_projection()
+                && shows_its_texture(&face.texture)
+            {
                 warn(warning.at_line(face.line).near(face.points[0]));
             }
             faces.push(face);
@@ -156,10 +164,10 @@ impl Scanner<'_> {
     fn projection(&mut self) -> Result<Projection, Diagnostic> {
         Ok(if self.ahead().starts_with(b"[") {
             let axes = [self.axis()?, self.axis()?];
-            Projection::Valve { axes, rotation: self.number()?, scale: self.pair()? }
+            Projection::Valve { axes, rotation: self.alignment()?, scale: self.pair()? }
         } else {
             let shift = self.pair()?;
-            Projection::Standard { shift, rotation: self.number()?, scale: self.pair()? }
+            Projection::Standard { shift, rotation: self.alignment()?, scale: self.pair()? }
         })
     }
 
@@ -183,7 +191,7 @@ impl Scanner<'_> {
     }
 
     fn pair(&mut self) -> Result<DVec2, Diagnostic> {
-        Ok(DVec2::new(self.number()?, self.number()?))
+        Ok(DVec2::new(self.alignment()?, self.alignment()?))
     }
 
     fn triple(&mut self) -> Result<DVec3, Diagnostic> {
@@ -194,7 +202,8 @@ impl Scanner<'_> {
 
     fn axis(&mut self) -> Result<DVec4, Diagnostic> {
         self.expect(b'[')?;
-        let axis = DVec4::new(self.number()?, self.number()?, self.number()?, self.number()?);
+        let axis =
+            DVec4::new(self.alignment()?, self.alignment()?, self.alignment()?, self.alignment()?);
         self.expect(b']').map(|()| axis)
     }
 }

@@ -65,6 +65,12 @@ impl MapFace {
     /// Makes the projection usable, and says so if it was not.
     pub(super) fn repair_projection(&mut self) -> Option<Diagnostic> {
         let mut warning = None;
+        if self.projection.clear_nans() {
+            let message =
+                format!("the alignment of `{}` has a `nan`, which is reset", self.texture);
+            let help = "align the texture of this face again";
+            warning = Some(Diagnostic::warning("nan-alignment", message).with_help(help));
+        }
         if let Projection::Standard { scale, .. } | Projection::Valve { scale, .. } =
             &mut self.projection
             && scale.cmpeq(DVec2::ZERO).any()
@@ -85,6 +91,31 @@ impl MapFace {
             warning = Some(Diagnostic::warning("degenerate-texture-axes", message));
         }
         warning
+    }
+}
+
+impl Projection {
+    /// Makes each number that is none 0, or 1 if it is a scale, and says whether there were any.
+    fn clear_nans(&mut self) -> bool {
+        let mut any = false;
+        let mut clear = |numbers: &mut [f64], usual: f64| {
+            for number in numbers.iter_mut().filter(|number| number.is_nan()) {
+                (*number, any) = (usual, true);
+            }
+        };
+        match self {
+            Self::Standard { shift, .. } => clear(shift.as_mut(), 0.0),
+            Self::Valve { axes: [s, t], .. } => {
+                clear(s.as_mut(), 0.0);
+                clear(t.as_mut(), 0.0);
+            }
+            Self::Quark { .. } | Self::Primitive { .. } => {}
+        }
+        if let Self::Standard { rotation, scale, .. } | Self::Valve { rotation, scale, .. } = self {
+            clear(std::slice::from_mut(rotation), 0.0);
+            clear(scale.as_mut(), 1.0);
+        }
+        any
     }
 }
 

@@ -107,6 +107,23 @@ impl<'a> Scanner<'a> {
         self.noting(Part::Number, Self::bare_number)
     }
 
+    /// A number of a texture's alignment. Editors do write `nan` there, which is given as such.
+    #[inline]
+    pub fn alignment(&mut self) -> Result<f64, Diagnostic> {
+        self.noting(Part::Number, |scanner| {
+            scanner.bare_number().or_else(|error| {
+                let word = scanner.word();
+                if !is_not_finite(str::from_utf8(word).unwrap_or("")) {
+                    return Err(error);
+                }
+                if scanner.rest.starts_with(b"(ind)") {
+                    scanner.take(5);
+                }
+                Ok(f64::NAN)
+            })
+        })
+    }
+
     #[inline]
     pub fn bare_number(&mut self) -> Result<f64, Diagnostic> {
         let ahead = self.ahead();
@@ -129,10 +146,9 @@ impl<'a> Scanner<'a> {
                 Err(error(format!("{} has a decimal comma", self.found()))
                     .with_help("write a point; the program that saved the map follows your locale"))
             }
-            // Microsoft's C library spells them `1.#INF` and `-nan(ind)`.
-            parsed if parsed.is_ok() || word.contains(".#") => {
+            _ if is_not_finite(word) => {
                 Err(error(format!("{} is not a finite number", self.found()))
-                    .with_help("reset the face's texture alignment, or make the brush again"))
+                    .with_help("make the brush again"))
             }
             _ => Err(self.unexpected("a number")),
         }
@@ -229,6 +245,11 @@ impl<'a> Scanner<'a> {
             }
         }
     }
+}
+
+/// Microsoft's C library spells them `1.#INF` and `-nan(ind)`.
+fn is_not_finite(word: &str) -> bool {
+    word.parse::<f64>().is_ok_and(|number| !number.is_finite()) || word.contains(".#")
 }
 
 fn is_line_end(byte: u8) -> bool {

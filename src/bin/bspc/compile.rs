@@ -11,7 +11,7 @@ use formats::{Diagnostic, Log, file, prt, pts};
 use halfspace::BUILTIN;
 use halfspace::cli::choices::one_of;
 use halfspace::cli::{SearchArgs, output, terminal};
-use world::Game;
+use world::{Entity, Game};
 
 use crate::paths::{has_ending, is_same, names_folder};
 use crate::progress::Progress;
@@ -73,6 +73,9 @@ pub struct BuildArgs {
     /// How finely to light the level
     #[arg(long, value_parser = one_of(LIGHT), default_value = "normal", value_name = "QUALITY")]
     light: LightQuality,
+    /// Overrule a key of worldspawn, such as _bounce=1; may be given more than once
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
     threads: Option<u16>,
@@ -91,6 +94,12 @@ pub struct BuildArgs {
     /// Show no progress and no summary, only messages
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) =
+        text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("write it as _bounce=1")?;
+    Ok((key.to_owned(), value.to_owned()))
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {
@@ -190,7 +199,15 @@ impl<'a> Job<'a> {
         read: impl FnOnce(&mut Log) -> Result<Map, Diagnostic>,
     ) -> Result<(Map, TextureSearch), Diagnostic> {
         self.progress.step("read");
-        let map = read(log)?;
+        let mut map = read(log)?;
+        let is_world = |keys: &&mut Entity| keys.classname().eq_ignore_ascii_case("worldspawn");
+        if let Some(world) = map.entities.iter_mut().map(|entity| &mut entity.keys).find(is_world) {
+            for (key, value) in &self.args.set {
+                // Of a light key's spellings, the last counts.
+                world.remove(key);
+                world.set(key, value);
+            }
+        }
         refuse_slip(self.output, self.input)?;
         Ok((map, self.args.search.search(Some(self.input), BUILTIN)?))
     }

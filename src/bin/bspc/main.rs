@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod explain;
 mod figures;
+mod foreign_flags;
 mod generated;
 mod info;
 mod paths;
@@ -16,6 +17,7 @@ mod trenchbroom;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use formats::{Diagnostic, Log, Severity};
 use halfspace::cli::{print_log, terminal};
@@ -61,6 +63,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(complaint) = foreign_flags::complaint(std::env::args_os().skip(1)) {
+        Cli::command().error(ErrorKind::UnknownArgument, complaint).exit();
+    }
     let cli = Cli::parse();
     let mut log = Log::default();
     run(cli.command, &mut log).unwrap_or_else(|error| log.push(error));

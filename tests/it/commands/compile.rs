@@ -138,3 +138,21 @@ fn the_inside_of_the_sky_is_not_counted_as_an_open_leaf() {
     let level = &desk.json("room.json")["level"];
     assert!(level["open_leaves"] == 1 && level["mean_visible_leaves"] == 1.0, "{level}");
 }
+
+#[test]
+fn a_flag_of_ericw_tools_is_a_usage_error_that_names_ours() {
+    let desk = Desk::with(&room());
+    for (theirs, ours) in
+        [("-onlyents", "--only-entities"), ("-q2bsp", "--target"), ("-omitdetail", "--help")]
+    {
+        assert!(desk.run(&format!("compile room.map {theirs}"), 2).stderr.contains(ours));
+    }
+    assert!(!desk.path("nlyents").exists() && !desk.path("room.bsp").exists());
+}
+
+#[test]
+fn set_overrules_a_key_of_worldspawn() {
+    let desk = Desk::with(&room());
+    desk.run("compile room.map --set message=Hello", 0);
+    assert!(desk.read("room.bsp").windows(17).any(|bytes| bytes == b"\"message\" \"Hello\""));
+}

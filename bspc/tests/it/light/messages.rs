@@ -79,8 +79,11 @@ fn absurd_values_give_a_level() {
 }
 
 #[test]
-fn a_level_of_too_many_luxels_is_left_unlit() {
+fn a_level_of_more_than_32_million_luxels_is_lit() {
     let slab = crate::rooms::block([300, 0, 0], [64_300, 64_000, 16], "floor");
     let (level, log) = baked(room().with_lamp(&[]).with_class("func_wall", slab));
-    assert!(level.luxels.is_empty() && count(&log, "too-many-luxels") == 1);
+    let luxels: usize = level.faces.iter().map(|face| level.lightmap_extent(face).count()).sum();
+    assert!(
+        luxels > 32_000_000 && floor(&level, 0, 0) > 80.0 && count(&log, "too-many-luxels") == 0
+    );
 }

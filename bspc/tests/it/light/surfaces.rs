@@ -92,3 +92,48 @@ fn dirt_darkens_corners_by_how_near_the_walls_are() {
     assert_eq!(with(&[("_dirt", "1")], &[("_dirt", "-1")]), [150.0; 3]);
     assert_near(with(&[("_dirt", "1"), ("_dirtscale", "0.5")], &[])[1], (150.0 + wall) / 2.0);
 }
+
+/// A room with a glowing panel before its wall at +x.
+fn glowing(min: [i32; 2], max: [i32; 2], light: &str) -> Room {
+    let mut panel = block([240, min[0], min[1]], [256, max[0], max[1]], "wall");
+    let front = panel.faces.iter_mut().find(|face| face.plane().unwrap().normal.x < 0.0);
+    front.unwrap().texture = "red".to_owned();
+    let keys =
+        [("light", light), ("_surface", "red"), ("_surface_radiosity", "1"), ("_color", "1 1 1")];
+    room().with([panel]).with_light("0 0 100", &keys)
+}
+
+#[test]
+fn mullions_take_only_their_share_of_a_panels_light_at_each_quality() {
+    let bare = glowing([-124, 64], [124, 184], "300");
+    let mullions = [-70, 54].map(|y| block([224, y, 64], [240, y + 16, 184], "wall"));
+    let barred = bare.clone().with_entity(entity("func_detail_wall", &[]), mullions);
+    for quality in [LightQuality::Fast, LightQuality::Normal, LightQuality::Best] {
+        let far_wall = |room: &Room| {
+            at(&room.baked(Game::Quake1, |it| it.light = quality).0, [-256, 0, 128], Vec3::X)
+        };
+        // They cover 32 of its 248 units.
+        let share = far_wall(&barred) / far_wall(&bare);
+        assert!((0.7..=1.01).contains(&share), "{quality:?}: {share}");
+    }
+}
+
+#[test]
+fn a_glowing_wall_leaves_no_spots_on_the_floor_at_best() {
+    let room = glowing([-256, 0], [256, 256], "40");
+    let level = room.baked(Game::Quake1, |it| it.light = LightQuality::Best).0;
+    let along: Vec<_> = (-4..=4).map(|step| floor(&level, 224, 16 * step)).collect();
+    let (least, most) = along.iter().fold((255f32, 0f32), |(a, b), &it| (a.min(it), b.max(it)));
+    assert!(least > 20.0 && most < 255.0 && most < least * 1.06, "{along:?}");
+}
+
+#[test]
+fn light_passes_through_water_that_blocks_vis() {
+    let with = |class| {
+        let sheet = block([-16, -256, 0], [16, 256, 256], "*water1");
+        let far = entity("info_null", &[("origin", "200 0 64")]);
+        let room = room().with_light("-100 0 128", &[("light", "500")]).with_entity(far, []);
+        floor(&room.with_class(class, sheet).lit(), 128, 0)
+    };
+    assert!(with("func_group") > 50.0 && with("func_group") == with("func_illusionary_visblocker"));
+}

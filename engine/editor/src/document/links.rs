@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use world::Entity;
+
 use super::contents::Contents;
-use super::edit::Refusal;
+use super::edit::{Edit, Refusal};
 use super::thing::{EntityId, Thing};
 
 /// The key that names an entity, and then those that point at a name.
@@ -16,6 +18,17 @@ const NAME_KEYS: [&str; 8] = [
     "killtarget",
     "pathtarget",
     "_switchableshadow_target",
+];
+
+/// The starts of the classes whose `target` is the one place that they go to or aim at.
+const AIMED: [&str; 7] = [
+    "path_",
+    "light",
+    "func_train",
+    "trigger_teleport",
+    "misc_teleporter",
+    "trigger_push",
+    "misc_light",
 ];
 
 fn name_of(thing: &Thing) -> Option<&str> {
@@ -49,10 +62,38 @@ impl Contents {
                 "Only entities can be linked: make the brush a door or a trigger",
             ));
         }
+        let (source, target) = (source.clone(), target.clone());
         let stem = target.keys.classname().rsplit('_').next().unwrap_or_default();
-        let name = name_of(target).map_or_else(|| self.unused_name(stem), str::to_owned);
+        let name = name_of(&target).map_or_else(|| self.unused_name(stem), str::to_owned);
+        let is_in_use = |old: &&str| self.entities().any(|thing| name_of(thing) == Some(old));
+        let Some(old) = source.keys.get("target").filter(is_in_use).filter(|old| *old != name)
+        else {
+            self.set_key(to, "targetname", Some(&name))?;
+            return self.set_key(from, "target", Some(&name));
+        };
+        if AIMED.iter().any(|start| source.keys.classname().starts_with(start)) {
+            let advice = "and can have only one: remove its `target` first";
+            return Err(Refusal::new(format!("It has the target {old}, {advice}")));
+        }
+        let points_at_old = |thing: &&std::sync::Arc<Thing>| {
+            NAME_KEYS[1..].iter().any(|key| thing.keys.get(key) == Some(old))
+        };
+        if name_of(&target).is_none() && self.entities().filter(points_at_old).count() == 1 {
+            return self.set_key(to, "targetname", Some(old));
+        }
+        // Both names mean something to others, so a relay for each stands between.
         self.set_key(to, "targetname", Some(&name))?;
-        self.set_key(from, "target", Some(&name))
+        let both = self.unused_name("relay");
+        let middle = |thing: &Thing| Some(thing.brushes.first()?.bounds.center());
+        let place = source.keys.origin().or_else(|| middle(&source)).unwrap_or_default().round();
+        for (target, above) in [(old, 16.0), (&name, 32.0)] {
+            let origin = format!("{} {} {}", place.x, place.y, place.z + above);
+            let keys = Entity::new("trigger_relay").with("origin", origin);
+            // It does nothing where it stands, so it must not count in the search for leaks.
+            let keys = keys.with("targetname", &both).with("target", target).with("_nofill", 1);
+            Edit::AddEntity { keys }.make(self)?;
+        }
+        self.set_key(from, "target", Some(&both))
     }
 
     /// Where a trigger has been copied with its door, the copy gets the copied door.

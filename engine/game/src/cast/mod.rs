@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use world::{Contents, Entity, Game as Dialect, Id, Level, Table};
+use world::{Contents, Entity, Game as Dialect, Id, Layout, Level, Table};
 
 pub use self::foes::{Enemy, Goods, Pickup, breed_of, floor_under, is_pickup, starts_fight};
 pub use self::keys::Keys;
@@ -63,6 +63,8 @@ pub enum Role {
     Lamp(u8),
     Enemy(usize),
     Pickup(usize),
+    /// It sends the train that it targets to the `pathtarget` of whatever has fired it.
+    Elevator,
 }
 
 /// The entities that share a `targetname`.
@@ -73,6 +75,8 @@ type Group = Vec<Id<Entity>>;
 pub struct Signal {
     pub target: Option<Id<Group>>,
     pub kill: Option<Id<Group>>,
+    /// The corner that an elevator is to go to.
+    pub floor: Option<Id<Group>>,
     /// In ticks.
     pub delay: u32,
     pub message: Option<String>,
@@ -202,15 +206,23 @@ fn dialect(level: &Level) -> Dialect {
     match (world_has("wad") || world_has("worldtype"), level.entities.iter().any(is_quake2)) {
         (true, false) => Dialect::Quake1,
         (false, true) => Dialect::Quake2,
-        _ => level.game,
+        _ if level.game.target().layout == Layout::Quake1 => Dialect::Quake1,
+        _ => Dialect::Quake2,
     }
+}
+
+/// Quake 2 overlooks the case of a name, and Quake does not.
+fn as_compared(name: &str, quake1: bool) -> String {
+    if quake1 { name.to_owned() } else { name.to_ascii_lowercase() }
 }
 
 /// A cast in the making.
 struct Reader<'a> {
     level: &'a Level,
     quake1: bool,
-    names: HashMap<&'a str, Id<Group>>,
+    names: HashMap<String, Id<Group>>,
+    /// The entities that name a floor for an elevator.
+    elevator_callers: Vec<&'a Entity>,
     cast: Cast,
 }
 
@@ -235,17 +247,24 @@ impl<'a> Reader<'a> {
             styles: Style::standard(),
             ..Cast::default()
         };
-        let mut names = HashMap::new();
+        let (mut names, quake1) = (HashMap::new(), dialect(level) == Dialect::Quake1);
         for (index, entity) in level.entities.iter().enumerate() {
             if let Some(name) = entity.text("targetname").filter(|_| takes_part(entity)) {
-                let group = *names.entry(name).or_insert_with(|| cast.groups.push(Vec::new()));
+                let group = *names
+                    .entry(as_compared(name, quake1))
+                    .or_insert_with(|| cast.groups.push(Vec::new()));
                 cast.groups[group].push(Id::new(index));
             }
         }
-        Self { level, quake1: dialect(level) == Dialect::Quake1, names, cast }
+        let callers = of_class(|class| class != "path_corner");
+        let elevator_callers = callers.filter(|it| it.text("pathtarget").is_some()).collect();
+        Self { level, quake1, names, elevator_callers, cast }
     }
 
     fn role(&mut self, id: Id<Entity>, entity: &Entity) -> Option<Role> {
+        if entity.classname() == "trigger_elevator" {
+            return Some(Role::Elevator);
+        }
         if let Some(enemy) = self.enemy(id, entity) {
             self.cast.enemies.push(enemy);
             return Some(Role::Enemy(self.cast.enemies.len() - 1));
@@ -275,13 +294,14 @@ impl<'a> Reader<'a> {
         Signal {
             target: self.group(entity, target),
             kill: self.group(entity, "killtarget"),
+            floor: self.group(entity, "pathtarget"),
             delay: ticks(entity.positive("delay").unwrap_or(0.0)),
             message: entity.words("message").filter(|_| speaks),
         }
     }
 
     fn group(&self, entity: &Entity, key: &str) -> Option<Id<Group>> {
-        self.names.get(entity.text(key)?).copied()
+        self.names.get(&as_compared(entity.text(key)?, self.quake1)).copied()
     }
 
     /// The first entity that `entity` targets.

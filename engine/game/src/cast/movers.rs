@@ -114,6 +114,8 @@ pub struct Mover {
     /// The ticks for which a door creaks before it opens.
     pub pause: u32,
     pub stops: Vec<Stop>,
+    /// For a train, the `path_corner` of each stop.
+    pub corners: Vec<Id<Entity>>,
     pub first_stop: usize,
     /// Units or degrees a second.
     pub speed: f32,

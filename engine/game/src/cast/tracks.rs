@@ -34,6 +34,8 @@ impl Reader<'_> {
     pub(super) fn mover(&mut self, id: Id<Entity>, entity: &Entity) -> Option<Mover> {
         let class = entity.classname();
         let wall = self.wall(id, entity);
+        const QUAKE2_TRIGGER_SPAWN: u32 = 1;
+        let waits_to_appear = !self.quake1 && entity.flag(QUAKE2_TRIGGER_SPAWN);
         Some(match class {
             "misc_light" => self.light(wall, entity),
             _ if wall.model.is_none() || class.starts_with("trigger_") => return None,
@@ -42,7 +44,7 @@ impl Reader<'_> {
             "func_door" | "func_door_rotating" | "func_water" => self.door(wall, entity),
             "func_door_secret" => secret_door(wall, entity, self.quake1),
             "func_button" => button(wall, entity, self.quake1),
-            "func_plat" => lift(wall, entity),
+            "func_plat" => lift(wall, entity, self.quake1),
             "func_train" => self.train(wall, entity),
             "func_rotating" => spinner(wall, entity),
             "func_trapdoor" => self.trapdoor(wall, entity),
@@ -53,15 +55,19 @@ impl Reader<'_> {
             }
             "func_illusionary" | "func_mirage" => Mover { solid: false, ..wall },
             "func_explosive" | "func_breakable" => {
-                let opener = if is_named(entity) { Opener::Signal } else { Opener::Shot };
-                Mover { kind: MoverKind::Breakable, opener, ..wall }
+                // The signal that brings it is not the one that breaks it.
+                let starts_absent = class == "func_explosive" && waits_to_appear;
+                let is_shot = starts_absent || !is_named(entity);
+                let opener = if is_shot { Opener::Shot } else { Opener::Signal };
+                Mover { kind: MoverKind::Breakable, opener, starts_absent, ..wall }
             }
+            "func_object" => Mover { starts_absent: waits_to_appear, ..wall },
             "func_wall" if !self.quake1 => {
-                const TRIGGER_SPAWN: u32 = 1;
                 const TOGGLE: u32 = 2;
                 const START_ON: u32 = 4;
-                let toggles = entity.flag(TRIGGER_SPAWN | TOGGLE | START_ON);
-                Mover { toggles, starts_absent: toggles && !entity.flag(START_ON), ..wall }
+                let toggles = entity.flag(TOGGLE | START_ON);
+                let starts_absent = (toggles || waits_to_appear) && !entity.flag(START_ON);
+                Mover { toggles, starts_absent, ..wall }
             }
             _ => wall,
         })
@@ -93,6 +99,7 @@ impl Reader<'_> {
             hinge: None,
             pause: 0,
             stops: vec![Stop { next: None, ..Stop::new(home, None, 0) }],
+            corners: Vec::new(),
             first_stop: 0,
             speed: entity.positive("speed").unwrap_or(100.0),
             starts_moving: false,
@@ -186,27 +193,43 @@ impl Reader<'_> {
     fn on_path(&mut self, mover: Mover, entity: &Entity) -> Mover {
         const TELEPORT: u32 = 1;
         self.cast.signals[mover.entity.index()].target = None;
-        let mut stops: Vec<Stop> = Vec::new();
+        let (mut stops, mut corners) = (Vec::<Stop>::new(), Vec::new());
         let mut visited = HashMap::new();
-        let mut corner = self.target_of(entity);
-        while let Some((id, here)) = corner {
-            let index = *visited.entry(id).or_insert(stops.len());
-            if let Some(last) = stops.last_mut() {
-                last.next = Some(index);
+        for start in self.target_of(entity).into_iter().chain(self.floors(mover.entity)) {
+            let (mut corner, mut last) = (Some(start), None::<usize>);
+            while let Some((id, here)) = corner {
+                let index = *visited.entry(id).or_insert(stops.len());
+                if let Some(last) = last.replace(index) {
+                    stops[last].next = Some(index);
+                }
+                if index < stops.len() {
+                    break;
+                }
+                corners.push(id);
+                stops.push(Stop {
+                    pose: Pose { origin: here.place() - mover.bounds.min, angles: Vec3::ZERO },
+                    wait: here.wait(0.0),
+                    next: None,
+                    jump: !self.quake1 && here.flag(TELEPORT),
+                    fires: here.text("pathtarget").map(|_| id),
+                });
+                corner = self.target_of(here);
             }
-            if index < stops.len() {
-                break;
-            }
-            stops.push(Stop {
-                pose: Pose { origin: here.place() - mover.bounds.min, angles: Vec3::ZERO },
-                wait: here.wait(0.0),
-                next: None,
-                jump: !self.quake1 && here.flag(TELEPORT),
-                fires: here.text("pathtarget").map(|_| id),
-            });
-            corner = self.target_of(here);
         }
-        if stops.is_empty() { mover } else { Mover { stops, ..mover } }
+        if stops.is_empty() { mover } else { Mover { stops, corners, ..mover } }
+    }
+
+    /// The corners that a `trigger_elevator` can send `train` to.
+    fn floors(&self, train: Id<Entity>) -> Vec<(Id<Entity>, &Entity)> {
+        let entity = |id: Id<Entity>| &self.level.entities[id.index()];
+        let targets = |of: &Entity| self.cast.named(self.group(of, "target"));
+        let is_its_elevator = |&id: &Id<Entity>| {
+            entity(id).classname() == "trigger_elevator" && targets(entity(id)).contains(&train)
+        };
+        let callers =
+            self.elevator_callers.iter().filter(|it| targets(it).iter().any(is_its_elevator));
+        let floors = callers.filter_map(|it| self.cast.named(self.group(it, "pathtarget")).first());
+        floors.map(|&id| (id, entity(id))).collect()
     }
 }
 
@@ -278,7 +301,7 @@ fn secret_door(wall: Mover, entity: &Entity, quake1: bool) -> Mover {
 }
 
 /// It is built at the top. One with a name stays there, at a third stop, until it is triggered.
-fn lift(wall: Mover, entity: &Entity) -> Mover {
+fn lift(wall: Mover, entity: &Entity, quake1: bool) -> Mover {
     let own_height = wall.bounds.size().z - entity.nonzero("lip").unwrap_or(8.0);
     let top = wall.home();
     let bottom = top.moved(Vec3::NEG_Z * entity.nonzero("height").unwrap_or(own_height));
@@ -290,7 +313,7 @@ fn lift(wall: Mover, entity: &Entity) -> Mover {
             Stop::new(top, None, 0),
         ],
         first_stop: if is_named(entity) { 2 } else { 0 },
-        speed: entity.positive("speed").unwrap_or(150.0),
+        speed: entity.positive("speed").unwrap_or(if quake1 { 150.0 } else { 200.0 }),
         when_blocked: WhenBlocked::TurnBack,
         ..wall
     }

@@ -142,7 +142,12 @@ impl Reader<'_> {
         let exit = || Action::Exit(level_name(entity.text("map").unwrap_or("")));
         Some(match class {
             "trigger_multiple" => self.multiple(volume(Action::Relay), entity),
-            "trigger_once" => self.multiple(volume(Action::Relay), entity).once(),
+            "trigger_once" => {
+                const QUAKE2_TRIGGERED: u32 = 1;
+                let trigger = self.multiple(volume(Action::Relay), entity).once();
+                let waits = !self.quake1 && entity.flag(QUAKE2_TRIGGERED);
+                Trigger { starts_off: trigger.starts_off || waits, ..trigger }
+            }
             "trigger_onlyregistered" => {
                 self.cast.signals[id.index()].message = None;
                 volume(Action::Relay).once()

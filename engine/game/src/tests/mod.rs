@@ -7,6 +7,7 @@ mod meter;
 mod movement;
 mod pilot;
 mod puzzles;
+mod quake2;
 mod saves;
 mod sharing;
 mod vespers;

@@ -196,3 +196,23 @@ fn the_walls_of_a_hollowed_box_keep_its_textures_and_its_entity() {
     let walls = &document.entities().last().unwrap().brushes;
     assert!(walls.len() == 6 && walls.iter().all(|wall| looks(wall) == expected));
 }
+
+#[test]
+fn a_second_link_keeps_the_first() {
+    let text = r#"{ "classname" "worldspawn" }
+        { "classname" "trigger_relay" "target" "first" "origin" "0 0 0" }
+        { "classname" "info_null" "targetname" "first" }
+        { "classname" "info_null" }
+        { "classname" "info_null" "targetname" "other" }
+        { "classname" "path_corner" "target" "other" }"#;
+    let mut document = open(text);
+    let [relay, first, unnamed, other, corner] = [1, 2, 3, 4, 5].map(|at| entity(&document, at));
+    document.apply(&Edit::Link { from: relay, to: unnamed }).unwrap();
+    assert_eq!(document.links(), [(relay, first), (relay, unnamed), (corner, other)]);
+
+    document.apply(&Edit::Link { from: relay, to: other }).unwrap();
+    let links = document.links();
+    let after = |from| links.iter().filter(move |link| link.0 == from).map(|link| link.1);
+    assert_eq!(after(relay).flat_map(after).collect::<Vec<_>>(), [first, unnamed, other]);
+    assert!(document.apply(&Edit::Link { from: corner, to: first }).is_err());
+}
