@@ -64,6 +64,8 @@ impl Crowd {
             two_sided: false,
             fullbright: false,
             highlight: false,
+            alpha: 1.0,
+            shading: render::Shading::Soft,
         });
         let meshes: Vec<Mesh> = meshes.collect();
         let lights: [Light; 8] = std::array::from_fn(|n| Light {

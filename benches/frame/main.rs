@@ -63,11 +63,11 @@ fn shifting(criterion: &mut Criterion, level: &Arc<Level>) {
     let (camera, mut frame) = (start(level), Frame::new(1920, 1080));
     let mut renderer = Renderer::new(level.clone(), Settings::default());
     for (name, shares) in [("held", 0), ("changing", 1), ("all_at_once", 8)] {
-        let mut scene = Scene { shift: [128; 8], ..Scene::default() };
+        let mut scene = Scene { second_look: [128; 8], ..Scene::default() };
         let mut turns = (0..8).cycle();
-        criterion.bench_function(&format!("shift/{name}"), |bencher| {
+        criterion.bench_function(&format!("second_look/{name}"), |bencher| {
             bencher.iter(|| {
-                turns.by_ref().take(shares).for_each(|turn| scene.shift[turn] ^= 1);
+                turns.by_ref().take(shares).for_each(|turn| scene.second_look[turn] ^= 1);
                 renderer.render(&camera, &scene, &mut frame, 1920, 1080)
             });
         });

@@ -71,7 +71,9 @@ pub fn compare(args: &Args) -> Result {
             eprintln!("{name} {case:?}");
             let mut race = race(args, name, &path(name), case)?;
             // TyrQuake has only one thread, so its last figure stands against more of ours.
-            if let Some(last) = races.last().filter(|_| case.2 > 1) {
+            if case.2 > 1
+                && let Some(last) = races.last()
+            {
                 race.peers[0] = last.peers[0];
             }
             races.push(race);
@@ -94,7 +96,9 @@ fn race(args: &Args, name: &'static str, level: &Path, case: Case) -> Result<Rac
         race.ours = race.ours.best(ours(level, case, Simd::default())?);
         for (least, harness) in race.peers.iter_mut().zip([&args.tyrquake, &args.squarewheel]) {
             // At the largest size the peers take minutes, if they can draw it at all.
-            if let Some(harness) = harness.as_ref().filter(|_| case.1 <= 1080) {
+            if case.1 <= 1080
+                && let Some(harness) = harness.as_ref()
+            {
                 *least = least.iter().copied().chain(peer(harness, level, case)?).reduce(f64::min);
             }
         }

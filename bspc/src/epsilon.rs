@@ -14,6 +14,10 @@ pub const IN_BRUSH: f64 = 2.0 * ON_PLANE;
 /// Corners this close become one vertex. A level keeps `f32`, whose step is this size at 65,536.
 pub const WELD: f64 = 1.0 / 128.0;
 
+/// A corner this near to another face's edge is added to it. Welding may have moved the corner and
+/// the edge's ends, and the rounding to `f32` moves each again.
+pub const ON_EDGE: f64 = 3.5 * WELD;
+
 /// The outside flood does not pass a crack this narrow: welding closes it.
 pub const CRACK: f64 = 2.0 * WELD;
 

@@ -22,7 +22,21 @@ pub struct Timing {
     pub frames: usize,
 }
 
-/// Turns the eye on the spot at each start, and gives the best of three passes after one to warm up.
+impl Timing {
+    /// The best of three passes after one to warm up. A pass gives the time of each of its frames.
+    pub fn of_passes<E>(mut pass: impl FnMut() -> Result<Vec<f64>, E>) -> Result<Self, E> {
+        let cold = mean(&pass()?);
+        let passes = (0..PASSES).map(|_| pass()).collect::<Result<Vec<_>, _>>()?;
+        let mut best =
+            passes.into_iter().min_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap_or_default();
+        best.sort_by(f64::total_cmp);
+        let p99 =
+            best.get((best.len() * 99).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0);
+        Ok(Self { mean: mean(&best), p99, cold, frames: best.len() })
+    }
+}
+
+/// Turns the eye on the spot at each start.
 /// `clock` tells the time in milliseconds.
 pub fn bench(
     loaded: Loaded,
@@ -33,21 +47,16 @@ pub fn bench(
     let cameras = cameras(&loaded.level);
     let mut view = loaded.into_view(drawing);
     let mut frame = Frame::new(width, height);
-    let mut pass = || -> Vec<f64> {
+    let Ok(timing) = Timing::of_passes::<std::convert::Infallible>(|| {
         let time = |camera| {
             let start = clock();
             view.draw_world(camera, &mut Canvas::new(&mut frame, width));
             std::hint::black_box(&mut frame);
             clock() - start
         };
-        cameras.iter().map(time).collect()
-    };
-    let cold = mean(&pass());
-    let passes = (0..PASSES).map(|_| pass());
-    let mut best = passes.min_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap_or_default();
-    best.sort_by(f64::total_cmp);
-    let p99 = best[(best.len() * 99).div_ceil(100) - 1];
-    Timing { mean: mean(&best), p99, cold, frames: best.len() }
+        Ok(cameras.iter().map(time).collect())
+    });
+    timing
 }
 
 fn cameras(level: &Level) -> Vec<Camera> {
@@ -66,5 +75,5 @@ fn cameras(level: &Level) -> Vec<Camera> {
 }
 
 fn mean(times: &[f64]) -> f64 {
-    times.iter().sum::<f64>() / times.len() as f64
+    times.iter().sum::<f64>() / times.len().max(1) as f64
 }

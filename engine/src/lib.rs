@@ -13,6 +13,7 @@
 mod app;
 mod bench;
 mod loaded;
+mod quake_game;
 
 pub use game::{Effect, Event, Sound};
 pub use ui::{Canvas, Input, Key};
@@ -21,3 +22,4 @@ pub use view::Mixer;
 pub use self::app::{App, Request, Settings};
 pub use self::bench::{Timing, bench};
 pub use self::loaded::Loaded;
+pub use self::quake_game::QuakeGame;

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use bspc::record::Subject;
-use formats::Log;
 use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
 use game::Simulation;
 use glam::{DVec3, Vec3};
 use view::View;
 use view::scenery::Scenery;
 use view::sound::Soundscape;
 use world::Level;
+
+use crate::QuakeGame;
 
 /// All that is needed to play a level. Making it is the slow part, and can be done on any thread.
 pub struct Loaded {
@@ -20,6 +22,8 @@ pub struct Loaded {
     pub scenery: Scenery,
     pub sounds: Soundscape,
     pub subject: Option<Subject>,
+    /// If there is one, it has begun in this level, and its rules take the place of ours.
+    pub quake: Option<Box<QuakeGame>>,
 }
 
 impl Loaded {
@@ -28,7 +32,15 @@ impl Loaded {
         let leak = leak.iter().map(|point| point.as_vec3()).collect();
         let scenery = Scenery::new(&level, search, log);
         let sounds = Soundscape::new(&level, search, log);
-        Self { level: Arc::new(level), leak, scenery, sounds, subject: None }
+        Self { level: Arc::new(level), leak, scenery, sounds, subject: None, quake: None }
+    }
+
+    /// For a game whose level, or demo, has begun.
+    pub fn of_game(game: QuakeGame) -> Result<Self, Diagnostic> {
+        let no_level = || Diagnostic::error("no-level", "the game has no level");
+        let level = game.session.assets().ok_or_else(no_level)?.0.clone();
+        let (leak, scenery, sounds) = Default::default();
+        Ok(Self { level, leak, scenery, sounds, subject: None, quake: Some(Box::new(game)) })
     }
 
     /// Adds what the level was compiled from, so that the explorer can show its brushes and flood.

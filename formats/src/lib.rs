@@ -11,6 +11,7 @@ pub mod dxf;
 pub mod entities;
 pub mod fgd;
 pub mod file;
+pub mod gfx;
 pub mod hgts;
 pub mod indexed;
 mod lit;

@@ -21,6 +21,8 @@ const HALF_LIFE_TEXTURE: u8 = b'C';
 /// A WAD's table of contents. Its textures are read one by one, as they are wanted.
 pub struct Wad {
     pub(crate) entries: Vec<Entry>,
+    /// The lumps that are no textures.
+    others: Vec<Entry>,
     half_life: bool,
     /// The palette that it was made for, if it says.
     pub palette: Option<Palette>,
@@ -40,7 +42,7 @@ impl Wad {
         }
         let [count, start] = [4, 8].map(|at| u64::from(LE::read_u32(&header[at..])));
         let table = file.part(start, count * ENTRY_LEN as u64, "the WAD's directory")?.read()?;
-        let mut wad = Self { entries: Vec::new(), half_life, palette: None };
+        let mut wad = Self { entries: Vec::new(), others: Vec::new(), half_life, palette: None };
         for entry in table.as_chunks::<ENTRY_LEN>().0 {
             let [start, len] = [0, 4].map(|at| u64::from(LE::read_u32(&entry[at..])));
             let name = text::name(&entry[16..]);
@@ -52,10 +54,18 @@ impl Wad {
                 kind if kind == QUAKE_TEXTURE || (half_life && kind == HALF_LIFE_TEXTURE) => {
                     wad.entries.push(Entry { bytes: lump()?, name });
                 }
-                _ => {}
+                _ => wad.others.extend(lump().ok().map(|bytes| Entry { bytes, name })),
             }
         }
         check_overlap(&wad.entries, file).map(|()| wad)
+    }
+
+    /// The name and the bytes of each lump, as for the pictures in a game's gfx.wad.
+    pub fn lumps(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        /// Any number of entries may name the same bytes.
+        const MOST: usize = 1024;
+        let entries = self.entries.iter().chain(&self.others).take(MOST);
+        entries.filter_map(|entry| Some((entry.name.clone(), entry.bytes.read().ok()?.to_vec())))
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Result<Texture, Diagnostic>> {

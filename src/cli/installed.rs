@@ -14,7 +14,7 @@ const FIRST_LEVELS: [&str; 5] = ["start", "base1", "demo1", "xswamp", "rmine1"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameLevel {
     /// The game's folder or .pak, unless it is among the `--textures`.
-    game: Option<PathBuf>,
+    pub game: Option<PathBuf>,
     /// Such as `e1m1`. With none, it is the level that the game begins with.
     name: Option<String>,
 }
@@ -32,7 +32,10 @@ impl GameLevel {
             level.name = usual.or(names.first()).cloned();
             return Some(level);
         }
-        let name = path.file_name().filter(|_| !path.exists())?.to_str()?.to_lowercase();
+        if path.exists() {
+            return None;
+        }
+        let name = path.file_name()?.to_str()?.to_lowercase();
         let name = name.strip_suffix(".bsp").unwrap_or(&name).to_owned();
         let folder = path.parent()?;
         let folder = if folder.ends_with("maps") { folder.parent()? } else { folder };

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use bspc::{LightQuality, Observer, Options, VisQuality};
-use engine::Loaded;
+use engine::{Loaded, QuakeGame};
 use formats::search::{Builtin, TextureSearch};
-use formats::{Diagnostic, Log, map};
+use formats::{Diagnostic, Log, file, map};
 
 use super::SearchArgs;
 use super::installed::GameLevel;
+use super::rules::RulesArgs;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -34,19 +35,47 @@ impl Source {
 pub struct Library {
     builtin: Builtin,
     search: SearchArgs,
+    pub rules: RulesArgs,
 }
 
 impl Library {
     pub fn new(builtin: Builtin, search: SearchArgs) -> Self {
-        Self { builtin, search }
+        Self { builtin, search, rules: RulesArgs::OUR_OWN }
+    }
+
+    /// The game's files are looked in too, as a map is compiled.
+    pub fn with_rules(self, rules: RulesArgs) -> Self {
+        Self {
+            search: rules.game.iter().fold(self.search, |flags, game| flags.first_in(game)),
+            rules,
+            ..self
+        }
+    }
+
+    /// The folder of the game that `source` is played in, if it has one.
+    pub fn game_of(&self, source: &Source) -> Option<PathBuf> {
+        match source {
+            Source::Installed(level) => level.game.clone().or_else(|| self.rules.game.clone()),
+            // A demo is kept in its game's folder.
+            Source::File(path) if is_demo(path) => {
+                self.rules.game.clone().or(Some(path.with_file_name(".")))
+            }
+            Source::File(_) => self.rules.game.clone(),
+            Source::Builtin(_) => None,
+        }
     }
 
     /// What a `LEVEL` argument means.
     pub fn find(&self, level: Option<PathBuf>) -> Source {
-        let Some(path) = level else { return Source::Builtin(Builtin::LEVEL) };
+        let Some(path) = level.or_else(|| self.rules.game.clone()) else {
+            return Source::Builtin(Builtin::LEVEL);
+        };
         let builtin = self.builtins().find(|source| path == Path::new(&source.name()));
         let installed = || GameLevel::find(&path, &self.search).map(Source::Installed);
-        builtin.filter(|_| !path.is_file()).or_else(installed).unwrap_or(Source::File(path))
+        match builtin {
+            Some(builtin) if !path.is_file() => builtin,
+            _ => installed().unwrap_or(Source::File(path)),
+        }
     }
 
     /// The levels in the folder or the game of `source`, and then the built-in ones.
@@ -81,18 +110,49 @@ impl Library {
         log: &mut Log,
     ) -> Result<(Loaded, Vec<PathBuf>), Diagnostic> {
         let options = options(draft);
-        match source {
-            Source::File(path) => {
+        let quake = match self.game_of(source) {
+            Some(folder) => self.rules.open(&folder, &self.search, log)?,
+            None => None,
+        };
+        match (source, quake) {
+            (Source::File(path), quake) if is_demo(path) => {
+                let needs_game =
+                    Diagnostic::error("no-game", "a demo needs its game, and here there is none");
+                let mut game = quake
+                    .ok_or(needs_game.with_help("name its folder with --game").in_file(path))?;
+                game.session
+                    .play_demo(file::read(path)?)
+                    .map_err(|error| QuakeGame::fault(error).in_file(path))?;
+                Ok((Loaded::of_game(game)?, Vec::new()))
+            }
+            (Source::File(path), Some(mut game)) => {
+                let opened = crate::open(path, &mut self.search(path)?, &options, observer, log)?;
+                let name = path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .replace(|it: char| !it.is_ascii_graphic() || it == '"', "_");
+                let leak = opened.leak.iter().flatten().map(|point| point.as_vec3()).collect();
+                game.host(&name, opened.level.into(), leak);
+                Ok((begin(game, &name, log).map_err(|error| error.in_file(path))?, opened.sources))
+            }
+            (Source::Installed(level), Some(mut game)) if !level.name().is_empty() => {
+                if !game.has_level(&game.first_level) {
+                    game.first_level = level.name().to_owned();
+                }
+                Ok((begin(game, level.name(), log)?, Vec::new()))
+            }
+            (Source::File(path), None) => {
                 let mut search = self.search(path)?;
                 let opened = crate::open(path, &mut search, &options, observer, log)?;
                 let leak = opened.leak.unwrap_or_default();
                 let loaded = Loaded::new(opened.level, &leak, &mut search, log);
                 Ok((loaded.with_subject(opened.subject), opened.sources))
             }
-            Source::Installed(level) => {
+            (Source::Installed(level), _) => {
                 Ok((level.open(&self.search, self.builtin, log)?, Vec::new()))
             }
-            Source::Builtin(name) => log.in_file(Path::new(name), |log| {
+            (Source::Builtin(name), _) => log.in_file(Path::new(name), |log| {
                 let mut search = self.search.search(None, self.builtin)?;
                 let missing = || Diagnostic::error("no-level", "this level is not built in");
                 let map = map::parse((self.builtin.file)(name).ok_or_else(missing)?, log)?;
@@ -132,6 +192,17 @@ impl Library {
     fn builtins(&self) -> impl Iterator<Item = Source> {
         self.builtin.levels.iter().map(|name| Source::Builtin(name))
     }
+}
+
+fn is_demo(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("dem"))
+}
+
+fn begin(mut game: QuakeGame, level: &str, log: &mut Log) -> Result<Loaded, Diagnostic> {
+    let started = game.session.start(level);
+    game.take_log().iter().for_each(|message| log.push(message.clone()));
+    started.map_err(QuakeGame::fault)?;
+    Loaded::of_game(game)
 }
 
 fn options(draft: bool) -> Options {

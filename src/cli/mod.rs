@@ -6,6 +6,7 @@ pub mod installed;
 pub mod library;
 pub mod output;
 mod password;
+pub mod rules;
 mod search_args;
 pub mod terminal;
 pub mod watch;

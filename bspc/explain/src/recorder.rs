@@ -73,7 +73,7 @@ impl Observer for Recorder<'_> {
 impl Recorder<'_> {
     fn finish(self, rerun: Rerun, recipe: Recipe) -> Result<Recording, Diagnostic> {
         let mut heard = self.heard.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let Some((bounds, walls)) = heard.walls.filter(|_| !heard.too_many) else {
+        let (Some((bounds, walls)), false) = (heard.walls, heard.too_many) else {
             let message = format!("the tree has over {MAX_SPLITS} nodes, too many to record");
             return Err(Diagnostic::error("too-large-to-record", message));
         };

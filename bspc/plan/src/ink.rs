@@ -122,7 +122,7 @@ fn threshold(darkness: &Grid<f32>) -> Option<f32> {
         let limit = limit.max(noise);
         let dark: Vec<f32> = darkness.cells.iter().copied().filter(|&dark| dark > limit).collect();
         let enough = dark.len() * 4 >= darkness.size.max_element() as usize;
-        quantile(dark.into_iter().map(f64::from), 0.75).filter(|_| enough)
+        if enough { quantile(dark.into_iter().map(f64::from), 0.75) } else { None }
     };
     let ink = darker_than(PALEST_INK).or_else(|| darker_than(PALEST_INK / 2.0))?;
     Some((ink as f32 / 2.0).max(0.1))

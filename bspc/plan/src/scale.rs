@@ -50,7 +50,7 @@ impl Sizes {
         let gaps = passages.iter().filter(is_door).map(|passage| passage.width);
         let gaps: Vec<f64> = gaps.filter(|&width| width > 0.03 * room).collect();
         let leaf = quantile(reading.swings.iter().map(|swing| swing.radius), 0.5);
-        let leaf = leaf.filter(|_| reading.swings.len() * 4 >= gaps.len());
+        let leaf = if reading.swings.len() * 4 >= gaps.len() { leaf } else { None };
         let gap = quantile(gaps, 0.4);
         let door = match (gap, leaf) {
             (Some(gap), Some(leaf)) if gap < 0.6 * leaf => Some(leaf),

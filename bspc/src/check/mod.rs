@@ -38,7 +38,8 @@ fn check_entities(level: &Level, log: &mut Log) {
             let message = format!("entity {number} names model *{model}, which is not there");
             log.push(Diagnostic::error("no-such-model", message).in_entity(classname));
         }
-        if let Some(origin) = entity.origin().filter(|_| classname.starts_with("info_player_"))
+        if classname.starts_with("info_player_")
+            && let Some(origin) = entity.origin()
             && level.leaves[level.leaf_at(origin.as_vec3())].contents.contains(Contents::SOLID)
         {
             let warning = Diagnostic::warning("start-in-solid", "a player would start in a wall");

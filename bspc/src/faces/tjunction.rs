@@ -8,7 +8,7 @@ use world::DBounds;
 
 use super::face::Face;
 use crate::csg::box_index::BoxIndex;
-use crate::epsilon::WELD;
+use crate::epsilon::{ON_EDGE, WELD};
 
 /// The software renderers of Quake and Quake 2 stop at a face with more.
 const MAX_CORNERS: usize = 60;
@@ -16,7 +16,13 @@ const MAX_CORNERS: usize = 60;
 pub fn mend(faces: Vec<Face>, vertices: &[DVec3]) -> Vec<Face> {
     let index = BoxIndex::new(vertices.iter().map(|&point| DBounds::new(point, point)));
     let mended = faces.into_par_iter().with_min_len(64).flat_map_iter(|mut face| {
-        face.corners = with_junctions(&face.corners, vertices, &index);
+        // An added corner bends its edge a little, and that can bring another within reach.
+        loop {
+            let mended = with_junctions(&face.corners, vertices, &index);
+            if std::mem::replace(&mut face.corners, mended).len() == face.corners.len() {
+                break;
+            }
+        }
         let mut parts = SmallVec::<[Face; 1]>::new();
         within_corner_limit(face, vertices, &mut parts);
         parts
@@ -28,7 +34,7 @@ fn with_junctions(corners: &[u32], vertices: &[DVec3], index: &BoxIndex) -> Vec<
     let point = |vertex: u32| vertices[vertex as usize];
     // One search serves all the edges of the face.
     let mut near = SmallVec::<[u32; 32]>::new();
-    index.touching(DBounds::around(corners.iter().copied().map(point)).grown(WELD), |vertex| {
+    index.touching(DBounds::around(corners.iter().copied().map(point)).grown(ON_EDGE), |vertex| {
         near.extend((!corners.contains(&(vertex as u32))).then_some(vertex as u32));
     });
     let mut mended = Vec::with_capacity(corners.len());
@@ -41,7 +47,7 @@ fn with_junctions(corners: &[u32], vertices: &[DVec3], index: &BoxIndex) -> Vec<
             let along = offset.dot(edge) * inverse_square;
             let is_on = along > 0.0
                 && along < 1.0
-                && offset.distance_squared(edge * along) < 4.0 * WELD * WELD;
+                && offset.distance_squared(edge * along) < ON_EDGE * ON_EDGE;
             on_edge.extend(is_on.then_some((along, vertex)));
             !is_on
         });

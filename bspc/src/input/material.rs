@@ -160,7 +160,10 @@ impl Materials {
         let notes = &self.notes[self.by_name[&face.texture].index()];
         // Editors leave stray numbers on the faces of Quake 1 maps.
         let has_flags = self.game.target().face_flags || face.texture.contains('/');
-        let mut flags = face.flags.filter(|_| has_flags).unwrap_or(notes.defaults);
+        let mut flags = match face.flags {
+            Some(flags) if has_flags => flags,
+            _ => notes.defaults,
+        };
         // A skip texture with flags of its own is there to be a wall that is not drawn.
         let overruled =
             if flags.surface.is_empty() { SurfaceFlags::empty() } else { SurfaceFlags::SKIP };

@@ -1,7 +1,7 @@
 //! Faces that glow: Quake 2's, by their flags, and any that a `_surface` light names.
 
 use glam::Vec3;
-use world::{Contents, Game, Id, Surface, SurfaceFlags, Texture};
+use world::{Contents, Id, LightRules, Surface, SurfaceFlags, Texture};
 
 use super::Sources;
 use super::facet::{Emission, Facet, Look, Stance};
@@ -82,7 +82,7 @@ impl Radiance {
             value: surface.value as f32,
             color: emission
                 .color
-                .or(settings.sky_surface_color.filter(|_| is_sky))
+                .or(if is_sky { settings.sky_surface_color } else { None })
                 .unwrap_or(color),
             style: emission.style.unwrap_or(0),
             all_around: is_sky,
@@ -92,7 +92,7 @@ impl Radiance {
 
     fn by_template(template: &Template, facet: &Facet, settings: &Settings) -> Self {
         let (glow, emission) = (template.fixture.lamp.glow, &facet.look.emission);
-        let usual_scale = if settings.conventions == Game::Quake2 { 64.0 } else { 1.0 };
+        let usual_scale = if settings.conventions == LightRules::Quake2 { 64.0 } else { 1.0 };
         let color = emission.color.or(template.has_color.then_some(glow.color));
         Self {
             value: glow.power,

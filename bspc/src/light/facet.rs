@@ -3,7 +3,7 @@
 use formats::Log;
 use glam::Vec3;
 use rayon::prelude::*;
-use world::{Entity, Face, Game, Id, LevelData, Palette, SurfaceFlags, Texture};
+use world::{Entity, Face, Id, LevelData, LightRules, Palette, SurfaceFlags, Texture};
 
 use super::Sources;
 use super::keys::{self, Keys};
@@ -85,7 +85,7 @@ impl<'a> Look<'a> {
         });
         Self {
             minlight: match settings.conventions {
-                Game::Quake2 => minlight.unwrap_or(least),
+                LightRules::Quake2 => minlight.unwrap_or(least),
                 _ => minlight.unwrap_or(0.0).max(least),
             },
             minlight_color: minlight_color.unwrap_or(least_color),

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use formats::Log;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use world::{Entity, Game, Id, LevelData, Texture};
+use world::{Entity, Id, LevelData, LightRules, Texture};
 
 use super::emitter::{self, OwnLight, Template};
 use super::facet::{Facet, MAIN_CHANNEL};
@@ -249,13 +249,13 @@ fn read_fixture(
     if is_floor && glow.role == Role::Light && !settings.add_minlight {
         glow.role = Role::Floor;
     }
-    let usual_radius = if settings.conventions == Game::Quake2 { 10.0 } else { 20.0 };
+    let usual_radius = if settings.conventions == LightRules::Quake2 { 10.0 } else { 20.0 };
     let radius = keys.positive("cone").or_else(|| Some(keys.positive("angle")? * 0.5));
     let outer = radius.unwrap_or(usual_radius).min(180.0).to_radians();
     let inner = keys.positive("softangle").map_or(outer, |it| (it * 0.5).to_radians().min(outer));
     let cone = [outer.cos(), inner.cos()];
 
-    let to_target = to_target.filter(|_| settings.auto_falloff);
+    let to_target = if settings.auto_falloff { to_target } else { None };
     let reach =
         keys.positive("falloff").or(to_target.map(|way| way.length() * (1.0 + outer.tan())));
     let distance_scale = match reach.filter(|&reach| reach > 0.0 && falloff == Falloff::Linear) {

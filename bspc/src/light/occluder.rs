@@ -75,7 +75,7 @@ impl Caster {
 
     /// The style that switches its shadow on `receiver`. Its shadow on itself is always there.
     fn switch(&self, receiver: &Receiver) -> Option<u8> {
-        self.stance.switch.filter(|_| self.stance.switch != receiver.switch)
+        if self.stance.switch != receiver.switch { self.stance.switch } else { None }
     }
 
     pub fn always_shadows(&self, receiver: &Receiver) -> bool {
@@ -193,7 +193,9 @@ impl<'a> Occluders<'a> {
             let owner = model.brushes.range().next().and_then(|at| sources.brush_entity.get(at));
             let caster =
                 owner.and_then(|&owner| Caster::new(index, stances[index], &looks[owner as usize]));
-            if let Some(caster) = caster.filter(|_| model.faces.is_empty()) {
+            if model.faces.is_empty()
+                && let Some(caster) = caster
+            {
                 let brushes = level.brushes[model.brushes].iter();
                 for brush in brushes.filter(|brush| brush.contents.contains(Contents::SOLID)) {
                     let sides = level.brush_sides[brush.sides].iter();

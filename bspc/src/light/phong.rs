@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 use smallvec::SmallVec;
-use world::{Game, LevelData, SurfaceFlags};
+use world::{LevelData, LightRules, SurfaceFlags};
 
 use super::facet::Facet;
 use super::outline::above;
@@ -39,15 +39,22 @@ impl Curve {
 }
 
 /// The cosines of the sharpest convex and concave joints that a facet smooths, and its group.
-fn smoothing(facet: &Facet, conventions: Game) -> Option<([f32; 2], u32)> {
-    let valued = conventions == Game::Quake2 && !facet.flags.contains(SurfaceFlags::LIGHT);
+fn smoothing(facet: &Facet, conventions: LightRules) -> Option<([f32; 2], u32)> {
+    let valued = conventions == LightRules::Quake2 && !facet.flags.contains(SurfaceFlags::LIGHT);
     let group = if valued && facet.value != 0 { Some(facet.value as u32) } else { None };
-    let angles = facet.look.phong.or(group.map(|_| [89.0; 2])).filter(|_| facet.has_lightmap)?;
+    if !facet.has_lightmap {
+        return None;
+    }
+    let angles = facet.look.phong.or(group.map(|_| [89.0; 2]))?;
     Some((angles.map(|angle| angle.to_radians().cos()), group.unwrap_or(facet.look.phong_group)))
 }
 
 /// The curve of each facet; `None` where it is flat.
-pub fn curves(level: &LevelData, facets: &[Facet], conventions: Game) -> Vec<Option<Box<Curve>>> {
+pub fn curves(
+    level: &LevelData,
+    facets: &[Facet],
+    conventions: LightRules,
+) -> Vec<Option<Box<Curve>>> {
     let rules: Vec<_> = facets.iter().map(|facet| smoothing(facet, conventions)).collect();
     let vertices = |facet: &Facet| &level.corners[level.faces[facet.id].corners];
     // Each use of a vertex by a smooth facet, with the say that the facet has in its normal.

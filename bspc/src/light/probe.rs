@@ -147,7 +147,7 @@ fn first_wall<S: Simd>(
         #[inline(always)]
         |index, limit| {
             let occluder = &scene.occluders.all[index as usize];
-            occluder.meet_one(ray, limit).filter(|_| occluder.plain)
+            if occluder.plain { occluder.meet_one(ray, limit) } else { None }
         },
     )
 }

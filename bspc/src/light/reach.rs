@@ -79,7 +79,7 @@ impl<'a> Sight<'a> {
             let mut surfaces =
                 level.leaf_faces[leaf.faces].iter().map(|&it| level.faces[it].surface);
             let has_sky = surfaces.any(|it| level.surfaces[it].flags.contains(SurfaceFlags::SKY));
-            if let Some(cluster) = leaf.cluster.filter(|_| has_sky) {
+            if has_sky && let Some(cluster) = leaf.cluster {
                 clusters.union_with(&self.row(cluster));
             }
         }
@@ -101,7 +101,7 @@ impl Reach {
         let mut span_of_row = FxHashMap::default();
         for lamp in lamps {
             let mut span = bvh::grown([Vec3A::from(lamp.origin); 2], lamp.reach());
-            let sight = sight.as_ref().filter(|_| lamp.shadow_channels == MAIN_CHANNEL);
+            let sight = if lamp.shadow_channels == MAIN_CHANNEL { sight.as_ref() } else { None };
             let row = sight.and_then(|sight| {
                 let cluster = level.leaves[level.leaf_at(lamp.origin)].cluster;
                 let cluster = cluster.filter(|&cluster| !sight.submerged.contains(cluster))?;
@@ -122,7 +122,7 @@ impl Reach {
             spans.push(span);
         }
         let sky_in_models = facets.iter().any(|facet| facet.model != 0 && facet.is_sky());
-        let sight = sight.filter(|_| has_sky_light && !sky_in_models);
+        let sight = if has_sky_light && !sky_in_models { sight } else { None };
         let under_sky = sight.map(|sight| sight.under_sky(level));
         Self { tree: Bvh::new(spans), row_of, rows, under_sky }
     }

@@ -209,7 +209,10 @@ fn second_tries(facet: &Facet, spots: &[Spot], [width, height]: [usize; 2]) -> V
         let pairs = [1, stride].map(|step| [open[place(spot) - step], open[place(spot) + step]]);
         // Under a thin wall, light from either side would show on the other.
         let between = pairs.iter().any(|pair| pair.iter().all(Option::is_some));
-        let anchor = pairs.into_iter().flatten().flatten().next().filter(|_| !between)?;
+        if between {
+            return None;
+        }
+        let anchor = pairs.into_iter().flatten().flatten().next()?;
         Some(Spot { anchor, ..*spot })
     };
     buried.filter_map(retry).collect()

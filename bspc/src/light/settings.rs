@@ -1,7 +1,7 @@
 //! The keys of `worldspawn` that hold for the whole level, and the work that each quality does.
 
 use glam::Vec3;
-use world::{Game, LevelData, SurfaceFlags};
+use world::{LevelData, LightRules, SurfaceFlags};
 
 use super::keys::Keys;
 use crate::LightQuality;
@@ -79,7 +79,7 @@ impl DirtCurve {
 
 pub struct Settings {
     /// The game whose defaults and scales the map was lit for.
-    pub conventions: Game,
+    pub conventions: LightRules,
     pub effort: Effort,
     /// Multiplies every distance from a light.
     pub distance_scale: f32,
@@ -110,20 +110,20 @@ pub struct Settings {
 }
 
 /// A map keeps the look that it was made for, whichever format it is compiled to.
-fn conventions(level: &LevelData, world: &Keys) -> Game {
+fn conventions(level: &LevelData, world: &Keys) -> LightRules {
     if level.surfaces.iter().any(|surface| surface.flags.contains(SurfaceFlags::LIGHT)) {
-        Game::Quake2
+        LightRules::Quake2
     } else if world.text("wad").is_some() {
-        Game::Quake1
+        LightRules::Quake1
     } else {
-        level.game
+        level.game.target().light
     }
 }
 
 impl Settings {
     pub fn read(level: &LevelData, world: &mut Keys, effort: Effort) -> Self {
         let conventions = conventions(level, world);
-        let quake2 = conventions == Game::Quake2;
+        let quake2 = conventions == LightRules::Quake2;
         let by_game = |first: f32, second: f32| if quake2 { second } else { first };
         if world.text("lightmap_scale").is_some() {
             let message =
@@ -164,7 +164,7 @@ impl Settings {
 
     /// A `_minlight` or `_maxlight` in units of light. Quake 2 maps give 1 for 128.
     pub fn light_level(&self, value: f32) -> f32 {
-        if self.conventions == Game::Quake2 && value <= 2.0 { value * 128.0 } else { value }
+        if self.conventions == LightRules::Quake2 && value <= 2.0 { value * 128.0 } else { value }
     }
 }
 

@@ -89,7 +89,9 @@ pub fn of_world(world: &mut Keys, aim: Option<Vec3>, settings: &Settings) -> Vec
         None => power.unwrap_or(0.0),
     };
     lights.push(SkyLight::sun(glow(sun_color, power, sun_dirt), heading, penumbra, settings));
-    if let Some(power) = world.number("sun2").filter(|_| aim.is_none()) {
+    if aim.is_none()
+        && let Some(power) = world.number("sun2")
+    {
         let glow = glow(world.color("sun2_color"), power, sun_dirt);
         let heading = world.mangle("sun2_mangle").unwrap_or(Vec3::NEG_Z);
         lights.push(SkyLight::sun(glow, heading, penumbra, settings));

@@ -160,7 +160,7 @@ impl Walk<'_> {
         let bounds = cell.bounds().union(DBounds::new(center, center));
         let leaf = Leaf { filling: filling(stored.contents), center, bounds };
         self.teller.leaf(place, &leaf);
-        self.clusters.push(stored.cluster.filter(|_| !leaf.filling.is_opaque()));
+        self.clusters.push(if leaf.filling.is_opaque() { None } else { stored.cluster });
         Child::Leaf(self.tree.leaves.push(leaf))
     }
 }

@@ -116,7 +116,7 @@ fn quake2_glass_is_a_window_that_hides_nothing() {
 fn mixed_contents_are_a_warning() {
     let misty = flagged(
         cube("e1u1/glass"),
-        FaceFlags { contents: Contents::WINDOW | Contents::MIST, ..Default::default() },
+        FaceFlags { contents: Contents::SOLID | Contents::MIST, ..Default::default() },
     );
     let mut clipped = cube("e1u1/wall");
     clipped.faces[3].texture = "e1u1/clip".into();
@@ -198,5 +198,6 @@ fn a_quake1_file_is_mended_where_engines_would_stop() {
     assert_eq!(size("sky4"), Some(256 * 128));
     let frames = ["+0lamp", "+1lamp", "+2lamp", "+3lamp"].map(|name| size(name).is_some());
     assert_eq!(frames, [true, true, true, false]);
-    assert_eq!(log.iter().map(|it| it.code).collect::<Vec<_>>(), ["long-value", "bad-frame"]);
+    assert!(level.entities[0].get("wad").unwrap().starts_with("base.wad;base.wad"));
+    assert_eq!(log.iter().map(|it| it.code).collect::<Vec<_>>(), ["bad-frame"]);
 }

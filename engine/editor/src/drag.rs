@@ -114,7 +114,8 @@ impl Editor {
     /// What a drag from the pixel `at` is to do.
     pub(super) fn begin_drag(&mut self, at: Vec2) -> Option<Gesture> {
         let ray = Ray::through(&self.lens(), at);
-        let gizmo = self.gizmo().filter(|_| self.tool != Tool::Select || !self.modifiers.shift);
+        let gizmo =
+            if self.tool != Tool::Select || !self.modifiers.shift { self.gizmo() } else { None };
         let grabbed = gizmo.and_then(|gizmo| Some((gizmo.handle_at(at)?, gizmo)));
         let hit = self.object_at(&ray);
         let is_held = |hit: &Hit| match self.scene.solid_of(hit.item) {
@@ -133,7 +134,10 @@ impl Editor {
             Drag::over_plane(Kind::Move, hit.point, DVec3::Z, &ray)
         } else {
             let by_face = self.picks_faces();
-            let first = hit.filter(|_| self.modifiers.ctrl)?;
+            if !self.modifiers.ctrl {
+                return None;
+            }
+            let first = hit?;
             self.selection.add(self.picked(first.item, by_face));
             return Some(Gesture::Sweep { by_face });
         };

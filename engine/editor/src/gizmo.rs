@@ -32,7 +32,10 @@ pub(super) struct Gizmo {
 
 impl Editor {
     pub(super) fn gizmo(&self) -> Option<Gizmo> {
-        let items = Some(self.selection.items()).filter(|_| self.selection.has_objects())?;
+        if !self.selection.has_objects() {
+            return None;
+        }
+        let items = Some(self.selection.items())?;
         let (lens, bounds) = (self.lens(), self.scene.bounds_of(items)?);
         let center = if self.tool == Tool::Rotate { self.pivot(bounds) } else { bounds.center() };
         let depth = (center.as_vec3() - lens.eye).dot(lens.axes.z_axis).max(0.0);

@@ -166,7 +166,8 @@ impl Editor {
             Input::Press(Key::Escape) if is_repeat => {}
             Input::Legend(letter) => self.legend = Key::from_name(&letter.to_string()),
             Input::Press(key) => {
-                let legend = self.legend.take().filter(|_| modifiers.ctrl);
+                let legend = self.legend.take();
+                let legend = if modifiers.ctrl { legend } else { None };
                 self.press_key(legend.unwrap_or(key), is_repeat)
             }
             Input::Release(key) => self.flying.set(key, false),
@@ -203,7 +204,7 @@ impl Editor {
         if size.min_element() > 0 {
             let trail = compiled.as_ref().map_or(&[][..], |compiled| compiled.trail);
             let shot = Shot { camera, size, grid: self.grid, shows: self.shows };
-            let lit = compiled.filter(|_| self.status.compiled.is_some());
+            let lit = if self.status.compiled.is_some() { compiled } else { None };
             self.picture.draw(shot, &self.scene, &self.selection, lit);
             painter.canvas.paste(self.viewport, &self.picture.pixels);
             painter.within(self.viewport, |painter| self.draw_marks(painter, trail));

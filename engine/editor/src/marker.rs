@@ -29,10 +29,10 @@ impl Marker {
     pub fn new(thing: &Arc<Thing>, assets: &mut Assets) -> Self {
         let keys = &thing.keys;
         let (bounds, model) = body(keys, assets);
-        let own = keys.color().filter(|_| keys.classname().contains("light"));
+        let own = if keys.classname().contains("light") { keys.color() } else { None };
         let color = own.map(|color| (color * 255.0).to_array().map(|part| part as u8));
         let color = pack(color.unwrap_or(usual_shape(keys.classname()).1));
-        let model = model.filter(|_| keys.number("visible") != Some(0.0));
+        let model = if keys.number("visible") != Some(0.0) { model } else { None };
         Self { thing: thing.clone(), bounds, swatch: Swatch::plain(color), model }
     }
 

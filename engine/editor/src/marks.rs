@@ -238,7 +238,7 @@ impl Editor {
         named.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (pen, mut taken) = (Pen { alpha: 200, ..pen(tracer.painter).scaled(0.9) }, Vec::new());
         for (_, place, keys) in named.into_iter().take(40) {
-            let model = keys.text("model").filter(|_| keys.classname() == "misc_model");
+            let model = if keys.classname() == "misc_model" { keys.text("model") } else { None };
             let mut name = model.map_or(keys.classname(), short_name).to_owned();
             keys.words("targetname").iter().for_each(|known| name += &format!(" “{known}”"));
             let middle = place.truncate().as_ivec2() - IVec2::Y * pen.size;
@@ -272,7 +272,9 @@ impl Editor {
                 let stroke = HOVERED.faded(if by_face { 255 } else { 170 });
                 fresh.take(MAX_OUTLINES).for_each(|item| self.outline(tracer, item, stroke, 0.0));
                 let source = self.scene.bounds_of(self.selection.items());
-                if let Some((source, hit)) = source.zip(hit).filter(|_| self.tool == Tool::Link) {
+                if self.tool == Tool::Link
+                    && let Some((source, hit)) = source.zip(hit)
+                {
                     tracer.arrow(source.center(), hit.point, Stroke::new(LINK, 2.0).dashed());
                 }
             }

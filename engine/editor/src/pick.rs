@@ -69,7 +69,8 @@ impl Ray {
         let (enter, leave) = self.within(marker.bounds);
         (enter <= leave && leave > 0.0).then_some(())?;
         // A tree's box holds much that is not the tree, but a small thing is easier to hit by its box.
-        let large = marker.model.as_ref().filter(|_| marker.bounds.size().max_element() > 80.0);
+        let large =
+            if marker.bounds.size().max_element() > 80.0 { marker.model.as_ref() } else { None };
         let distance = match large {
             None => Some(enter).filter(|&enter| enter > 0.0)?,
             Some(standing) => {

@@ -12,12 +12,12 @@ mod actions;
 mod cameras;
 mod controls;
 mod look;
+mod observed;
 mod panes;
 mod pick;
 mod screen;
 mod slide;
 mod style;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -35,13 +35,13 @@ pub use self::actions::Action;
 use self::actions::Grip;
 use self::cameras::Cameras;
 pub use self::look::Look;
+use self::observed::ObservedFrame;
 use self::panes::Pane;
 use self::panes::diagram::Diagram;
 use self::panes::plan::Plan;
 use self::panes::scene::Scene;
 use self::pick::Pick;
 use self::slide::Slide;
-use self::survey::Survey;
 pub use self::tools::Tool;
 use self::tools::collide::Collide;
 use self::tools::freeze::Culled;
@@ -96,7 +96,7 @@ pub struct Explorer {
 #[derive(Default)]
 struct Frozen {
     of: Option<(Camera, IVec2)>,
-    frame: Survey,
+    frame: ObservedFrame,
     culled: Culled,
     hides_removed: bool,
 }

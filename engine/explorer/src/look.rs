@@ -6,8 +6,8 @@ use ui::mix;
 use ui::words::grouped;
 use world::{Face, Id, Level};
 
+use super::observed::{ObservedFrame, Run};
 use super::style::{AIR, GROUND, HEAT, MIPS, Tint, leaf_color};
-use super::survey::{Run, Survey};
 use super::tree::{Part, Tree};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Look {
         Self::ALL[(self as usize + 1) % Self::ALL.len()].0
     }
 
-    pub(super) fn caption(self, survey: &Survey) -> String {
+    pub(super) fn caption(self, observed: &ObservedFrame) -> String {
         let fixed = match self {
             Self::Textures => {
                 "Click a wall, a leaf or a node in any of the three views, and it lights up in the \
@@ -45,11 +45,11 @@ impl Look {
                  plan."
             }
             Self::Wireframe => {
-                let hidden = survey.polygons.iter().filter(|it| it.is_solid && it.shown == 0);
+                let hidden = observed.polygons.iter().filter(|it| it.is_solid && it.shown == 0);
                 return format!(
                     "These are the edges of the {} faces that fall on the picture. The faint ones \
                      are behind nearer walls, and {} faces do not show at all.",
-                    grouped(survey.stats.faces_drawn),
+                    grouped(observed.stats.faces_drawn),
                     grouped(hidden.count())
                 );
             }
@@ -70,7 +70,7 @@ impl Look {
                  shimmer. Each mip level is half as wide as the one before."
             }
             Self::Overdraw => {
-                let each = survey.pixels_covered() as f32 / survey.pixels_shown().max(1) as f32;
+                let each = observed.pixels_covered() as f32 / observed.pixels_shown().max(1) as f32;
                 return format!(
                     "The lighter a pixel, the more faces lie behind one another there: {each:.2} \
                      on average. Painting back to front would draw them all, but this renderer \
@@ -94,25 +94,25 @@ impl Look {
         }
     }
 
-    /// Changes the picture of `survey`. Only leaves need its `pieces`.
+    /// Changes the picture of `observed`. Only leaves need its `pieces`.
     pub(super) fn apply(
         self,
-        survey: &mut Survey,
+        observed: &mut ObservedFrame,
         level: &Level,
         tree: &Tree,
         pieces: &[(Run, Id<Part>)],
     ) {
-        let width = survey.width();
+        let width = observed.width();
         let shaded = |color: u32, face: Id<Face>| {
             let towards =
                 level.face_plane(&level.faces[face]).normal.dot(Vec3::new(0.3, 0.55, 0.78));
             mix(0, color, (218.0 + 37.0 * towards) as u8)
         };
         if self == Self::Overdraw {
-            let layers = survey.layers();
-            return survey.picture.iter_mut().zip(layers).for_each(|(pixel, n)| *pixel = heat(n));
+            let layers = observed.layers();
+            return observed.picture.iter_mut().zip(layers).for_each(|(pixel, n)| *pixel = heat(n));
         }
-        let Survey { picture, polygons, runs, .. } = survey;
+        let ObservedFrame { picture, polygons, runs, .. } = observed;
         let polygon = |run: &Run| &polygons[run.polygon as usize];
         match self {
             Self::Wireframe => {

@@ -6,7 +6,7 @@ use ui::{INK, Lens, Painter, Pen, Rect};
 use world::{Bounds, DBounds};
 
 use super::look::brighten;
-use super::panes::bars::{self, Desk};
+use super::panes::bars::{self, Footer};
 use super::panes::scene::{self, Scene};
 use super::panes::{self, Pane, Shown, race};
 use super::pick::{Pick, outline_of};
@@ -32,8 +32,8 @@ impl Explorer {
         }
         painter.canvas.fill(frame, INK, 255);
         let top = bars::draw_top(painter, &mut self.buttons, pen, (self.tool, self.look));
-        let desk = Desk::new(painter, pen, self.tool_buttons(), self.step_buttons());
-        let area = frame.cut(1, desk.rect.min.y)[0].cut(1, top)[1];
+        let footer = Footer::new(painter, pen, self.tool_buttons(), self.step_buttons());
+        let area = frame.cut(1, footer.rect.min.y)[0].cut(1, top)[1];
         self.panes = panes::arrange(area, self.layout.enlarged, pen.size / 4);
 
         let lightmaps_only = self.look == Look::Lightmaps;
@@ -52,9 +52,9 @@ impl Explorer {
         self.draw_panes(painter, renderer, pen, note.as_deref());
         if self.slide.caption.is_empty() {
             self.slide.title = Look::ALL[self.look as usize].1.into();
-            self.slide.caption = self.look.caption(&self.scene.survey);
+            self.slide.caption = self.look.caption(&self.scene.observed);
         }
-        desk.draw(painter, &mut self.buttons, &self.slide);
+        footer.draw(painter, &mut self.buttons, &self.slide);
         if self.layout.shows_help {
             bars::draw_help(painter, &mut self.buttons, pen);
         }
@@ -102,9 +102,11 @@ impl Explorer {
     fn add_extras(&mut self, pane: Rect) -> Option<String> {
         let (level, eye, slide) = (&*self.level, self.cameras.eye(), &mut self.slide);
         let tree = tree_for(self.tool, &self.level_tree, &self.workshop, &self.collide);
-        let built = self.workshop.built.as_ref().filter(|_| self.tool == Tool::Build);
+        let built = if self.tool == Tool::Build { self.workshop.built.as_ref() } else { None };
         let recording = built.map(|built| &built.recording).or(self.workshop.original.as_ref());
-        if let Some(recording) = recording.filter(|_| self.look == Look::Portals) {
+        if self.look == Look::Portals
+            && let Some(recording) = recording
+        {
             build::show_portals(slide, recording, eye.position.as_dvec3());
         }
         if self.cameras.is_outside()
@@ -119,7 +121,7 @@ impl Explorer {
         let is_roofed = level.visibility.is_none();
         if self.cameras.is_outside() && (is_roofed || self.tool != Tool::Draw) {
             let overhead = slide.height.unwrap_or(eye.position.z) + 48.0;
-            let top = slide.subject.filter(|_| !is_roofed).map(|it| it.max.z as f32);
+            let top = if !is_roofed { slide.subject.map(|it| it.max.z as f32) } else { None };
             slide.lid = Some(top.map_or(overhead, |top| top.max(overhead)));
         }
         if !self.layout.shows_table {

@@ -111,7 +111,7 @@ impl Slide {
 
     /// The tint of the space that `part` stands for.
     pub fn space_tint(&self, part: Id<Part>) -> Option<Tint> {
-        self.part_tint(part).filter(|_| !self.tints_diagram_only)
+        if !self.tints_diagram_only { self.part_tint(part) } else { None }
     }
 
     pub fn face_tint(&self, face: Id<Face>) -> Option<Tint> {

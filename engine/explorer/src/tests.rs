@@ -180,20 +180,20 @@ fn play_goes_from_the_first_step_to_the_last_and_stops() {
 fn overdraw_and_the_leaf_at_each_pixel_are_those_that_rays_find() {
     let mut class = Class::new(TARGETS[0]);
     let Explorer { level, level_tree, scene, .. } = &class.explorer;
-    let (survey, mut wrong, mut tried) = (&scene.survey, 0, 0);
-    let layers = survey.layers();
-    for (run, leaf) in survey.runs_by_leaf(level_tree, |face| pick::normal_of(level, face)) {
+    let (observed, mut wrong, mut tried) = (&scene.observed, 0, 0);
+    let layers = observed.layers();
+    for (run, leaf) in observed.runs_by_leaf(level_tree, |face| pick::normal_of(level, face)) {
         for column in run.columns.clone().filter(|column| (column + 3 * run.row) % 29 == 0) {
-            let way = survey.lens.ray(Vec2::new(column as f32, run.row as f32) + 0.5);
+            let way = observed.lens.ray(Vec2::new(column as f32, run.row as f32) + 0.5);
             let hit = |face: Id<Face>| {
-                Some((meets(level, &level.faces[face], survey.lens.eye, way)?, face))
+                Some((meets(level, &level.faces[face], observed.lens.eye, way)?, face))
             };
             let hits: Vec<_> = class.renderer.faces_in_pvs().filter_map(hit).collect();
             let &(along, face) = hits.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-            let before = survey.lens.eye + way * along + pick::normal_of(level, face) * 0.25;
+            let before = observed.lens.eye + way * along + pick::normal_of(level, face) * 0.25;
             let found = (
-                usize::from(layers[run.row as usize * survey.width() + column as usize]),
-                survey.polygons[run.polygon as usize].face,
+                usize::from(layers[run.row as usize * observed.width() + column as usize]),
+                observed.polygons[run.polygon as usize].face,
                 level_tree.parts[leaf].number,
             );
             wrong += usize::from(found != (hits.len(), face, Some(level.leaf_at(before).index())));

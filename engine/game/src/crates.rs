@@ -48,7 +48,10 @@ impl Simulation {
             self.solids().trace(&Sweep::player(walker.origin, walker.origin + wish * ARM));
         let Body::Mover(id) = body else { return None };
         let is_pushed = |way: &Vec3| way.dot(trace.normal) < -0.7 && way.dot(wish) > 0.75;
-        let way = CRATE_WAYS.iter().position(is_pushed).filter(|_| self.is_loose(id))?;
+        if !self.is_loose(id) {
+            return None;
+        }
+        let way = CRATE_WAYS.iter().position(is_pushed)?;
         if self.state.movers[id.index()].motion == Motion::Still && self.shove(id, way) {
             self.tell(Deed::Shove(id, way as u8));
         }

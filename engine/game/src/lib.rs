@@ -21,6 +21,7 @@ mod push;
 pub mod replay;
 mod save;
 mod shared;
+pub mod show;
 mod signal;
 mod slide;
 pub mod snapshot;

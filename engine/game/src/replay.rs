@@ -20,12 +20,15 @@ pub struct Script {
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Line {
-    /// The keys are held before this tick.
+pub struct Line {
+    /// When it ends: in our ticks, and in seconds.
     until: u32,
-    keys: Command,
-    pitch: Option<f32>,
-    yaw: Option<f32>,
+    pub ends: f64,
+    pub keys: Command,
+    pub yaw: Option<f32>,
+    pub pitch: Option<f32>,
+    /// For Quake's rules, as the line begins.
+    pub impulse: u8,
 }
 
 impl Script {
@@ -39,6 +42,11 @@ impl Script {
             })?;
         }
         Ok(script)
+    }
+
+    /// For rules that tick at another rate.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
     pub fn seconds(&self) -> f64 {
@@ -55,7 +63,7 @@ impl Script {
         }
         // From the sum, so that the rounding of one line does not shift those after it.
         let until = (self.seconds * f64::from(TICKS_PER_SECOND)).round() as u32;
-        let mut line = Line { until, ..Line::default() };
+        let mut line = Line { until, ends: self.seconds, ..Line::default() };
         for word in words {
             let degrees = |number: &str| {
                 (number.parse().ok().filter(|degrees: &f32| degrees.is_finite()))
@@ -73,6 +81,7 @@ impl Script {
                 ("shoot", "") => line.keys.shoot = true,
                 ("melee", "") => line.keys.melee = true,
                 ("focus", "") => line.keys.focus = true,
+                ("impulse", number) if let Ok(number) = number.parse() => line.impulse = number,
                 ("yaw", number) => line.yaw = Some(degrees(number)?.rem_euclid(360.0)),
                 ("pitch", number) => line.pitch = Some(degrees(number)?.clamp(-90.0, 90.0)),
                 _ => return Err(format!("`{word:.40}` is not a key")),
@@ -89,7 +98,7 @@ impl Script {
         fps: u32,
         mut frame: impl FnMut(f64, &mut Simulation),
     ) {
-        let mut lines = self.lines.iter().peekable();
+        let mut lines = self.lines.iter();
         let (mut held, mut until) = (Command::default(), 0);
         let (mut clock, mut now, mut tick) = (Clock::default(), Duration::ZERO, 0);
         frame(0.0, game);
@@ -100,7 +109,7 @@ impl Script {
             for _ in 0..clock.advance(then - now) {
                 let walker = game.state.player.walker;
                 let mut turn = Vec2::ZERO;
-                while let Some(line) = lines.next_if(|_| tick >= until) {
+                while let Some(line) = (tick >= until).then(|| lines.next()).flatten() {
                     (held, until) = (line.keys, line.until);
                     turn.x = line.pitch.map_or(turn.x, |pitch| pitch - walker.pitch);
                     turn.y = line.yaw.map_or(turn.y, |yaw| yaw - walker.yaw);

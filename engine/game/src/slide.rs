@@ -17,14 +17,14 @@ const MAX_BUMPS: usize = 5;
 
 /// Where a move ended, and what it ran into on the way.
 #[derive(Clone, Debug)]
-pub(super) struct Slide {
+pub(super) struct Sliding {
     pub origin: Vec3,
     pub velocity: Vec3,
     pub bumped: SmallVec<[Body; MAX_BUMPS]>,
 }
 
-pub(super) fn slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Slide {
-    let mut slide = Slide { origin, velocity, bumped: SmallVec::new() };
+pub(super) fn slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Sliding {
+    let mut slide = Sliding { origin, velocity, bumped: SmallVec::new() };
     let mut normals = SmallVec::<[Vec3; MAX_BUMPS]>::new();
     let mut time = TICK;
     while slide.bumped.len() < MAX_BUMPS && slide.velocity != Vec3::ZERO {
@@ -48,7 +48,7 @@ pub(super) fn slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Slide {
 }
 
 /// Slides, or goes up a step, across and down again, whichever gets further.
-pub(super) fn step_slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Slide {
+pub(super) fn step_slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Sliding {
     let low = slide(solids, origin, velocity);
     if low.bumped.is_empty() {
         return low;
@@ -58,7 +58,7 @@ pub(super) fn step_slide(solids: &Solids, origin: Vec3, velocity: Vec3) -> Slide
     let lowered = high.origin - Vec3::Z * (raised.z - origin.z + Sweep::SKIN);
     let (landing, _) = solids.trace(&Sweep::player(high.origin, lowered));
     high.origin = landing.end;
-    let progress = |slide: &Slide| (slide.origin - origin).xy().dot(velocity.xy());
+    let progress = |slide: &Sliding| (slide.origin - origin).xy().dot(velocity.xy());
     let footing = landing.normal.z >= FLOOR_NORMAL || !landing.hit();
     if footing && progress(&high) > progress(&low) { high } else { low }
 }

@@ -95,7 +95,10 @@ impl<'a> Solids<'a> {
     fn brush_model(&self, body: Body) -> Option<(&'a Model, Placement)> {
         let Body::Mover(id) = body else { return None };
         let (mover, state) = (&self.game.cast.movers[id], &self.game.state.movers[id.index()]);
-        let model = mover.model.filter(|_| state.is_solid(mover))?;
+        if !state.is_solid(mover) {
+            return None;
+        }
+        let model = mover.model?;
         Some((&self.game.level.models[model], state.pose.placement()))
     }
 }

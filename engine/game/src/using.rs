@@ -75,7 +75,8 @@ impl Simulation {
     }
 
     pub(super) fn work_by_hand(&mut self, id: Id<Mover>) {
-        let lock = self.cast.movers[id].key.filter(|_| self.state.movers[id.index()].locked);
+        let lock =
+            if self.state.movers[id.index()].locked { self.cast.movers[id].key } else { None };
         if lock.is_none_or(|key| self.spend_key(key)) {
             self.tell(Deed::Work(id));
             self.activate_mover(id);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use world::{Contents, Id, Surface, SurfaceFlags, Sweep};
 
 use super::angle::heading;
-use super::slide::{FLOOR_NORMAL, STEP_HEIGHT, Slide, slide, step_slide};
+use super::slide::{FLOOR_NORMAL, STEP_HEIGHT, Sliding, slide, step_slide};
 use super::solids::{Body, Solids};
 use super::{Command, EYE_HEIGHT, TICK};
 
@@ -94,7 +94,7 @@ pub(super) struct Surroundings<'a> {
 
 /// What happened in a walker's tick.
 pub(super) struct Stride {
-    pub slide: Slide,
+    pub slide: Sliding,
     pub jumped: bool,
 }
 
@@ -156,7 +156,7 @@ impl Walker {
         jumps
     }
 
-    fn run(&mut self, command: &Command, ground: Ground, around: &Surroundings) -> Slide {
+    fn run(&mut self, command: &Command, ground: Ground, around: &Surroundings) -> Sliding {
         let flags = ground.surface.map(|surface| around.surfaces[surface.index()].flags);
         let wish = self.wish(command, self.facing()) * RUN_SPEED;
         self.velocity.z = 0.0;
@@ -170,7 +170,7 @@ impl Walker {
         slide
     }
 
-    fn fall(&mut self, command: &Command, around: &Surroundings) -> Slide {
+    fn fall(&mut self, command: &Command, around: &Surroundings) -> Sliding {
         let (solids, start) = (&around.solids, self.origin);
         self.accelerate(self.wish(command, self.facing()) * RUN_SPEED, AIR_SPEED);
         // Half of the pull before the move and half after gives the true parabola.
@@ -194,7 +194,7 @@ impl Walker {
         slide
     }
 
-    fn swim(&mut self, command: &Command, solids: &Solids) -> Slide {
+    fn swim(&mut self, command: &Command, solids: &Solids) -> Sliding {
         let wish = self.wish_freely(command);
         let wish = if wish == Vec3::ZERO { Vec3::NEG_Z * SINK_SPEED } else { wish * SWIM_SPEED };
         self.brake(0.0);
@@ -230,14 +230,14 @@ impl Walker {
         }
     }
 
-    fn climb(&mut self, command: &Command, solids: &Solids) -> Slide {
+    fn climb(&mut self, command: &Command, solids: &Solids) -> Sliding {
         let across = self.wish(command, self.facing()) * CLIMB_SPEED / 2.0;
         self.velocity = across.with_z(self.climbing(command) * CLIMB_SPEED);
         self.drift(solids)
     }
 
     /// Moves without weight, but can still step up, and stand.
-    fn drift(&mut self, solids: &Solids) -> Slide {
+    fn drift(&mut self, solids: &Solids) -> Sliding {
         let slide = self.follow(step_slide(solids, self.origin, self.velocity));
         self.ground = None;
         if self.velocity.z <= 0.0 {
@@ -246,7 +246,7 @@ impl Walker {
         slide
     }
 
-    fn fly(&mut self, command: &Command, solids: &Solids) -> Slide {
+    fn fly(&mut self, command: &Command, solids: &Solids) -> Sliding {
         self.ground = None;
         self.velocity = self
             .velocity
@@ -254,13 +254,13 @@ impl Walker {
         let (origin, velocity) = (self.origin, self.velocity);
         self.follow(match self.locomotion {
             Locomotion::Ghost => {
-                Slide { origin: origin + velocity * TICK, velocity, bumped: Default::default() }
+                Sliding { origin: origin + velocity * TICK, velocity, bumped: Default::default() }
             }
             _ => slide(solids, origin, velocity),
         })
     }
 
-    fn follow(&mut self, slide: Slide) -> Slide {
+    fn follow(&mut self, slide: Sliding) -> Sliding {
         (self.origin, self.velocity) = (slide.origin, slide.velocity);
         slide
     }

@@ -43,10 +43,12 @@ mod sky;
 mod surface;
 
 pub use camera::Camera;
+pub use cull::Frustum;
 pub use frame::Frame;
 pub use kernel::{Simd, UnknownSimd};
 pub use observer::{Observer, Projected};
 pub use picture::Picture;
 pub use renderer::Renderer;
-pub use scene::{Billboard, Blend, BrushModel, Light, Line, Mesh, Particle, Scene};
+pub use scene::{Billboard, Blend, BrushModel, Fog, Light, Line, Mesh, Particle, Scene, Shading};
 pub use settings::{Settings, Stats};
+pub use surface::SecondLook;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 use rayon::prelude::*;
-use world::{Bounds, Face, Id, Level, Texture};
+use world::{Bounds, Face, Id, Level};
 
 use crate::band::{Shared, Strip, Worker};
 use crate::camera::View;
@@ -14,7 +14,7 @@ use crate::list::{Lists, Sources};
 use crate::quantize::Quantizer;
 use crate::sky::Sky;
 use crate::surface::{Assets, Cache, Lighting, Textures};
-use crate::{Camera, Observer, Picture, Scene, Settings, Stats};
+use crate::{Camera, Observer, Picture, Scene, SecondLook, Settings, Stats};
 
 /// Draws one level, on the threads of the current rayon pool.
 ///
@@ -49,6 +49,10 @@ impl Renderer {
         }
     }
 
+    pub fn level(&self) -> &Arc<Level> {
+        &self.assets.level
+    }
+
     /// What it was last told.
     pub fn settings(&self) -> Settings {
         self.settings
@@ -57,9 +61,9 @@ impl Renderer {
     /// A change to how surfaces look empties their cache, so the next frame is slower.
     pub fn set_settings(&mut self, settings: Settings) {
         if settings.lightmaps_only != self.settings.lightmaps_only {
-            let looks = self.assets.textures.take_second_looks();
+            let look = std::mem::take(&mut self.assets.textures.second_look);
             self.assets.textures = Textures::new(&self.assets.level, settings.lightmaps_only);
-            self.assets.textures.set_second_looks(looks);
+            self.assets.textures.set_second_look(look);
             self.cache = Cache::new(&self.assets.level);
         }
         if settings.palette_look != self.settings.palette_look {
@@ -81,10 +85,9 @@ impl Renderer {
         }
     }
 
-    /// Gives the level's textures, in order, what [`Scene::shift`] changes them to. One that is
-    /// given none is recoloured. They must be in the level's palette.
-    pub fn set_second_looks(&mut self, looks: Vec<Option<Texture>>) {
-        self.assets.textures.set_second_looks(looks);
+    /// Says what [`Scene::second_look`] changes the level to.
+    pub fn set_second_look(&mut self, look: SecondLook) {
+        self.assets.textures.set_second_look(look);
         self.cache = Cache::new(&self.assets.level);
     }
 

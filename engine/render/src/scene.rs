@@ -21,9 +21,30 @@ pub struct Scene<'a> {
     pub lines: &'a [Line],
     /// A colour that is mixed into the whole frame, as under water: red, green, blue, how much.
     pub tint: [u8; 4],
+    pub fog: Fog,
+    /// Lifts the darker colours of the whole frame, from 0, not at all, to 1.
+    pub brightness: f32,
     /// How far the level has changed to its second look, from 0 to 255. Each face goes by one of
     /// these, so a caller that changes one in each frame spreads out the cost of the new surfaces.
-    pub shift: [u8; 8],
+    pub second_look: [u8; 8],
+}
+
+/// Air that hides what is far away. It goes by depth, as OpenGL's `GL_EXP2` does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fog {
+    /// As worldspawn's `fog` gives it: at a depth of 64 / `density`, 1 / e of a colour is left.
+    pub density: f32,
+    /// From 0 to 1.
+    pub color: Vec3,
+    /// How much of its colour the sky takes, from 0 to 1.
+    pub on_sky: f32,
+}
+
+impl Fog {
+    /// The part of a colour that is left at this depth.
+    pub fn left_at(&self, depth: f32) -> f32 {
+        (-(self.density / 64.0 * depth).powi(2)).exp()
+    }
 }
 
 /// A door, a lift or another of the level's brush models, where it is now.
@@ -76,6 +97,23 @@ pub struct Mesh<'a> {
     pub fullbright: bool,
     /// Brightens it, to show that it can be used.
     pub highlight: bool,
+    /// From 0, unseen, to 1, solid.
+    pub alpha: f32,
+    pub shading: Shading,
+}
+
+/// How the light where a mesh stands is spread over it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Shading {
+    /// From above, and from the side of any moving light.
+    #[default]
+    Soft,
+    /// As Quake's models are lit: more boldly, and never from a light's side. Texels whose alpha is
+    /// 254 glow.
+    Quake {
+        /// The darkest that the light is taken to be, where 128 leaves a colour as it is.
+        least: f32,
+    },
 }
 
 /// How a colour is laid over what is behind it.

@@ -1,12 +1,9 @@
-//! The others in a shared level, as the player meets them: chat, name tags, and who is there.
+//! The others in a shared level, as the player meets them: chat, and who is there.
 
 use std::collections::VecDeque;
 
-use game::{Peer, Simulation};
-use glam::{IVec2, Vec3};
-use render::Camera;
-use ui::{AMBER, GREY, Input, Key, Lens, Painter, Rect, WHITE};
-use world::{Contents, Sweep};
+use glam::IVec2;
+use ui::{AMBER, GREY, Input, Key, Painter, WHITE};
 
 const MAX_HISTORY: usize = 500;
 /// The most that can be typed. At four bytes each, these fit in a line of the protocol.
@@ -16,10 +13,6 @@ const MAX_TYPED_CHARS: usize = 250;
 const RECENT_LINES: usize = 6;
 const RECENT_SECONDS: f32 = 12.0;
 const OPEN_LINES: usize = 12;
-
-/// A tag floats this far above a player's origin, and is shown up to this distance.
-const TAG_HEIGHT: f32 = 44.0;
-const TAG_REACH: f32 = 1500.0;
 
 struct Line {
     text: String,
@@ -110,39 +103,14 @@ impl Chat {
         for line in shown.filter(|line| self.is_typing() || line.age < RECENT_SECONDS) {
             stack(painter, if line.is_notice { GREY } else { WHITE }, &line.text);
         }
-        if let Some(status) = self.status.as_ref().filter(|_| shows_names || self.is_typing()) {
+        if (shows_names || self.is_typing())
+            && let Some(status) = &self.status
+        {
             let room = (frame.y / em - 6).max(1) as usize;
             let mut list = format!("{status}\n{} here:", self.names.len());
             self.names.iter().take(room).for_each(|name| list.extend(["\n", name]));
             list.extend((self.names.len() > room).then_some("\n…"));
             painter.note(IVec2::new(frame.x - em / 2, em / 2), frame.x / 3, pen.right(), &list);
         }
-    }
-}
-
-/// Writes each name above the head of a player who can be seen, the nearest last.
-pub(super) fn draw_name_tags(painter: &mut Painter, game: &Simulation, camera: &Camera) {
-    let frame = painter.size();
-    let lens = Lens::new(camera, Rect::new(IVec2::ZERO, frame));
-    let in_sight = |origin: Vec3| {
-        !game
-            .solids()
-            .trace(&Sweep::ray(camera.position, origin + Vec3::Z * 22.0, Contents::SOLID))
-            .0
-            .hit()
-    };
-    let tag = |peer: &Peer| {
-        let seen = lens.project(peer.origin + Vec3::Z * TAG_HEIGHT)?;
-        let (place, depth) = (seen.truncate().as_ivec2(), seen.z.recip());
-        let is_near =
-            lens.rect.shrunk(-frame.x / 2).contains(place) && (16.0..TAG_REACH).contains(&depth);
-        (is_near && in_sight(peer.origin)).then_some((depth, place))
-    };
-    let mut tags: Vec<_> =
-        game.peers().iter().filter_map(|peer| Some((tag(peer)?, peer))).collect();
-    tags.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
-    for ((depth, place), peer) in tags {
-        let pen = painter.pen().scaled(if depth < 400.0 { 0.85 } else { 0.65 }).centered();
-        painter.note(place - IVec2::Y * pen.size, frame.x, pen, &peer.name);
     }
 }

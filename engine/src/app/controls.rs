@@ -42,6 +42,7 @@ pub(crate) enum Control {
     Edit,
     Chat,
     Players,
+    Console,
 }
 
 pub(crate) struct ControlInfo {
@@ -88,7 +89,8 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
     control(Control::Save, "save", "Save the game", &[Key::F6]),
     control(Control::Load, "load", "Load the game", &[Key::F9]),
     control(Control::Chat, "chat", "Chat", &[Key::T, Key::Enter]),
-    control(Control::Players, "players", "Who is here", &[Key::Tab]),
+    control(Control::Players, "players", "Who is here, or the score", &[Key::Tab]),
+    control(Control::Console, "console", "Quake's console", &[Key::Backquote]),
 ];
 
 /// What the player is doing with their hands.
@@ -102,6 +104,11 @@ pub(crate) struct Hands {
 }
 
 impl Hands {
+    /// With nothing left over from before.
+    pub fn holding(held: KeySet) -> Self {
+        Self { held, ..Self::default() }
+    }
+
     pub fn tap(&mut self, key: Key) {
         self.tapped.set(key, true);
     }
@@ -113,11 +120,32 @@ impl Hands {
 
     /// Turns by the keys, for the length of a frame.
     pub fn steer(&mut self, seconds: f32, player: &Player, settings: &Settings) {
-        let pitch = self.axis(Control::LookDown, Control::LookUp, settings);
-        let yaw = self.axis(Control::TurnLeft, Control::TurnRight, settings);
-        self.turn += Vec2::new(pitch, yaw) * KEY_TURN * seconds;
+        self.turn = self.take_turn(seconds, settings);
         let pitch = player.walker.pitch;
         self.turn.x = (pitch + self.turn.x).clamp(-MAX_PITCH, MAX_PITCH) - pitch;
+    }
+
+    /// How far the mouse has turned the player, and the keys in a frame of `seconds`.
+    pub fn take_turn(&mut self, seconds: f32, settings: &Settings) -> Vec2 {
+        let pitch = self.axis(Control::LookDown, Control::LookUp, settings);
+        let yaw = self.axis(Control::TurnLeft, Control::TurnRight, settings);
+        std::mem::take(&mut self.turn) + Vec2::new(pitch, yaw) * KEY_TURN * seconds
+    }
+
+    pub fn quake_command(&self, settings: &Settings) -> quake::Command {
+        let keys = [
+            (Control::Forward, Control::Back),
+            (Control::Right, Control::Left),
+            (Control::Jump, Control::Down),
+        ];
+        let way = glam::Vec3::from(keys.map(|(more, less)| self.axis(more, less, settings)));
+        let pace = if self.works(Control::Stroll, settings) { 0.5 } else { 1.0 };
+        quake::Command {
+            wish: way * quake::Command::RUN * pace,
+            attack: self.works(Control::Shoot, settings),
+            jump: self.works(Control::Jump, settings),
+            impulse: 0,
+        }
     }
 
     /// The pitch and yaw to show, `blend` of the way to the last tick.

@@ -58,7 +58,8 @@ impl App {
         }
         if let Some(play) = &mut self.play {
             let gaze = self.hands.gaze(&play.game.state.player, 1.0);
-            editing.editor.flight = Flight::new(play.rig.camera(&play.game, 1.0, gaze).0);
+            let (eye, _) = play.presenter.rig.eye(&play.game, 1.0, gaze);
+            editing.editor.flight = Flight::new(play.view.camera(&eye));
             editing.played = Some(editing.editor.document.revision());
         }
         editing.editor.flight.camera.fov = self.settings.get(Dial::FieldOfView);

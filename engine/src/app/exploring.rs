@@ -26,7 +26,7 @@ impl App {
 
     /// The explorer's caption, while it is open.
     pub fn caption(&self) -> Option<&str> {
-        self.explorer.as_ref().filter(|_| self.is_exploring()).map(|explorer| explorer.words()[1])
+        if self.is_exploring() { Some(self.explorer.as_ref()?.words()[1]) } else { None }
     }
 
     /// Opens or closes the explorer, as its key does.
@@ -62,9 +62,9 @@ impl App {
     /// Call it when the level has changed, to another or to a new version of the `same`.
     pub(super) fn renew_explorer(&mut self, same: bool) {
         let was_open = self.is_exploring();
-        let Some(earlier) = self.explorer.take().filter(|_| was_open) else { return };
+        let (Some(earlier), true) = (self.explorer.take(), was_open) else { return };
         self.explore();
-        if let Some(explorer) = self.explorer.as_mut().filter(|_| same) {
+        if same && let Some(explorer) = self.explorer.as_mut() {
             explorer.carry_on_from(earlier);
         }
     }

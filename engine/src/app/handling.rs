@@ -35,13 +35,14 @@ impl App {
             Input::Press(Key::Enter) if alt => self.requests.push(Request::ToggleFullScreen),
             _ if self.is_exploring() => self.handle_in_explorer(input, is_repeat),
             _ if self.menu.is_some() => self.handle_in_menu(input),
+            _ if self.handle_in_quake(input, is_repeat) => {}
             _ if self.chat.is_typing() => self.chat.handle(input),
             Input::Press(key) if !is_repeat => self.press(key),
             Input::Look(pixels) if pixels.is_finite() => {
                 self.hands.move_mouse(pixels, &self.settings)
             }
             Input::Wheel(notches) if notches.is_finite() => {
-                self.play.iter_mut().for_each(|play| play.rig.zoom(notches));
+                self.play.iter_mut().for_each(|play| play.presenter.rig.zoom(notches));
             }
             _ => {}
         }
@@ -62,7 +63,7 @@ impl App {
             (Some(Control::Stats), _) => self.hud.shows_stats ^= true,
             (Some(Control::Screenshot), _) => self.requests.push(Request::Screenshot),
             (Some(Control::Camera), Some(play)) => {
-                self.hud.notice.show(play.rig.cycle(play.game.state.player.walker.yaw));
+                self.hud.notice.show(play.presenter.rig.cycle(play.game.state.player.walker.yaw));
             }
             (Some(control @ (Control::Fly | Control::Ghost)), Some(play)) => {
                 let is_ghost = control == Control::Ghost;
@@ -88,6 +89,7 @@ impl App {
         if self.settings != before {
             self.drawing.palette_look = self.settings.is_on(Dial::PaletteLook);
             self.play.iter_mut().for_each(|play| play.view.renderer.set_settings(self.drawing));
+            self.quaking.iter_mut().for_each(|quaking| quaking.game.set_drawing(self.drawing));
             self.requests.push(Request::SaveSettings);
         } else if let Input::Press(key) = input {
             self.away = false;
@@ -98,7 +100,16 @@ impl App {
         match choice {
             None => return,
             Some(Choice::Restart) => self.play.iter_mut().for_each(Play::restart),
-            Some(Choice::Load(name)) => self.requests.push(Request::Load(name)),
+            Some(Choice::Load(name)) => match self.quake_mut() {
+                Some(game) if game.has_level(&name) => {
+                    game.session.command(&format!("map \"{name}\""))
+                }
+                _ => self.requests.push(Request::Load(name)),
+            },
+            Some(Choice::Command(line)) => {
+                self.quake_mut().into_iter().for_each(|game| game.session.command(&line))
+            }
+            Some(Choice::PlayMod(name)) => self.requests.push(Request::PlayMod(name)),
             Some(Choice::Host { open, combat }) => {
                 self.requests.push(Request::Host { open, combat })
             }

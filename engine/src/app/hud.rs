@@ -1,14 +1,12 @@
-//! What is written over the game: messages, health, keys, statistics, and news of a compile.
+//! What is written over the game: messages, statistics, and news of a compile.
 
 use std::time::Duration;
 
-use game::{FULL_HEALTH, Simulation};
+use game::Snapshot;
 use glam::IVec2;
-use ui::{AMBER, GREY, INK, Painter, Pen, RED, Rect, WHITE};
+use ui::{AMBER, GREY, Painter, Pen, RED, Rect};
 use view::Census;
-
-use super::controls::Control;
-use super::settings::Settings;
+use world::Level;
 
 const FADE_SECONDS: f32 = 0.4;
 
@@ -61,55 +59,22 @@ impl Hud {
         self.frame_cost += (cost.as_secs_f32() - self.frame_cost) / 16.0;
     }
 
-    /// Draws what belongs to play, and is hidden by the menu.
-    pub fn draw_play(
-        &self,
-        painter: &mut Painter,
-        game: &Simulation,
-        settings: &Settings,
-        aims: bool,
-    ) {
+    /// Draws what the level has to say.
+    pub fn draw_message(&self, painter: &mut Painter) {
         let (frame, pen) = (painter.size(), painter.pen());
-        let (middle, em) = (frame / 2, pen.size);
-        let usable = game.usable().is_some();
-        if aims && !game.fights() {
-            let dot = (em / 8).max(2);
-            let square = |side: i32| Rect::new(middle - side / 2, IVec2::splat(side));
-            painter.canvas.fill(square(dot + 2), INK, 110);
-            painter.canvas.fill(square(dot), if usable { AMBER } else { WHITE }, 220);
-        }
-        if let Some(key) = settings.keys(Control::Use).next().filter(|_| usable) {
-            let prompt = format!("{}: use", key.name());
-            painter.note(
-                middle + IVec2::Y * em * 2,
-                frame.x,
-                pen.centered().colored(AMBER),
-                &prompt,
-            );
-        }
-        self.message.draw(painter, IVec2::new(middle.x, frame.y / 4), pen.scaled(1.15).centered());
-
-        let player = &game.state.player;
-        let mut corner = IVec2::new(em / 2, frame.y - em * 2);
-        if game.fights() {
-            corner.x += em * 10;
-        }
-        let mut badge = |color: u32, text: &str| {
-            corner.x = painter.note(corner, frame.x, pen.colored(color), text).max.x + em / 3;
-        };
-        if player.health < FULL_HEALTH && !game.fights() {
-            badge(if player.health > 25 { WHITE } else { RED }, &format!("♥ {}", player.health));
-        }
-        for key in game.cast.keys_in(player.keys) {
-            badge(game.cast.key_color(key), game.cast.key_name(key));
-        }
+        self.message.draw(painter, frame / IVec2::new(2, 4), pen.scaled(1.15).centered());
     }
 
-    pub fn draw_stats(&self, painter: &mut Painter, game: &Simulation, census: &Census) {
-        let (player, world) = (&game.state.player, &census.world);
-        let (eye, walker) = (player.eye(1.0), &player.walker);
-        let leaf = game.level.leaf_at(eye);
-        let cluster = game.level.leaves[leaf].cluster.map_or("none".into(), |it| it.to_string());
+    pub fn draw_stats(
+        &self,
+        painter: &mut Painter,
+        level: &Level,
+        snapshot: &Snapshot,
+        census: &Census,
+    ) {
+        let (eye, angles, world) = (snapshot.eye.position, snapshot.eye.angles, &census.world);
+        let leaf = level.leaf_at(eye);
+        let cluster = level.leaves[leaf].cluster.map_or("none".into(), |it| it.to_string());
         let lines = [
             format!(
                 "{:.2} ms a frame, {:.0} fps",
@@ -118,13 +83,9 @@ impl Hud {
             ),
             format!(
                 "eye {:.0} {:.0} {:.0}, pitch {:.0}, yaw {:.0}",
-                eye.x, eye.y, eye.z, walker.pitch, walker.yaw
+                eye.x, eye.y, eye.z, angles.x, angles.y
             ),
-            format!(
-                "speed {:.0}, leaf {}, cluster {cluster}",
-                walker.velocity.length(),
-                leaf.index()
-            ),
+            format!("speed {:.0}, leaf {}, cluster {cluster}", snapshot.speed, leaf.index()),
             format!("leaves: {} → PVS {}", world.leaves, world.leaves_in_pvs),
             format!(
                 "faces: {} → PVS {} → frustum {} → drawn {}",

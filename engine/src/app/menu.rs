@@ -15,6 +15,12 @@ pub(super) enum Page {
     Controls,
     Settings,
     Together,
+    /// Of a Quake game.
+    Skills,
+    Mods,
+    Slots {
+        to_save: bool,
+    },
     /// The player has reached an exit.
     Finished {
         title: String,
@@ -42,6 +48,9 @@ pub(super) enum Choice {
         combat: bool,
     },
     Leave,
+    /// For a Quake game's console.
+    Command(String),
+    PlayMod(String),
     Open(Page),
     Back,
     Turn(Dial),
@@ -59,7 +68,62 @@ fn row(label: &str, choice: Choice) -> Row {
     Row { label: label.to_owned(), value: String::new(), choice }
 }
 
+/// What the menu offers in a Quake game.
+#[derive(Clone)]
+pub(super) struct QuakeOffers {
+    pub first_level: String,
+    pub mods: Vec<String>,
+    pub save_slots: Vec<String>,
+}
+
+impl QuakeOffers {
+    fn rows(&self, page: &Page) -> Vec<Row> {
+        let command = |label: &str, line: String| row(label, Choice::Command(line));
+        match *page {
+            Page::Skills => (["Easy", "Normal", "Hard", "Nightmare"].iter().zip(0..))
+                .map(|(label, skill)| {
+                    command(label, format!("skill {skill}; map \"{}\"", self.first_level))
+                })
+                .collect(),
+            Page::Mods => {
+                self.mods.iter().map(|name| row(name, Choice::PlayMod(name.clone()))).collect()
+            }
+            Page::Slots { to_save } => (self.save_slots.iter().zip(0..))
+                .filter(|(holds, _)| to_save || !holds.is_empty())
+                .map(|(holds, slot)| {
+                    let label =
+                        format!("{}. {}", slot + 1, if holds.is_empty() { "Free" } else { holds });
+                    command(&label, format!("{} s{slot}", if to_save { "save" } else { "load" }))
+                })
+                .collect(),
+            _ => {
+                let pages = [
+                    ("New game", Page::Skills),
+                    ("Save the game", Page::Slots { to_save: true }),
+                    ("Load a game", Page::Slots { to_save: false }),
+                    ("Levels", Page::Levels),
+                    ("Mods", Page::Mods),
+                    ("Controls", Page::Controls),
+                    ("Settings", Page::Settings),
+                ];
+                let pages = pages
+                    .into_iter()
+                    .filter(|(_, page)| *page != Page::Mods || !self.mods.is_empty());
+                let first = [
+                    row("Resume", Choice::Resume),
+                    command("Start the level again", "restart".into()),
+                ];
+                first
+                    .into_iter()
+                    .chain(pages.map(|(label, page)| row(label, Choice::Open(page))))
+                    .collect()
+            }
+        }
+    }
+}
+
 pub(super) struct Menu {
+    pub quake: Option<QuakeOffers>,
     page: Page,
     /// Where the game is, if it is shared.
     pub status: Option<String>,
@@ -82,6 +146,7 @@ impl Menu {
     pub fn new(page: Page) -> Self {
         Self {
             page,
+            quake: None,
             status: None,
             fights: None,
             selected: 0,
@@ -120,19 +185,26 @@ impl Menu {
     }
 
     /// What only one who plays alone can do.
-    fn rows_for_one(&self) -> impl Iterator<Item = Row> {
+    fn rows_for_one(&self) -> Vec<Row> {
+        if self.status.is_some() {
+            return Vec::new();
+        }
         let arm = self.fights.map(|fights| match fights {
             true => row("Start again in peace", Choice::Arm(false)),
             false => row("Start again with monsters", Choice::Arm(true)),
         });
         let saves =
             [row("Save the game", Choice::SaveGame), row("Load the game", Choice::LoadGame)];
-        arm.into_iter().chain(saves).filter(|_| self.status.is_none())
+        arm.into_iter().chain(saves).collect()
     }
 
     fn rows(&self, settings: &Settings, levels: &[String]) -> Vec<Row> {
         let level_row = |label: &str, name: &str| row(label, Choice::Load(name.to_owned()));
         let mut rows: Vec<Row> = match &self.page {
+            Page::Main if let Some(offers) = &self.quake => offers.rows(&self.page),
+            Page::Skills | Page::Mods | Page::Slots { .. } => {
+                self.quake.iter().flat_map(|offers| offers.rows(&self.page)).collect()
+            }
             Page::Main => [row("Resume", Choice::Resume), row("Start again", Choice::Restart)]
                 .into_iter()
                 .chain(self.rows_for_one())
@@ -273,6 +345,10 @@ impl Menu {
                 "Play together",
                 self.status.as_deref().unwrap_or("Others join with halfspace --connect"),
             ),
+            Page::Skills => ("New game", "How hard is it to be?"),
+            Page::Mods => ("Mods", "The games beside this one"),
+            Page::Slots { to_save: true } => ("Save the game", "Pick a slot"),
+            Page::Slots { .. } => ("Load a game", "Pick a slot"),
             Page::Levels => ("Levels", "Built in, and beside this one"),
             Page::Controls => ("Controls", "Pick a control, then press its new key"),
             Page::Settings => ("Settings", "Left and right change a setting"),

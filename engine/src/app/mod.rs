@@ -4,21 +4,22 @@
 //! ([`App::advance`]), asks for pixels ([`App::draw`]), and does what the app cannot ([`Request`]).
 
 mod chat;
+mod console;
 mod controls;
 mod editing;
 mod exploring;
-mod gauge;
+
 mod handling;
 mod hud;
 mod menu;
 mod pace;
 mod play;
+mod quaking;
 mod request;
 mod saves;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod vitals;
 
 use std::time::Duration;
 
@@ -26,15 +27,16 @@ use explorer::{Background, Explorer};
 use formats::Diagnostic;
 use game::{Event, Simulation};
 use ui::{Canvas, Font, INK, Painter};
-use view::Viewer;
+
 use view::sound::Mixer;
 
 use self::chat::Chat;
 use self::controls::{Control, Hands};
 use self::editing::Editing;
 use self::hud::Hud;
-use self::menu::Menu;
+use self::menu::{Menu, QuakeOffers};
 use self::play::Play;
+use self::quaking::Quaking;
 pub use self::request::Request;
 use self::settings::Dial;
 pub use self::settings::Settings;
@@ -49,7 +51,11 @@ const IDLE_FRAME_CAP: f32 = 30.0;
 pub struct App {
     settings: Settings,
     drawing: render::Settings,
+    /// By our own rules, or else by a Quake game's.
     play: Option<Play>,
+    quaking: Option<Quaking>,
+    mods: Vec<String>,
+    save_slots: Vec<String>,
     editing: Option<Box<Editing>>,
     menu: Option<Menu>,
     explorer: Option<Explorer>,
@@ -74,6 +80,9 @@ impl App {
             settings,
             drawing,
             play: None,
+            quaking: None,
+            mods: Vec::new(),
+            save_slots: Vec::new(),
             editing: None,
             menu: None,
             explorer: None,
@@ -91,7 +100,11 @@ impl App {
     }
 
     /// Plays a level from its start.
-    pub fn start(&mut self, loaded: Loaded) {
+    pub fn start(&mut self, mut loaded: Loaded) {
+        if let Some(game) = loaded.quake.take() {
+            return self.start_quake(game, false);
+        }
+        self.stop_quake();
         let play = Play::new(loaded, self.drawing);
         if self.play.is_none() {
             self.notify("Esc opens the menu, and shows the controls");
@@ -102,7 +115,11 @@ impl App {
     }
 
     /// Changes to a new version of the level, with the player where they are.
-    pub fn reload(&mut self, loaded: Loaded) {
+    pub fn reload(&mut self, mut loaded: Loaded) {
+        if let Some(game) = loaded.quake.take() {
+            return self.start_quake(game, true);
+        }
+        self.stop_quake();
         let mut play = Play::new(loaded, self.drawing);
         self.play.take().into_iter().for_each(|earlier| play.carry_on_from(earlier));
         self.play = Some(play);
@@ -143,8 +160,11 @@ impl App {
     pub fn note_frame_cost(&mut self, cost: Duration) {
         self.hud.note_frame_cost(cost);
         let played = !self.is_editing() && !self.is_exploring();
-        let plays = self.play.iter_mut().filter(|_| played);
-        plays.for_each(|play| play.pace.note_frame_cost(cost, &self.settings));
+        if let Some(quaking) = &mut self.quaking {
+            quaking.pace.note_frame_cost(cost, &self.settings);
+        } else if played && let Some(play) = &mut self.play {
+            play.pace.note_frame_cost(cost, &self.settings);
+        }
     }
 
     pub fn game_mut(&mut self) -> Option<&mut Simulation> {
@@ -168,7 +188,7 @@ impl App {
 
     /// Whether the mouse should be captured, and its movement given as [`Input::Look`].
     pub fn wants_mouse(&self) -> bool {
-        self.play.is_some()
+        (self.play.is_some() || self.quaking.as_ref().is_some_and(|it| !it.console.is_open))
             && self.menu.is_none()
             && !self.away
             && !self.is_editing()
@@ -183,8 +203,12 @@ impl App {
         } else {
             cap
         };
-        let idle = self.play.is_none() && !self.is_editing() || self.away;
+        let idle = !self.has_level() && !self.is_editing() || self.away;
         Duration::from_secs_f32(if idle { cap.min(IDLE_FRAME_CAP) } else { cap }.recip())
+    }
+
+    fn has_level(&self) -> bool {
+        self.play.is_some() || self.quaking.is_some()
     }
 
     /// What happened in the game during the last [`advance`](Self::advance).
@@ -205,12 +229,17 @@ impl App {
         self.chat.advance(elapsed.as_secs_f32());
         self.advance_editor(elapsed);
         self.advance_explorer(elapsed.as_secs_f32());
+        self.advance_quake(elapsed);
         let is_elsewhere = self.menu.is_some() || self.is_editing() || self.is_exploring();
         let runs = !is_elsewhere || self.chat.status.is_some();
-        let Some(play) = self.play.as_mut().filter(|_| runs) else { return };
+        let (Some(play), true) = (&mut self.play, runs) else { return };
         let (is_busy, idle) = (is_elsewhere || self.chat.is_typing(), &mut Hands::default());
-        play.advance(elapsed, if is_busy { idle } else { &mut self.hands }, &self.settings);
-        play.sound(&self.mixer);
+        play.advance(
+            elapsed,
+            if is_busy { idle } else { &mut self.hands },
+            &self.settings,
+            &self.mixer,
+        );
         self.events.append(&mut play.game.events);
         for event in &self.events {
             match event {
@@ -233,32 +262,50 @@ impl App {
         }
         let mut painter = Painter { canvas, font: &mut self.font };
         match &mut self.play {
+            None if let Some(quaking) = &mut self.quaking => {
+                quaking.draw(&mut painter, &self.settings, &self.hud)
+            }
             None => painter.canvas.pixels.fill(INK),
             Some(play) => {
-                let (census, viewer, camera) =
-                    play.draw(&self.hands, &self.settings, painter.canvas);
-                if self.menu.is_none() {
-                    chat::draw_name_tags(&mut painter, &play.game, &camera);
-                    let aims = viewer == Viewer::Player;
-                    self.hud.draw_play(&mut painter, &play.game, &self.settings, aims);
-                    vitals::draw(&mut painter, &play.game, &camera, play.rig.side_yaw().is_none());
-                    gauge::draw(&mut painter, &play.game, &self.settings);
+                let census = play.draw(&self.hands, &self.settings, painter.canvas);
+                let snapshot = &play.snapshot;
+                if self.menu.is_none()
+                    && let game::snapshot::Hud::Own(hud) = &snapshot.hud
+                {
+                    let key = |control| self.settings.keys(control).next();
+                    let keys = view::hud::Keys {
+                        to_use: key(Control::Use),
+                        to_focus: key(Control::Focus),
+                    };
+                    view::hud::draw(
+                        &mut painter,
+                        hud,
+                        snapshot,
+                        &play.view.camera(&snapshot.eye),
+                        keys,
+                    );
+                    self.hud.draw_message(&mut painter);
                 }
                 if self.hud.shows_stats {
-                    self.hud.draw_stats(&mut painter, &play.game, &census);
+                    self.hud.draw_stats(&mut painter, &play.game.level, snapshot, &census);
                 }
             }
         }
         if self.menu.is_none() {
             self.chat.draw(&mut painter, self.hands.works(Control::Players, &self.settings));
         }
-        self.hud.draw_news(&mut painter, self.play.is_some());
+        self.hud.draw_news(&mut painter, self.play.is_some() || self.quaking.is_some());
         if let Some(menu) = &mut self.menu {
             menu.fights = self
                 .play
                 .as_ref()
                 .filter(|it| !it.game.cast.enemies.is_empty() && !it.game.cast.fights)
                 .map(|it| it.game.armed);
+            menu.quake = self.quaking.as_ref().map(|Quaking { game, .. }| QuakeOffers {
+                first_level: game.first_level.clone(),
+                mods: self.mods.clone(),
+                save_slots: self.save_slots.clone(),
+            });
             menu.status.clone_from(&self.chat.status);
             menu.draw(&mut painter, &self.settings, &self.levels);
         }

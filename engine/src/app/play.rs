@@ -3,20 +3,21 @@
 use std::time::Duration;
 
 use bspc::record::Subject;
-use game::{Clock, FULL_HEALTH, Simulation};
-use render::Camera;
+use game::show::{Presenter, Rig};
+use game::{Clock, FULL_HEALTH, Simulation, Snapshot};
 use ui::Canvas;
 use view::sound::{Mixer, Soundscape};
-use view::{Census, Moment, Rig, View, Viewer};
+use view::{Census, View};
 
 use super::controls::Hands;
 use super::pace::Pace;
-use super::settings::{Dial, Settings};
+use super::settings::Settings;
 use crate::loaded::Loaded;
 
 pub(super) struct Play {
     pub game: Simulation,
-    pub rig: Rig,
+    pub presenter: Presenter,
+    pub snapshot: Snapshot,
     pub view: View,
     pub pace: Pace,
     pub subject: Option<Subject>,
@@ -29,7 +30,8 @@ impl Play {
         let (game, sounds) = (loaded.new_game(), std::mem::take(&mut loaded.sounds));
         Self {
             game,
-            rig: Rig::new(),
+            presenter: Presenter::default(),
+            snapshot: Snapshot::default(),
             subject: loaded.subject.take(),
             view: loaded.into_view(drawing),
             pace: Pace::new(),
@@ -41,7 +43,8 @@ impl Play {
     /// Takes up where play in an earlier version of the level left off.
     pub fn carry_on_from(&mut self, earlier: Self) {
         self.game.carry_on_from(&earlier.game);
-        (self.rig, self.clock, self.pace) = (earlier.rig, earlier.clock, earlier.pace);
+        (self.presenter.rig, self.clock, self.pace) =
+            (earlier.presenter.rig, earlier.clock, earlier.pace);
     }
 
     pub fn restart(&mut self) {
@@ -51,36 +54,36 @@ impl Play {
         }
         self.game.start_over();
         // The server's word is taken afresh.
-        (self.game.shared, self.rig) = (None, Rig::new());
+        (self.game.shared, self.presenter.rig) = (None, Rig::default());
     }
 
-    pub fn advance(&mut self, elapsed: Duration, hands: &mut Hands, settings: &Settings) {
-        hands.steer(elapsed.as_secs_f32(), &self.game.state.player, settings);
-        for _ in 0..self.clock.advance(elapsed) {
-            self.game.tick(&hands.command(&self.game.state.player, self.rig.side_yaw(), settings));
-        }
-        self.view.advance(&self.game, elapsed.as_secs_f32());
-        self.rig.advance(&self.game, elapsed.as_secs_f32());
-    }
-
-    /// Plays what has just happened. Left and right are those of the picture.
-    pub fn sound(&mut self, mixer: &Mixer) {
-        let yaw = self.rig.side_yaw().unwrap_or(self.game.state.player.walker.yaw);
-        self.sounds.advance(&self.game, yaw, mixer);
-    }
-
-    pub fn draw(
+    pub fn advance(
         &mut self,
-        hands: &Hands,
+        elapsed: Duration,
+        hands: &mut Hands,
         settings: &Settings,
-        canvas: &mut Canvas,
-    ) -> (Census, Viewer, Camera) {
+        mixer: &Mixer,
+    ) {
+        let (seconds, side_yaw) = (elapsed.as_secs_f32(), self.presenter.rig.side_yaw());
+        hands.steer(seconds, &self.game.state.player, settings);
+        for _ in 0..self.clock.advance(elapsed) {
+            self.game.tick(&hands.command(&self.game.state.player, side_yaw, settings));
+        }
+        self.presenter.advance(&self.game, seconds, &mut self.snapshot);
+        self.take_snapshot(hands);
+        self.view.advance(&self.snapshot, seconds);
+        self.sounds.advance(&mut self.snapshot, mixer);
+    }
+
+    /// The snapshot is taken afresh, as the mouse may have moved since time last passed.
+    pub fn draw(&mut self, hands: &Hands, settings: &Settings, canvas: &mut Canvas) -> Census {
+        self.take_snapshot(hands);
+        self.view.preferences = settings.picture(self.pace.scale(settings));
+        self.view.draw(&self.snapshot, canvas)
+    }
+
+    fn take_snapshot(&mut self, hands: &Hands) {
         let (game, blend) = (&self.game, self.clock.blend());
-        let (mut camera, seen_by) =
-            self.rig.camera(game, blend, hands.gaze(&game.state.player, blend));
-        camera.fov = settings.get(Dial::FieldOfView);
-        self.view.distorts = settings.is_on(Dial::Distortion);
-        let scale = self.pace.scale(settings);
-        (self.view.draw(&Moment { game, blend, camera, seen_by }, scale, canvas), seen_by, camera)
+        self.presenter.show(game, blend, hands.gaze(&game.state.player, blend), &mut self.snapshot);
     }
 }

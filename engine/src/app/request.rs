@@ -24,6 +24,19 @@ pub enum Request {
     LoadGame {
         slot: String,
     },
+    /// Keep a Quake game's save or demo. `name` is a plain word with an ending.
+    WriteGameFile {
+        game: String,
+        name: String,
+        bytes: Vec<u8>,
+    },
+    /// Give what was kept so to [`App::open_game_file`](crate::App::open_game_file).
+    ReadGameFile {
+        game: String,
+        name: String,
+    },
+    /// Start one of the games that were given to [`App::set_mods`](crate::App::set_mods).
+    PlayMod(String),
     /// Stop hosting, or leave another's game.
     Leave,
     /// Open the editor on the level in play, if it was made from a map.

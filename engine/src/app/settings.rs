@@ -13,6 +13,7 @@ pub(crate) enum Dial {
     Sensitivity,
     InvertMouse,
     FieldOfView,
+    Brightness,
     RenderScale,
     HeldFrameRate,
     PaletteLook,
@@ -51,6 +52,7 @@ pub(crate) const DIALS: &[DialInfo] = &[
     number(Dial::Sensitivity, ["sensitivity", "Mouse sensitivity", ""], [0.5, 5.0, 30.0, 0.5]),
     switch(Dial::InvertMouse, "invert_mouse", "Invert mouse"),
     number(Dial::FieldOfView, ["field_of_view", "Field of view", "°"], [50.0, 90.0, 140.0, 5.0]),
+    number(Dial::Brightness, ["brightness", "Brightness", "%"], [0.0, 0.0, 100.0, 10.0]),
     number(Dial::RenderScale, ["render_scale", "Render scale", "%"], [10.0, 100.0, 100.0, 5.0]),
     number(
         Dial::HeldFrameRate,
@@ -137,6 +139,16 @@ impl Settings {
     /// How loud sounds should be, from 0 to 1.
     pub fn volume(&self) -> f32 {
         self.get(Dial::Volume) / 100.0
+    }
+
+    /// For a picture that is drawn at `scale` of its size.
+    pub(crate) fn picture(&self, scale: f32) -> view::Preferences {
+        view::Preferences {
+            fov: self.get(Dial::FieldOfView),
+            scale,
+            warps: self.is_on(Dial::Distortion),
+            brightness: self.get(Dial::Brightness) / 100.0,
+        }
     }
 
     pub(crate) fn get(&self, dial: Dial) -> f32 {

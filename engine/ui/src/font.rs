@@ -54,7 +54,11 @@ impl Font {
         for mut rest in text.lines() {
             while let Some(overflow) = self.overflow(rest, size, width) {
                 let space = rest[..overflow].rfind(' ').filter(|&at| at > 0);
-                let cut = space.filter(|_| !rest[overflow..].starts_with(' ')).unwrap_or(overflow);
+                let cut = if rest[overflow..].starts_with(' ') {
+                    overflow
+                } else {
+                    space.unwrap_or(overflow)
+                };
                 lines.push(&rest[..cut]);
                 rest = rest[cut..].trim_start();
             }

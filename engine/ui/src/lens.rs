@@ -1,11 +1,10 @@
 //! Between places in the level and pixels, for what is drawn over a frame or picked in it.
 
 use glam::{DVec3, Mat3, Vec2, Vec3};
-use render::Camera;
+use render::{Camera, Frustum};
 use smallvec::SmallVec;
 use world::{Bounds, Placement, Plane, Winding};
 
-use super::Frustum;
 use crate::Rect;
 
 /// Nothing closer to the eye than this is drawn.
@@ -29,7 +28,7 @@ impl Lens {
     pub fn new(camera: &Camera, rect: Rect) -> Self {
         let turn = Mat3::from_quat(Placement::new(Vec3::ZERO, camera.angles).rotation);
         let size = rect.size().as_vec2().max(Vec2::ONE);
-        let [a, b, c, d] = Frustum::new(camera, size.x / size.y).0;
+        let [a, b, c, d] = Frustum::of(camera, size.x as usize, size.y as usize).sides();
         let near = Plane::new(turn.x_axis, turn.x_axis.dot(camera.position) + NEAR);
         Self {
             eye: camera.position,

@@ -1,4 +1,4 @@
-//! The picture as the meter makes it seem: it sways, and its colours come apart.
+//! The picture as water or the meter makes it seem: it sways, and its colours may come apart.
 //!
 //! Rows slide sideways and columns up and down, by whole pixels, so each row is a few straight
 //! copies and the whole costs about as much as one.
@@ -6,6 +6,7 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
+use game::snapshot::Warp;
 use rayon::prelude::*;
 use ui::Canvas;
 
@@ -21,11 +22,16 @@ pub(super) struct Distortion {
 }
 
 impl Distortion {
-    /// Fills `shown` from `drawn`, which is of the same size. `strength` is from 0 to 1.
-    pub fn apply(&mut self, shown: &mut Canvas, drawn: &Canvas, strength: f32, seconds: f64) {
+    /// Fills `shown` from `drawn`, which is of the same size.
+    pub fn apply(&mut self, shown: &mut Canvas, drawn: &Canvas, warp: Warp, seconds: f64) {
+        let (strength, fringe, density) = match warp {
+            Warp::Deterioration(strength) => (strength, FRINGE * strength * strength, 1.0),
+            _ => (0.55, 0.0, 2.2),
+        };
         let (width, height) = (shown.width, shown.height);
         let sway = |at: usize, waves: f32, period: f64| {
-            let turns = at as f32 / height as f32 * waves + (seconds / period).fract() as f32;
+            let turns =
+                at as f32 / height as f32 * waves * density + (seconds / period).fract() as f32;
             (turns * TAU).sin() * SWAY * strength * height as f32
         };
         self.runs.clear();
@@ -36,7 +42,7 @@ impl Distortion {
                 _ => self.runs.push((column..column + 1, down)),
             }
         }
-        let fringe = (FRINGE * strength * strength * height as f32).round() as isize;
+        let fringe = (fringe * height as f32).round() as isize;
         shown.pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(band, pixels)| {
             for (row, line) in (band * BAND_ROWS..).zip(pixels.chunks_mut(width)) {
                 let aside = (sway(row, 1.3, 3.1) + sway(row, 3.7, -1.9) * 0.3).round() as isize;

@@ -1,48 +1,25 @@
-//! From a game and a camera to pixels.
+//! From a [`Snapshot`] to what is seen and heard. It reads nothing else of any rules.
 
-mod avatar;
 mod distortion;
-mod fray;
-mod rig;
+pub mod hud;
 mod scene;
 pub mod scenery;
 pub mod sound;
-mod troupe;
 mod upscale;
 
 use std::sync::Arc;
 
-use game::Simulation;
+use game::Snapshot;
+use game::snapshot::{Eye, Warp};
 use glam::Vec3;
 use render::{Camera, Frame, Renderer, Scene, Stats};
 use ui::Canvas;
 use world::Level;
 
 use self::distortion::Distortion;
-pub use self::rig::Rig;
 use self::scene::SceneBuilder;
 use self::scenery::Scenery;
 pub use self::sound::Mixer;
-
-/// A game at one instant, seen from one place.
-#[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    pub game: &'a Simulation,
-    /// How far it is from the last tick but one to the last, from 0 to 1.
-    pub blend: f32,
-    pub camera: Camera,
-    pub seen_by: Viewer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewer {
-    /// The player, through their own eyes.
-    Player,
-    /// The player, from outside.
-    Follower,
-    /// No one who plays: there is no avatar, highlight or pain.
-    Onlooker,
-}
 
 /// What one frame drew, and what it left out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,13 +29,31 @@ pub struct Census {
     pub things_in_view: usize,
 }
 
+/// What the player has asked of the picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Preferences {
+    /// Degrees across.
+    pub fov: f32,
+    /// The picture is drawn with this part of the canvas's pixels across, and then enlarged.
+    pub scale: f32,
+    /// Whether the rules may bend the picture.
+    pub warps: bool,
+    /// As [`Scene::brightness`].
+    pub brightness: f32,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { fov: 90.0, scale: 1.0, warps: true, brightness: 0.0 }
+    }
+}
+
 pub struct View {
     pub renderer: Renderer,
+    pub preferences: Preferences,
     scene: SceneBuilder,
     /// The frame before it is enlarged, when it is drawn at less than full size.
     small_frame: Frame,
-    /// Whether the meter may distort the picture.
-    pub distorts: bool,
     distortion: Distortion,
     /// The frame before it is distorted.
     true_frame: Frame,
@@ -74,20 +69,25 @@ impl View {
     ) -> Self {
         let mut renderer = Renderer::new(level, settings);
         renderer.set_sky_box(scenery.sky_box.take());
-        renderer.set_second_looks(std::mem::take(&mut scenery.second_looks));
+        renderer.set_second_look(std::mem::take(&mut scenery.second_look));
         Self {
             renderer,
+            preferences: Preferences::default(),
             scene: SceneBuilder::new(leak, scenery),
             small_frame: Frame::default(),
-            distorts: true,
             distortion: Distortion::default(),
             true_frame: Frame::default(),
         }
     }
 
-    /// Lets `seconds` pass, in which the game's events took place.
-    pub fn advance(&mut self, game: &Simulation, seconds: f32) {
-        self.scene.troupe.advance(game, seconds);
+    /// Lets `seconds` pass, in which the avatars move their legs.
+    pub fn advance(&mut self, snapshot: &Snapshot, seconds: f32) {
+        self.scene.advance(snapshot, seconds);
+    }
+
+    pub fn camera(&self, eye: &Eye) -> Camera {
+        let fov = eye.fov.unwrap_or(self.preferences.fov);
+        Camera { position: eye.position, angles: eye.angles, fov }
     }
 
     /// For one who makes a scene of their own.
@@ -100,31 +100,35 @@ impl View {
         self.renderer.render(camera, &Scene::default(), canvas.pixels, canvas.width, canvas.height);
     }
 
-    /// Draws with `scale` times as many pixels across as the canvas has, and fills the canvas.
-    pub fn draw(&mut self, moment: &Moment, scale: f32, canvas: &mut Canvas) -> Census {
+    /// Draws all but the HUD.
+    pub fn draw(&mut self, snapshot: &Snapshot, canvas: &mut Canvas) -> Census {
+        let scale = self.preferences.scale;
         if scale >= 1.0 {
-            return self.draw_as_felt(moment, canvas);
+            return self.draw_warped(snapshot, canvas);
         }
         let [width, height] =
             [canvas.width, canvas.height].map(|side| (side as f32 * scale).ceil() as usize);
         let mut frame = std::mem::take(&mut self.small_frame);
         frame.resize(width, height);
         let mut small = Canvas::new(&mut frame, width);
-        let census = self.draw_as_felt(moment, &mut small);
+        let census = self.draw_warped(snapshot, &mut small);
         upscale::fill(canvas, &small);
         self.small_frame = frame;
         census
     }
 
-    fn draw_as_felt(&mut self, moment: &Moment, canvas: &mut Canvas) -> Census {
-        let strength = moment.game.state.meter.distortion();
-        if strength == 0.0 || !self.distorts || moment.seen_by == Viewer::Onlooker {
-            return self.scene.draw(moment, &mut self.renderer, canvas);
+    fn draw_warped(&mut self, snapshot: &Snapshot, canvas: &mut Canvas) -> Census {
+        let (camera, brightness) = (self.camera(&snapshot.eye), self.preferences.brightness);
+        let mut draw = |canvas: &mut Canvas| {
+            self.scene.draw(snapshot, &camera, brightness, &mut self.renderer, canvas)
+        };
+        if snapshot.warp == Warp::None || !self.preferences.warps {
+            return draw(canvas);
         }
         self.true_frame.resize(canvas.width, canvas.height);
         let mut drawn = Canvas::new(&mut self.true_frame, canvas.width);
-        let census = self.scene.draw(moment, &mut self.renderer, &mut drawn);
-        self.distortion.apply(canvas, &drawn, strength, moment.seconds());
+        let census = draw(&mut drawn);
+        self.distortion.apply(canvas, &drawn, snapshot.warp, snapshot.time);
         census
     }
 }

@@ -11,10 +11,10 @@ use glam::DVec3;
 use halfspace::BUILTIN;
 use world::Level;
 
+use crate::converter::PlanConverter;
 use crate::progress::Progress;
 use crate::protocol::Format;
 use crate::shelf::{Shelf, Source};
-use crate::studio::Studio;
 use crate::{Page, gallery};
 
 /// A level, with all that it was made from.
@@ -66,7 +66,7 @@ impl Made {
     /// Also says whether the level lies where the studio's last one did.
     pub fn of_plan(
         name: &str,
-        studio: &mut Studio,
+        studio: &mut PlanConverter,
         shelf: &Shelf,
         page: &dyn Page,
         log: &mut Log,

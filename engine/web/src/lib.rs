@@ -4,6 +4,7 @@
 //! out. Each level gets a worker of its own, which compiles it and then plays it. So the level
 //! before plays on until the new one is ready, and no file can take the page down with it.
 
+mod converter;
 #[cfg(any(target_family = "wasm", clippy))]
 mod exports;
 mod gallery;
@@ -15,7 +16,6 @@ mod protocol;
 mod screen;
 mod session;
 mod shelf;
-mod studio;
 mod swatches;
 #[cfg(test)]
 mod tests;

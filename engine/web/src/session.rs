@@ -6,11 +6,11 @@ use engine::{App, Input, Request, Settings};
 use formats::{Diagnostic, Log};
 use glam::Vec2;
 
+use crate::converter::PlanConverter;
 use crate::level::Made;
 use crate::protocol::{Draft, Format, Status};
 use crate::screen::{self, Screen};
 use crate::shelf::{self, Shelf, Source};
-use crate::studio::Studio;
 use crate::{News, Order, Page, keys, messages, swatches};
 
 pub struct Session<'a> {
@@ -22,7 +22,7 @@ pub struct Session<'a> {
     refusal: Option<Diagnostic>,
     name: String,
     made: Option<Made>,
-    studio: Option<Studio>,
+    studio: Option<PlanConverter>,
     /// What the page was last told.
     status: Option<Status>,
 }
@@ -117,10 +117,10 @@ impl<'a> Session<'a> {
             self.play(made, false, formats, log);
             return Ok(());
         };
-        let draft = draft.filter(|_| level == Some(&name));
+        let draft = if level == Some(&name) { draft } else { None };
         let heights = fresh.and_then(|batch| self.shelf.heights_in(batch, &name));
-        let beside = self.shelf.beside(&name, "hgts").filter(|_| draft.is_none());
-        let studio = Studio::new(storeys, heights.or(beside), draft, log)?;
+        let beside = if draft.is_none() { self.shelf.beside(&name, "hgts") } else { None };
+        let studio = PlanConverter::new(storeys, heights.or(beside), draft, log)?;
         // Even a plan that cannot be built is shown, so that the user can mend it.
         self.studio.insert(studio).introduce(&name, self.page);
         self.app.set_problem(Some("This plan cannot be built as it is.".to_owned()));

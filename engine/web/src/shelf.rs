@@ -163,7 +163,7 @@ impl Shelf {
             Kind::Heights => is_plan,
             _ => file.kind != Kind::Unknown,
         };
-        let named = named.filter(|_| self.batch(fresh).any(is_of_use));
+        let named = if self.batch(fresh).any(is_of_use) { named } else { None };
         let brought = sources.iter().find(|it| it.file().is_some_and(|file| file.batch == fresh));
         match (brought, named) {
             (Some(Source::Gallery(_)) | None, Some(source)) | (Some(source), _) => {

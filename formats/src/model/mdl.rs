@@ -1,8 +1,10 @@
 //! Quake's .mdl: keyframes, with skins in the game's palette.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3};
-use world::Palette;
-use world::mesh::{Finish, MeshData, Part, Skin};
+use world::mesh::{Clip, Finish, Mesh, MeshData, Part, Skin};
+use world::{Bounds, Palette};
 
 use super::alias::{self, Corner, Frame};
 use super::bytes::Bytes;
@@ -13,55 +15,135 @@ const VERSION: usize = 6;
 /// The flag of a model whose skin has holes.
 const HOLEY: usize = 1 << 14;
 
-pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Diagnostic> {
-    let file = &mut Bytes(bytes).at(4)?;
-    let version = file.long()?;
-    if version != VERSION {
-        return Err(damaged(format!(
-            "it is MDL version {version}, and only {VERSION} can be read"
-        )));
-    }
-    let (scale, offset) = (file.vector()?, file.vector()?);
-    let _radius_and_eye = file.take(16)?;
-    let (skins, width, height) = (file.long()?, file.long()?, file.long()?);
-    let (points, triangles, frames) = (file.long()?, file.long()?, file.long()?);
-    let (_sync, flags, _size) = (file.long()?, file.long()?, file.long()?);
-    let texels = width.saturating_mul(height);
-    if limits::TEXELS.check(texels.saturating_mul(skins))? == 0 {
-        return Err(damaged("it has no skin"));
-    }
-    let skins = file.list(skins, |file| skin(file, texels))?;
-    let size = Vec2::new(width as f32, height as f32);
-    let triangles = read_triangles(file, points, triangles, size)?;
-    let groups = file.list(frames, |file| frame_group(file, points, scale, offset))?;
-    let mut data = alias::build(&triangles, &groups.into_iter().flatten().collect::<Vec<_>>())?;
+/// A model as a game uses it.
+pub struct Alias {
+    /// It has a clip for each of the game's frames. A texel that glows has an alpha of 254.
+    pub mesh: Mesh,
+    /// For each of the game's skins: a loop of the mesh's, and the seconds that it lasts.
+    pub skins: Vec<(Range<usize>, f32)>,
+}
 
-    let palette = files.quake_palette();
-    let color = |&index: &u8| {
-        let [red, green, blue] = palette.colors[usize::from(index)];
-        let is_hole = flags & HOLEY != 0 && index == Palette::TRANSPARENT;
-        [red, green, blue, if is_hole { 0 } else { 255 }]
-    };
-    for skin in &skins {
-        let pixels = skin.iter().map(color).collect();
-        data.skins.push(Skin { width: width as u32, height: height as u32, pixels });
+/// What a game's rules need to know of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AliasHeader {
+    /// Its trail, and whether it spins.
+    pub flags: u32,
+    /// Each that shows it is at its own place in a group of frames.
+    pub is_out_of_step: bool,
+    /// Of all its frames.
+    pub bounds: Bounds,
+}
+
+impl AliasHeader {
+    pub fn read(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Ok(File::read(bytes)?.header)
     }
+}
+
+struct File<'a> {
+    header: AliasHeader,
+    size: [usize; 2],
+    /// Each loop of pictures, with its seconds.
+    skins: Vec<(Vec<&'a [u8]>, f32)>,
+    triangles: Vec<[Corner; 3]>,
+    groups: Vec<Vec<Frame<'a>>>,
+}
+
+impl<'a> File<'a> {
+    fn read(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        let file = &mut Bytes(bytes).at(4)?;
+        let version = file.long()?;
+        if version != VERSION {
+            return Err(damaged(format!(
+                "it is MDL version {version}, and only {VERSION} can be read"
+            )));
+        }
+        let (scale, offset) = (file.vector()?, file.vector()?);
+        let _radius_and_eye = file.take(16)?;
+        let (skins, width, height) = (file.long()?, file.long()?, file.long()?);
+        let (points, triangles, frames) = (file.long()?, file.long()?, file.long()?);
+        let (sync, flags, _size) = (file.long()?, file.long()?, file.long()?);
+        let texels = width.saturating_mul(height);
+        if limits::TEXELS.check(texels.saturating_mul(skins))? == 0 {
+            return Err(damaged("it has no skin"));
+        }
+        let skins = file.list(skins, |file| {
+            let (count, seconds) = group(file)?;
+            Ok((file.list(count, |file| file.take(texels))?, seconds))
+        })?;
+        let triangles =
+            read_triangles(file, points, triangles, Vec2::new(width as f32, height as f32))?;
+        let groups = file.list(frames, |file| frame_group(file, points, scale, offset))?;
+        let points = groups.iter().flatten().flat_map(|frame| frame.points);
+        let place = |&[x, y, z, _]: &[u8; 4]| Vec3::from([x, y, z].map(f32::from)) * scale + offset;
+        let bounds = Bounds::around(points.map(place));
+        let header = AliasHeader { flags: flags as u32, is_out_of_step: sync != 0, bounds };
+        Ok(Self { header, size: [width, height], skins, triangles, groups })
+    }
+
+    /// `glow` is the alpha of a texel that glows.
+    fn skin(&self, indices: &[u8], palette: &Palette, glow: u8) -> Skin {
+        let color = |&index: &u8| {
+            let [red, green, blue] = palette.colors[usize::from(index)];
+            let alpha = match index {
+                Palette::TRANSPARENT if self.header.flags as usize & HOLEY != 0 => 0,
+                _ if u16::from(index) >= palette.first_fullbright => glow,
+                _ => 255,
+            };
+            [red, green, blue, alpha]
+        };
+        let [width, height] = self.size.map(|side| side as u32);
+        Skin { width, height, pixels: indices.iter().map(color).collect() }
+    }
+
+    fn mesh(&mut self) -> Result<MeshData, Diagnostic> {
+        alias::build(&self.triangles, &self.groups.drain(..).flatten().collect::<Vec<_>>())
+    }
+}
+
+pub fn read_alias(bytes: &[u8], palette: &Palette) -> Result<Alias, Diagnostic> {
+    let mut file = File::read(bytes)?;
+    let mut next = 0;
+    let clips = file.groups.iter().filter(|group| !group.is_empty()).map(|group| {
+        next += group.len();
+        let (rate, frames) = (group[0].rate, next - group.len()..next);
+        Clip { name: String::new(), frames, rate, seconds: group.len() as f32 / rate }
+    });
+    let mut data = MeshData { clips: clips.collect(), ..file.mesh()? };
+    let mut skins = Vec::new();
+    for (pictures, seconds) in &file.skins {
+        skins.push((data.skins.len()..data.skins.len() + pictures.len(), *seconds));
+        data.skins.extend(pictures.iter().map(|picture| file.skin(picture, palette, 254)));
+    }
+    data.parts[0].finish.skins = 0..data.skins.len();
+    Ok(Alias { mesh: super::checked(data)?, skins })
+}
+
+/// As a prop. Of a skin that moves it has only the first picture.
+pub(super) fn read(bytes: &[u8], files: &mut Companions) -> Result<MeshData, Diagnostic> {
+    let mut file = File::read(bytes)?;
+    let (mut data, palette) = (file.mesh()?, files.quake_palette());
+    data.skins.extend(file.skins.iter().map(|(pictures, _)| file.skin(pictures[0], &palette, 255)));
+    let [width, height] = file.size;
     split_off_glow(&mut data, |uv| {
-        let [x, y] = (uv * size).to_array().map(|side| side as usize);
-        let index = skins[0][y.min(height - 1) * width + x.min(width - 1)];
+        let [x, y] = [uv.x * width as f32, uv.y * height as f32].map(|side| side as usize);
+        let index = file.skins[0].0[0][y.min(height - 1) * width + x.min(width - 1)];
         u16::from(index) >= palette.first_fullbright && index != Palette::TRANSPARENT
     });
     Ok(data)
 }
 
-/// Of a skin that moves, only the first picture.
-fn skin<'a>(file: &mut Bytes<'a>, texels: usize) -> Result<&'a [u8], Diagnostic> {
+/// The head of one picture, or of a loop of them: how many follow, and the seconds that they last.
+pub(super) fn group(file: &mut Bytes) -> Result<(usize, f32), Diagnostic> {
     if file.long()? == 0 {
-        return file.take(texels);
+        return Ok((1, 0.1));
     }
     let count = file.long()?;
-    let _times = file.records::<4>(count)?;
-    Bytes(file.take(texels.saturating_mul(count))?).take(texels)
+    match file.list(count, Bytes::float)?.last() {
+        Some(&seconds) if seconds.is_normal() && seconds > 0.0 => Ok((count, seconds)),
+        Some(_) => Ok((count, count as f32 * 0.1)),
+        None => Err(damaged("a group of pictures is empty")),
+    }
 }
 
 fn read_triangles(

@@ -9,7 +9,10 @@ mod md2;
 mod md5;
 mod mdl;
 mod obj;
+pub mod sprite;
 mod three_ds;
+
+pub use self::mdl::{Alias, AliasHeader, read_alias};
 
 use std::path::Path;
 

@@ -4,6 +4,9 @@ mod vorbis;
 mod wav;
 
 use std::io::Cursor;
+use std::sync::Arc;
+
+use lewton::inside_ogg::OggStreamReader;
 
 use crate::Diagnostic;
 
@@ -35,11 +38,7 @@ pub fn decode(bytes: &[u8]) -> Result<Recording, Diagnostic> {
 }
 
 fn ogg(bytes: &[u8]) -> Result<Recording, Diagnostic> {
-    if !vorbis::has_sound_headers(bytes) {
-        return Err(damaged("a header gives a size that is more than it holds, or than the limit"));
-    }
-    let mut reader =
-        lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut reader = open_ogg(bytes)?;
     let mut samples = Vec::new();
     while let Some(packet) = reader.read_dec_packet_itl().map_err(damaged)? {
         let frames = packet.chunks(reader.ident_hdr.audio_channels.into());
@@ -65,4 +64,49 @@ fn check_length(samples: usize) -> Result<(), Diagnostic> {
 
 fn damaged(cause: impl ToString) -> Diagnostic {
     Diagnostic::error("bad-sound", cause.to_string())
+}
+
+/// An Ogg Vorbis file that is decoded as it is played, round and round.
+pub struct Music {
+    file: Arc<[u8]>,
+    reader: OggStreamReader<Cursor<Arc<[u8]>>>,
+    /// What is left of the last packet, last first.
+    frames: Vec<[f32; 2]>,
+}
+
+impl Music {
+    pub fn new(file: Arc<[u8]>) -> Result<Self, Diagnostic> {
+        Ok(Self { reader: open_ogg(file.clone())?, file, frames: Vec::new() })
+    }
+
+    /// Frames a second.
+    pub fn rate(&self) -> u32 {
+        self.reader.ident_hdr.audio_sample_rate
+    }
+
+    /// Left and right. `None` if the file is damaged here, or has no sound at all.
+    pub fn next_frame(&mut self) -> Option<[f32; 2]> {
+        let mut has_restarted = false;
+        while self.frames.is_empty() {
+            match self.reader.read_dec_packet_itl().ok()? {
+                Some(packet) => {
+                    let frames =
+                        packet.chunks_exact(self.reader.ident_hdr.audio_channels.into()).rev();
+                    self.frames.extend(frames.map(|it| {
+                        [it[0], it[1.min(it.len() - 1)]].map(|it| f32::from(it) / 32768.0)
+                    }));
+                }
+                None if std::mem::replace(&mut has_restarted, true) => return None,
+                None => self.reader = OggStreamReader::new(Cursor::new(self.file.clone())).ok()?,
+            }
+        }
+        self.frames.pop()
+    }
+}
+
+fn open_ogg<T: AsRef<[u8]>>(file: T) -> Result<OggStreamReader<Cursor<T>>, Diagnostic> {
+    if !vorbis::has_sound_headers(file.as_ref()) {
+        return Err(damaged("a header gives a size that is more than it holds, or than the limit"));
+    }
+    OggStreamReader::new(Cursor::new(file)).map_err(damaged)
 }

@@ -105,8 +105,6 @@ fn no_key_makes_an_entity_lump_that_cannot_be_read() {
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("-2.25", "-2,25", 9, "`-2,25` has a decimal comma"),
-        ("-2.25", "nan", 9, "`nan` is not a finite number"),
-        ("-2.25", "-1.#IND", 9, "`-1.#IND` is not a finite number"),
         ("30 1 -1", "30 1", 9, "expected a number, but found the end of the line"),
         ("worldspawn\"", "worldspawn", 3, "a closing quote is missing"),
         ("}\n}\n", "}\n", 13, "the end of the file"),

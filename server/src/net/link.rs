@@ -58,7 +58,7 @@ impl Connection for Link {
         payload: &[u8],
         now: Instant,
     ) {
-        // The gate has dropped repeats, so one who replays a player's datagrams cannot use this up.
+        // The admission has dropped repeats, so one who replays a player's datagrams cannot use this up.
         if self.rate.take(now.saturating_duration_since(self.opened)) {
             self.heard = now;
             let packet = Packet::unreliable(self.address, payload.to_vec());

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! server      a relay, on one transport for UDP and perhaps another for WebSockets
-//! transport   laminar's connections, one `link` for each client, behind a `gate`
-//! gate        the handshake and the sessions, on a `port`
+//! transport   laminar's connections, one `link` for each client, behind an `admission`
+//! admission   the handshake and the sessions, on a `port`
 //! ```
 
+mod admission;
 mod connection;
-mod gate;
 mod link;
 mod port;
 mod server;

@@ -1,12 +1,12 @@
 //! A server's connections on one port. laminar's `ConnectionManager` keeps a [`Link`] for each
-//! client, and reads from a [`Gate`] that lets no stranger in.
+//! client, and reads from an [`Admission`] that lets no stranger in.
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use laminar::{Config, ConnectionManager, Packet, SocketEvent};
 
-use super::gate::Gate;
+use super::admission::Admission;
 use super::link::Link;
 use super::port::Port;
 use crate::handshake::{Introduction, ServerHandshake};
@@ -27,7 +27,7 @@ pub enum Incoming {
 }
 
 pub struct Transport {
-    manager: ConnectionManager<Gate, Link>,
+    manager: ConnectionManager<Admission, Link>,
     /// The zero of the protocol's time. laminar wants an `Instant`.
     began: Instant,
 }
@@ -37,18 +37,18 @@ impl Transport {
         let config = Config {
             idle_connection_timeout: PATIENCE,
             receive_buffer_max_size: MAX_DATAGRAM,
-            // The gate has let in only those that are established.
+            // The admission has let in only those that are established.
             max_unestablished_connections: u16::MAX,
             ..Config::default()
         };
         Self {
-            manager: ConnectionManager::new(Gate::new(Box::new(port), handshake), config),
+            manager: ConnectionManager::new(Admission::new(Box::new(port), handshake), config),
             began,
         }
     }
 
     pub fn receive(&mut self, now: Duration) -> Vec<(SocketAddr, Incoming)> {
-        let Gate { port, sessions, .. } = self.manager.socket_mut();
+        let Admission { port, sessions, .. } = self.manager.socket_mut();
         let ended = port.tend(now, &|address| sessions.contains_key(&address));
         self.poll(POLL_BUDGET, now);
         let mut incoming = Vec::new();
@@ -106,8 +106,8 @@ impl Transport {
     }
 
     fn poll(&mut self, budget: usize, now: Duration) {
-        let gate = self.manager.socket_mut();
-        (gate.budget, gate.now) = (budget, now);
+        let admission = self.manager.socket_mut();
+        (admission.budget, admission.now) = (budget, now);
         self.manager.manual_poll(self.began + now);
     }
 }

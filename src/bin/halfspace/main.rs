@@ -17,6 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use engine::Loaded;
 use formats::{Diagnostic, Log};
 use halfspace::cli::library::Library;
+use halfspace::cli::rules::RulesArgs;
 use halfspace::cli::{SearchArgs, output, print_log, terminal};
 use render::Simd;
 
@@ -24,7 +25,8 @@ const EXAMPLES: &str = "\
 Examples:
   halfspace                                play the built-in level
   halfspace castle.map                     compile it, play it, and reload it at each save
-  halfspace ~/quake/e1m2                   play a level from the .pak files in ~/quake
+  halfspace ~/quake                        play the Quake game in ~/quake; or ~/quake/e1m2
+  halfspace castle.map --game ~/quake      play-test a map by that game's rules
   halfspace edit castle.map                change it from inside, or start it as a room
   halfspace --connect 192.0.2.7 --name Ada  join a halfspace-server
   halfspace shot e1m1.bsp -o frame.png     draw one frame, with no window
@@ -34,7 +36,7 @@ Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
 
 const USAGE: &str = "halfspace [OPTIONS] [LEVEL]\n       halfspace <COMMAND> [OPTIONS] [LEVEL]";
 
-const LEVEL_HELP: &str = "A .bsp, anything that bspc can make one from, a built-in level's name, or a Quake folder or .pak";
+const LEVEL_HELP: &str = "A .bsp, anything that bspc can make one from, a built-in level's name, a Quake folder or .pak, or a .dem";
 
 /// Plays BSP levels, on the CPU alone
 #[derive(Parser)]
@@ -47,6 +49,8 @@ struct Cli {
     play: play::Args,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
     /// How many threads draw and compile [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -88,6 +92,13 @@ impl Context {
         print_log(&log, self.verbose);
         Ok(opened?.0)
     }
+
+    /// The same, for what has no use for a Quake game's rules.
+    fn load_to_visit(&self, level: Option<PathBuf>) -> Result<Loaded, Diagnostic> {
+        let mut library = self.library.clone();
+        library.rules.walk = true;
+        Self { library, ..*self }.load(level)
+    }
 }
 
 fn main() -> ExitCode {
@@ -110,7 +121,7 @@ fn run(cli: Cli) -> Result<(), Diagnostic> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     pool.use_current_thread().build_global().map_err(no_threads)?;
     let context = Context {
-        library: Library::new(halfspace::BUILTIN, cli.search),
+        library: Library::new(halfspace::BUILTIN, cli.search).with_rules(cli.rules),
         drawing: render::Settings { simd: cli.simd, ..Default::default() },
         verbose: cli.verbose,
     };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use engine::App;
+use engine::{App, QuakeGame};
 use formats::{Diagnostic, file};
 use game::Simulation;
 
@@ -12,7 +12,7 @@ pub(super) struct Args {
     /// Be armed in any level, and wake Quake's monsters as our enemies
     #[arg(long)]
     combat: bool,
-    /// Go on from a saved game of this level
+    /// Go on from a saved game of this level, or from a Quake game's .sav
     #[arg(long, value_name = "FILE.save")]
     load: Option<PathBuf>,
 }
@@ -24,11 +24,62 @@ impl Args {
         let Some(path) = self.load.take() else { return Ok(()) };
         game.load(&file::read(&path)?).map_err(|error| error.in_file(&path))
     }
+
+    pub fn apply_to_quake(&mut self, game: &mut QuakeGame) -> Result<(), Diagnostic> {
+        let Some(path) = self.load.take() else { return Ok(()) };
+        game.session
+            .load(&file::read(&path)?)
+            .map_err(|error| QuakeGame::fault(error).in_file(&path))
+    }
+
+    /// It asks for what only our own rules have.
+    pub fn wants_our_rules(&self) -> bool {
+        self.combat
+            || self
+                .load
+                .as_ref()
+                .is_some_and(|path| path.extension().is_some_and(|it| it == "save"))
+    }
+}
+
+fn folder() -> Result<PathBuf, Diagnostic> {
+    let homeless = || Diagnostic::error("no-home", "there is no home folder to keep saves in");
+    Ok(platform::config_folder().ok_or_else(homeless)?.join("saves"))
 }
 
 fn path_of(slot: &str) -> Result<PathBuf, Diagnostic> {
-    let homeless = || Diagnostic::error("no-home", "there is no home folder to keep saves in");
-    Ok(platform::config_folder().ok_or_else(homeless)?.join("saves").join(format!("{slot}.save")))
+    Ok(folder()?.join(format!("{slot}.save")))
+}
+
+pub(super) fn write_game_file(
+    app: &mut App,
+    game: &str,
+    name: &str,
+    bytes: &[u8],
+) -> Result<(), Diagnostic> {
+    let path = folder()?.join(game).join(name);
+    file::write(&path, bytes)?;
+    app.notify(&format!("Saved {}", path.display()));
+    offer_slots(app);
+    Ok(())
+}
+
+pub(super) fn read_game_file(app: &mut App, game: &str, name: &str) -> Result<(), Diagnostic> {
+    let path = folder()?.join(game).join(name);
+    app.open_game_file(name, file::read(&path)?).map_err(|error| error.in_file(&path))
+}
+
+/// Tells the menu what the saves of the Quake game in play hold. That is their second line.
+pub(super) fn offer_slots(app: &mut App) {
+    let (Some(game), Ok(saves)) = (app.quake_mut(), folder()) else { return };
+    let holds = |slot: u8| {
+        let save = std::fs::read(saves.join(&game.name).join(format!("s{slot}.sav"))).ok()?;
+        let words =
+            formats::text::read(save.split(|&byte| byte == b'\n').nth(1)?).replace('_', " ");
+        Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
+    let slots = (0..10).map(|slot| holds(slot).unwrap_or_default()).collect();
+    app.set_save_slots(slots);
 }
 
 pub(super) fn write(app: &mut App, slot: &str, text: &str) -> Result<(), Diagnostic> {

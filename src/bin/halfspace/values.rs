@@ -32,3 +32,8 @@ fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
     let numbers = words.map(|word| word.parse().ok().filter(|it: &f32| it.abs() <= MAX_NUMBER));
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
+
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    seconds.ok_or_else(|| "expected a number of seconds, up to a day's".to_owned())
+}

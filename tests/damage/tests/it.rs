@@ -31,4 +31,4 @@ macro_rules! tests {
     };
 }
 
-tests!(text: 3000, asset: 1000, model: 5000, level: 60, compile: 30, plan: 4, play: 100, protocol: 100);
+tests!(text: 3000, asset: 1000, model: 5000, level: 60, compile: 30, plan: 4, play: 100, protocol: 100, quake: 200);

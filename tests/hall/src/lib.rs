@@ -7,6 +7,8 @@ use formats::search::{Builtin, TextureSearch};
 use glam::DVec3;
 use world::{Entity, Level};
 
+pub mod quakec;
+
 pub const TARGETS: [world::Game; 2] = [world::Game::Quake1, world::Game::Quake2];
 
 /// A sealed hall, from -512 to 512 across and 0 to 512 up. The player starts in the middle of its

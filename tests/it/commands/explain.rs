@@ -1,34 +1,34 @@
 //! `bspc explain`
 
-use super::{Desk, room};
+use super::{Workspace, room};
 
 const FIGURES: [&str; 5] = ["brushes", "splits", "tree", "portals", "pvs"];
 
-fn text(desk: &Desk, name: &str) -> String {
-    String::from_utf8(desk.read(name)).unwrap()
+fn text(workspace: &Workspace, name: &str) -> String {
+    String::from_utf8(workspace.read(name)).unwrap()
 }
 
 #[test]
 fn a_map_and_its_level_each_give_a_page_and_figures_with_their_numbers() {
-    let desk = Desk::with(&room());
-    desk.run("compile room.map", 0);
+    let workspace = Workspace::with(&room());
+    workspace.run("compile room.map", 0);
     for level in ["room.map", "room.bsp"] {
         // Six walls give six nodes, with solid behind each and the room in front of the last.
-        let said = desk.run(&format!("explain {level} -o {level}.out"), 0).stdout;
+        let said = workspace.run(&format!("explain {level} -o {level}.out"), 0).stdout;
         assert!(said.ends_with("6 nodes, 7 leaves, 0 portals\n"), "{said}");
-        let page = text(&desk, &format!("{level}.out/index.html"));
+        let page = text(&workspace, &format!("{level}.out/index.html"));
         assert_eq!(page.matches(r#"data-chapter="Splits""#).count(), 6);
         assert!(!page.replace("http://www.w3.org/2000/svg", "").contains("http"));
-        let figures = FIGURES.map(|name| text(&desk, &format!("{level}.out/{name}.svg")));
+        let figures = FIGURES.map(|name| text(&workspace, &format!("{level}.out/{name}.svg")));
         assert!(figures[0].contains("6 brushes") && figures[2].contains("6 nodes and 7 leaves"));
     }
 }
 
 #[test]
 fn a_built_in_level_is_explained_from_an_empty_folder() {
-    let desk = Desk::new();
-    desk.run("explain lesson-corner -o out", 0);
-    assert!(text(&desk, "out/index.html").contains("<title>Lesson 1"));
+    let workspace = Workspace::new();
+    workspace.run("explain lesson-corner -o out", 0);
+    assert!(text(&workspace, "out/index.html").contains("<title>Lesson 1"));
 }
 
 #[test]
@@ -38,9 +38,9 @@ fn text_from_the_map_stays_text() {
     map.entities[0].brushes.pop();
     map.entities[1].keys.set("classname", "<img src=x onerror='a'>");
     map.entities.truncate(2);
-    let desk = Desk::with(&map);
-    assert!(desk.run("explain room.map -o out", 0).stderr.contains("the level leaks"));
-    let (page, flood) = (text(&desk, "out/index.html"), text(&desk, "out/flood.svg"));
+    let workspace = Workspace::with(&map);
+    assert!(workspace.run("explain room.map -o out", 0).stderr.contains("the level leaks"));
+    let (page, flood) = (text(&workspace, "out/index.html"), text(&workspace, "out/flood.svg"));
     assert_eq!((page.matches("<script").count(), page.matches("use strict").count()), (1, 1));
     for file in [page, flood] {
         assert!(file.contains("&#60;img src=x") && file.contains("&#60;/title&#62;"));
@@ -53,9 +53,9 @@ fn the_numbers_of_leaves_outside_a_leaking_level_stay_in_the_picture() {
     let mut map = room();
     map.entities[0].brushes.pop();
     map.entities[0].keys.set("message", "No\\nroof");
-    let desk = Desk::with(&map);
-    desk.run("explain room.map -o out", 0);
-    let figure = text(&desk, "out/portals.svg");
+    let workspace = Workspace::with(&map);
+    workspace.run("explain room.map -o out", 0);
+    let figure = text(&workspace, "out/portals.svg");
     assert!(figure.contains("No roof"));
     // The patch under a number is 32 high. The picture is 700, of which its key takes 52.
     let patches = figure.split("<rect ").filter_map(|rect| rect.split_once(r#"height="32""#));
@@ -66,32 +66,32 @@ fn the_numbers_of_leaves_outside_a_leaking_level_stay_in_the_picture() {
 
 #[test]
 fn splits_past_the_limit_are_folded() {
-    let desk = Desk::with(&room());
-    desk.run("explain room.map -o out --splits 2 --heuristic largest-wall", 0);
-    let page = text(&desk, "out/index.html");
+    let workspace = Workspace::with(&room());
+    workspace.run("explain room.map -o out --splits 2 --heuristic largest-wall", 0);
+    let page = text(&workspace, "out/index.html");
     assert_eq!(page.matches(r#"data-chapter="Splits""#).count(), 2);
     assert!(page.contains("4 splits folded away"));
 }
 
 #[test]
 fn an_earlier_handout_is_replaced_and_a_persons_own_page_is_kept() {
-    let desk = Desk::with(&room());
-    desk.write("index.html", "My course");
-    assert!(desk.run("explain room.map -o .", 0).stderr.contains("index.html.old1"));
-    assert_eq!(text(&desk, "index.html.old1"), "My course");
+    let workspace = Workspace::with(&room());
+    workspace.write("index.html", "My course");
+    assert!(workspace.run("explain room.map -o .", 0).stderr.contains("index.html.old1"));
+    assert_eq!(text(&workspace, "index.html.old1"), "My course");
 
-    desk.run("explain room.map -o out", 0);
-    desk.run("explain room.map -o out --splits 2", 0);
-    assert!(text(&desk, "out/index.html").contains("4 splits folded away"));
+    workspace.run("explain room.map -o out", 0);
+    workspace.run("explain room.map -o out --splits 2", 0);
+    assert!(text(&workspace, "out/index.html").contains("4 splits folded away"));
 }
 
 #[test]
 fn a_bad_level_is_named_and_nothing_is_written() {
-    let desk = Desk::new();
-    desk.write("bad.map", "{ \"classname\" \"worldspawn\" { ( 0 0");
-    desk.write("bad.bsp", "IBSP");
+    let workspace = Workspace::new();
+    workspace.write("bad.map", "{ \"classname\" \"worldspawn\" { ( 0 0");
+    workspace.write("bad.bsp", "IBSP");
     for name in ["bad.map", "bad.bsp", "missing.map"] {
-        assert!(desk.run(&format!("explain {name} -o out"), 1).stderr.contains(name));
+        assert!(workspace.run(&format!("explain {name} -o out"), 1).stderr.contains(name));
     }
-    assert!(!desk.path("out").exists());
+    assert!(!workspace.path("out").exists());
 }

@@ -4,7 +4,7 @@ use formats::{Log, bsp};
 use glam::Vec3;
 use world::{Child, Id, Level, LevelData, Span};
 
-use super::{Desk, cuboid, room};
+use super::{Workspace, cuboid, room};
 
 type Fault = fn(&mut LevelData);
 
@@ -26,9 +26,9 @@ fn add_corner(level: &mut LevelData, depth: f32) {
 fn check_finds_each_kind_of_fault() {
     let mut map = room();
     map.entities[0].brushes.push(cuboid([-16, 32, 0], [16, 64, 128], "brick"));
-    let desk = Desk::with(&map);
-    desk.run("compile room.map --light none", 0);
-    let whole = desk.level("room.bsp");
+    let workspace = Workspace::with(&map);
+    workspace.run("compile room.map --light none", 0);
+    let whole = workspace.level("room.bsp");
     assert_eq!(bspc::check(&whole).len(), 0);
 
     let faults: [(&str, Fault); 12] = [
@@ -65,8 +65,8 @@ fn check_finds_each_kind_of_fault() {
         assert!(log.iter().any(|message| message.code == code), "{code}: {log:?}");
         if code == "face-backwards" {
             let written = bsp::write(&level, bsp::Size::Smallest, &mut Log::default()).unwrap();
-            desk.write("bad.bsp", written.bsp);
-            assert!(desk.run("check bad.bsp", 1).stderr.contains("wound the wrong way"));
+            workspace.write("bad.bsp", written.bsp);
+            assert!(workspace.run("check bad.bsp", 1).stderr.contains("wound the wrong way"));
         }
     }
 }
@@ -75,25 +75,25 @@ fn check_finds_each_kind_of_fault() {
 fn no_box_needs_to_hold_the_inside_of_the_sky() {
     let mut map = room();
     map.entities[0].brushes[5] = cuboid([-144, -144, 128], [144, 144, 192], "sky");
-    let desk = Desk::with(&map);
-    desk.run("compile room.map --light none --target quake1", 0);
-    assert_eq!(desk.run("check room.bsp", 0).stderr, "");
+    let workspace = Workspace::with(&map);
+    workspace.run("compile room.map --light none --target quake1", 0);
+    assert_eq!(workspace.run("check room.bsp", 0).stderr, "");
 }
 
 #[test]
 fn info_counts_what_a_map_holds() {
-    let stdout = Desk::with(&room()).run("info room.map --json", 0).stdout;
+    let stdout = Workspace::with(&room()).run("info room.map --json", 0).stdout;
     let info: serde_json::Value = serde_json::from_str(&stdout).unwrap();
     assert_eq!([&info["brushes"], &info["faces"], &info["classes"]["light"]], [7, 42, 1]);
 }
 
 #[test]
 fn a_closed_stdout_is_no_failure() {
-    let desk = Desk::with(&room());
+    let workspace = Workspace::with(&room());
     for line in ["compile room.map", "info room.bsp", "check room.bsp", "completions zsh"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status = desk.command(line).stdout(writer).stderr(Stdio::null()).status().unwrap();
+        let status = workspace.command(line).stdout(writer).stderr(Stdio::null()).status().unwrap();
         assert!(status.success(), "{line}");
     }
 }

@@ -18,7 +18,7 @@ use serde_json::Value;
 use world::Entity;
 
 /// An empty folder to run `bspc` in.
-struct Desk(tempfile::TempDir);
+struct Workspace(tempfile::TempDir);
 
 struct Run {
     status: Option<i32>,
@@ -26,16 +26,16 @@ struct Run {
     stderr: String,
 }
 
-impl Desk {
+impl Workspace {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// With `map` in it as room.map.
     fn with(map: &Map) -> Self {
-        let desk = Self::new();
-        desk.write("room.map", map.to_text());
-        desk
+        let workspace = Self::new();
+        workspace.write("room.map", map.to_text());
+        workspace
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -80,7 +80,9 @@ impl Artist<'_> {
         for ((half, name), color) in halves.iter().zip(["front", "back"]).zip([FRONT, BACK]) {
             let places = [0.0, 36.0, -36.0, 72.0].map(|down| middle(half) + DVec2::Y * down);
             let paint = Paint::fill(mix(color, PAPER, 0.4)).edged(INK, 1.0);
-            svg.tag(places.into_iter().filter(|_| !half.is_empty()), name, paint);
+            if !half.is_empty() {
+                svg.tag(places.into_iter(), name, paint);
+            }
         }
         let (chosen, cut) = (Paint::fill(CHOSEN).edged(INK, 2.0), Paint::line(CUT, 6.0));
         key(svg, &[(chosen, "plane taken"), (rival, "plane tried"), (cut, "\u{d7} a wall is cut")]);

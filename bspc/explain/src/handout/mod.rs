@@ -68,7 +68,7 @@ fn compare(subject: &Subject, recording: &Recording) -> Table {
 
 impl Handout<'_> {
     fn table(&self, step: Step) -> Table {
-        let comparison = self.comparison.clone().filter(|_| step == Step::Tree);
+        let comparison = if step == Step::Tree { self.comparison.clone() } else { None };
         comparison.unwrap_or_else(|| Table::of(self.recording, step))
     }
 }

@@ -61,7 +61,9 @@ impl Diagram<'_> {
         let mut folded: BinaryHeap<_> = weighed(top).into_iter().collect();
         let deepest = folded.peek().map_or(0, |top| splits[top.2].depth) + rows - 2;
         let mut open = FxHashSet::default();
-        while let Some((on_the_way, _, id)) = folded.pop().filter(|_| open.len() < room) {
+        while let Some((on_the_way, _, id)) = folded.pop()
+            && open.len() < room
+        {
             if on_the_way
                 || self.way.is_empty() && id.index() < self.made && splits[id].depth < deepest
             {
@@ -76,7 +78,8 @@ impl Diagram<'_> {
         let (recording, mut svg) = (self.recording, Svg::default());
         let (top, open) = self.unfold();
         let is_open = |part| matches!(part, Part::Split(id) if open.contains(&id));
-        let spots = lay_out(top, |part| recording.children(part).filter(|_| is_open(part)));
+        let spots =
+            lay_out(top, |part| if is_open(part) { recording.children(part) } else { None });
         let above = recording.path(top).len();
         let head = if above > 0 { 26.0 } else { 0.0 };
         let rows = spots.iter().map(|spot| spot.depth).max().unwrap_or(0) as f64 + 1.0;

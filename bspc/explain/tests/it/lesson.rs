@@ -30,7 +30,7 @@ fn assert_says(words: String) {
 
 #[test]
 fn the_parts_take_45_minutes() {
-    let rows = LESSON.lines().filter(|line| line.contains("](#"));
+    let rows = LESSON.lines().filter(|line| line.starts_with('|') && line.contains("](#"));
     let minutes = rows.map(|row| row.split('|').nth(1).unwrap().trim().parse::<u32>().unwrap());
     assert_eq!(minutes.sum::<u32>(), 45);
 }

@@ -179,7 +179,9 @@ impl<'a> Builder<'a> {
                 face.projection = hung_from(level.ceiling, level.ceiling - level.floor);
             }
         }
-        if let Some(coping) = brush.faces.last_mut().filter(|_| top == level.top) {
+        if top == level.top
+            && let Some(coping) = brush.faces.last_mut()
+        {
             coping.texture = ROOF.to_owned();
         }
         brush

@@ -45,8 +45,10 @@ impl Builder<'_> {
             let (bed, texture) =
                 ((level.floor - depth).max(bottom + 2.0), area.rule.texture.as_deref());
             for part in self.plan.parts(&area.rings) {
-                let lining =
-                    texture.filter(|_| area.rule.meaning == Meaning::Floor).unwrap_or("tiles");
+                let lining = match (texture, area.rule.meaning) {
+                    (Some(texture), Meaning::Floor) => texture,
+                    _ => "tiles",
+                };
                 self.detail("floor", slab(&part, [bottom, bed], "ceiling", lining));
                 if area.rule.meaning == Meaning::Water {
                     let is_indoors =

@@ -38,7 +38,9 @@ impl Budget {
         match node {
             Node::Group(group) => {
                 place = place.pre_concat(group.transform());
-                if let Some(layer) = group.layer_bounding_box().filter(|_| group.should_isolate()) {
+                if group.should_isolate()
+                    && let Some(layer) = group.layer_bounding_box()
+                {
                     let steps: usize = group.filters().iter().map(|it| it.nodes().len()).sum();
                     // A filter's layer reaches past the canvas, and each of its steps keeps one.
                     let most = if steps > 0 { 25.0 * self.pixels } else { self.pixels };

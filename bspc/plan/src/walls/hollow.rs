@@ -2,12 +2,12 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Survey, widths};
+use super::{BareDrawing, widths};
 use crate::raster::{Mask, centre, quantile, weighted_median};
 use crate::shape;
 
 /// `lines` with the insides of their walls filled, if there are enough such or it is `certain`.
-pub(super) fn filled(lines: &Mask, survey: &Survey, certain: bool) -> Option<Mask> {
+pub(super) fn filled(lines: &Mask, survey: &BareDrawing, certain: bool) -> Option<Mask> {
     let span = survey.gauge.span;
     let paper = lines.inverted();
     let clearances = lines.distances();
@@ -19,7 +19,11 @@ pub(super) fn filled(lines: &Mask, survey: &Survey, certain: bool) -> Option<Mas
     let narrow = || gaps.iter().map(|gap| gap.width).filter(|&width| width <= widest);
     // Each length of such a wall takes two of line, so the most that this can be is a half.
     let share = narrow().count() as f64 / widths(lines).len() as f64;
-    let cavity = quantile(narrow(), 0.5).filter(|_| certain || share > 0.17)?;
+    let is_likely = certain || share > 0.17;
+    if !is_likely {
+        return None;
+    }
+    let cavity = quantile(narrow(), 0.5)?;
 
     // A dimension line beside a wall encloses a strip too.
     let fattest = if survey.annotated {
@@ -43,7 +47,7 @@ pub(super) fn filled(lines: &Mask, survey: &Survey, certain: bool) -> Option<Mas
 }
 
 /// Drops the dimension lines around a building, and the thresholds across its doorways.
-fn without_single_lines(walls: &Mask, survey: &Survey, cavity: f64) -> Mask {
+fn without_single_lines(walls: &Mask, survey: &BareDrawing, cavity: f64) -> Mask {
     let gauge = survey.gauge;
     let thick = walls.wider_than((gauge.pen + cavity).max(gauge.heavy()));
     let bodies = thick.pieces();

@@ -1,6 +1,6 @@
 //! What is on a plan but not in the building: its frame, furniture and compass.
 
-use super::{Survey, typical_width};
+use super::{BareDrawing, typical_width};
 use crate::raster::{Mask, Piece};
 use crate::shape;
 
@@ -33,7 +33,7 @@ pub(super) fn without_frame(ink: &Mask, grain: f64) -> Mask {
 }
 
 /// Drops what is small, stands alone and is not built as the walls are: numerals, dashes, tables.
-pub(super) fn without_loose(walls: &Mask, survey: &Survey) -> Mask {
+pub(super) fn without_loose(walls: &Mask, survey: &BareDrawing) -> Mask {
     let gauge = survey.gauge;
     let (wall, depths) = (typical_width(walls), walls.depths());
     let walls_are_lines = wall <= gauge.heavy();
@@ -52,7 +52,7 @@ pub(super) fn without_loose(walls: &Mask, survey: &Survey) -> Mask {
 }
 
 /// Drops the small things that lie well away from the building: a compass, a scale bar, a logo.
-pub(super) fn without_strays(walls: &Mask, survey: &Survey) -> Mask {
+pub(super) fn without_strays(walls: &Mask, survey: &BareDrawing) -> Mask {
     // Windows join the piers between them to the rest.
     let joined = survey.ink.or(walls).filter(|piece| piece.pixels().any(|pixel| walls[pixel]));
     let clusters = joined.grown(0.02 * survey.gauge.span).pieces();

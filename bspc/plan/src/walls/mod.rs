@@ -66,7 +66,7 @@ pub(super) fn typical_width(mask: &Mask) -> f64 {
 }
 
 /// A drawing with its lettering and its doors taken out.
-struct Survey {
+struct BareDrawing {
     ink: Mask,
     gauge: Gauge,
     swings: Vec<Swing>,
@@ -74,7 +74,7 @@ struct Survey {
     annotated: bool,
 }
 
-impl Survey {
+impl BareDrawing {
     fn new(ink: &Mask, grain: f64) -> Self {
         let ink = marks::without_frame(ink, grain);
         let gauge = Gauge::new(&ink, grain);
@@ -107,7 +107,7 @@ pub(super) fn find(ink: &Ink, grain: f64, style: Option<WallStyle>) -> Walls {
     if style == Some(WallStyle::All) {
         return Walls { mask: ink.marks.clone(), style: WallStyle::All, swings: Vec::new() };
     }
-    let survey = Survey::of(ink, grain);
+    let survey = BareDrawing::of(ink, grain);
     let heavy = match style {
         Some(WallStyle::Lines) => None,
         _ => solid::heavy_strokes(&survey, style == Some(WallStyle::Solid)),

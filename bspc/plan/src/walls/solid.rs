@@ -1,11 +1,11 @@
 //! Walls that are drawn heavier than the rest.
 
-use super::{Survey, widths};
+use super::{BareDrawing, widths};
 use crate::raster::{Grid, Mask, Piece, Surround, quantile, weighted_median};
 
 /// The heavy strokes of a drawing, if they make a building by themselves or if that is `certain`.
-pub(super) fn heavy_strokes(survey: &Survey, certain: bool) -> Option<Mask> {
-    let Survey { ink, gauge, .. } = survey;
+pub(super) fn heavy_strokes(survey: &BareDrawing, certain: bool) -> Option<Mask> {
+    let BareDrawing { ink, gauge, .. } = survey;
     let all = widths(ink);
     let heavy = || all.iter().copied().filter(|&width| width > gauge.heavy());
     let wall = quantile(heavy(), 0.5)?;
@@ -48,7 +48,7 @@ pub(super) fn heavy_strokes(survey: &Survey, certain: bool) -> Option<Mask> {
 }
 
 /// Whether heavy strokes hang together, and are not just a bold line around lighter walls.
-fn is_building(walls: &Mask, survey: &Survey, width: f64) -> bool {
+fn is_building(walls: &Mask, survey: &BareDrawing, width: f64) -> bool {
     let pieces = walls.pieces();
     let typical = weighted_median(pieces.iter().map(|piece| (piece.span(), piece.area)));
     if typical.is_none_or(|span| span < 0.05 * survey.gauge.span) {

@@ -239,7 +239,7 @@ impl Splitters {
         if let Some(&Pick { plane: pick, asked, .. }) = rule.pick {
             let upright = pick.upright();
             wall = groups.iter().find(|group| plane_key(plane_of(group)) == plane_key(upright));
-            plane = wall.map(plane_of).filter(|_| upright == pick).unwrap_or(pick);
+            plane = if upright == pick { wall.map_or(pick, plane_of) } else { pick };
             weigh(plane, wall);
             if asked || plane != cheapest {
                 reason = if asked { Reason::Picked } else { Reason::Kept };

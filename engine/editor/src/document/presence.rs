@@ -70,7 +70,10 @@ impl Contents {
                 _ => selected.extend(brushes),
             }
         }
-        refusal.filter(|_| !any).map_or(Ok(selected), Err)
+        match refusal {
+            Some(refusal) if !any => Err(refusal),
+            _ => Ok(selected),
+        }
     }
 
     /// Puts `brushes` of `thing` under `keys`: in place if it can, or else in an entity of their own.

@@ -148,7 +148,11 @@ impl Editor {
     pub(super) fn draw_banner(&mut self, painter: &mut Painter) {
         let pen = pen(painter);
         let error = self.status.messages.iter().position(|it| it.severity == Severity::Error);
-        let worst = error.filter(|_| self.status.compile == Compile::Failed).or(self.leak());
+        let worst = if self.status.compile == Compile::Failed {
+            error.or(self.leak())
+        } else {
+            self.leak()
+        };
         let words = match worst.map(|number| &self.status.messages[number]) {
             _ if self.awaits_compile => {
                 "Play begins when the compile is done. F5 plays now.".into()

@@ -148,7 +148,9 @@ impl Editor {
 
     pub(crate) fn type_letter(&mut self, letter: char) {
         let field = self.panels.field.as_mut().filter(|field| field.text.len() < MAX_BYTES);
-        if let Some(field) = field.filter(|_| self.status.question.is_none()) {
+        if self.status.question.is_none()
+            && let Some(field) = field
+        {
             field.replace(field.caret..field.caret, letter.encode_utf8(&mut [0; 4]));
         }
         self.panels.follow_filter();

@@ -44,7 +44,7 @@ impl Editor {
         let entities: Vec<&Entity> = things.map(|thing| &thing.keys).collect();
         let Some(&first) = entities.first() else { return };
         let is_one_class = entities.iter().all(|it| it.classname() == first.classname());
-        let class = Class::named(first.classname()).filter(|_| is_one_class);
+        let class = if is_one_class { Class::named(first.classname()) } else { None };
         let (summary, buttons) = (self.summary(), self.selection_buttons());
         let field = self.panels.field.take();
         let typing = field.as_ref().and_then(|field| match &field.target {
@@ -65,7 +65,7 @@ impl Editor {
             class.iter().for_each(|class| column.paragraph(painter, GREY, class.about));
             let (set, unset) = rows.split_at(rows.partition_point(|row| row.value.is_some()));
             let draw = |painter: &mut Painter, column: &mut Column, row: &Row| {
-                let field = field.as_ref().filter(|_| Some(row.key.as_str()) == typing);
+                let field = if Some(row.key.as_str()) == typing { field.as_ref() } else { None };
                 column.key(painter, row, field);
                 field.iter().for_each(|_| column.offers(painter, &row.key, &offers));
             };
@@ -95,7 +95,7 @@ impl Editor {
     }
 
     fn selection_buttons(&self) -> Vec<Button<Action>> {
-        let Some(&first) = self.selection.items().first().filter(|_| self.selection.has_objects())
+        let (Some(&first), true) = (self.selection.items().first(), self.selection.has_objects())
         else {
             return Vec::new();
         };

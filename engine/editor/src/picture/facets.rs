@@ -90,7 +90,7 @@ impl Cutter {
             let ([a, b, c], [p, q, r]) = (triangle.corners, triangle.uvs);
             let cross = (b - a).cross(c - a);
             let faces_eye = cross.dot(self.lens.eye - a) > 0.0;
-            let Some(normal) = cross.try_normalize().filter(|_| faces_eye || triangle.two_sided)
+            let (Some(normal), true) = (cross.try_normalize(), faces_eye || triangle.two_sided)
             else {
                 continue;
             };

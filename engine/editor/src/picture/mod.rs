@@ -98,7 +98,7 @@ impl Picture {
         for marker in seen_markers(scene, shot) {
             cutter.add_marker(marker, chosen.contains(Item::Entity(marker.thing.id)), &mut facets);
         }
-        let ghosts = scene.ghosts.iter().filter(|_| style.is_lit);
+        let ghosts = if style.is_lit { scene.ghosts.iter() } else { Default::default() };
         let ghosts: Vec<Outline> = ghosts.flat_map(|ghost| cutter.outlines(ghost)).collect();
         self.paint(shot.size, &facets, &ghosts, style);
         if shot.shows.veils {

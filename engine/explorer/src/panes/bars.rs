@@ -53,7 +53,7 @@ pub fn draw_top(
 }
 
 /// What is below the panes: a tool's own buttons, the stepper, and the caption.
-pub struct Desk {
+pub struct Footer {
     pub rect: Rect,
     pen: Pen,
     /// From the top left of `rect`.
@@ -62,7 +62,7 @@ pub struct Desk {
     caption: Rect,
 }
 
-impl Desk {
+impl Footer {
     pub fn new(
         painter: &mut Painter,
         pen: Pen,

@@ -179,7 +179,10 @@ impl Plan {
                 lay(painter.canvas, &corners, tint, alpha);
                 ground = mix(ground, tint.color, alpha);
             }
-            let Some(number) = tree.parts[*part].number.filter(|_| is_open) else { continue };
+            if !is_open {
+                continue;
+            }
+            let Some(number) = tree.parts[*part].number else { continue };
             let size = polygon.bounds().size().as_vec3().xy() * self.scale;
             let is_full =
                 polygon.area() as f32 * self.scale.powi(2) > 0.45 * size.element_product();
@@ -314,7 +317,8 @@ impl Plan {
             (plane.normal.z > 0.5 && is_over)
                 .then(|| point + Vec3::Z * (1.0 - plane.distance(point) / plane.normal.z))
         });
-        let above = floor.filter(|_| tree.is_solid(cut)).map(|it| tree.leaf_at(it.as_dvec3()));
+        let above =
+            if tree.is_solid(cut) { floor.map(|it| tree.leaf_at(it.as_dvec3())) } else { None };
         line.map_or(Pick::Part(above.unwrap_or(cut)), |(_, pick)| pick)
     }
 }

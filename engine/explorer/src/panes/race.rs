@@ -30,33 +30,34 @@ pub fn draw(painter: &mut Painter, rect: Rect, race: &mut SlowMotion, shown: &Sh
     for (column, name) in
         ["Front to back: this renderer", "Back to front: the painter"].into_iter().enumerate()
     {
-        let survey = &mut race.pictures[column];
+        let observed = &mut race.pictures[column];
         let [above, below] = [0, 1].map(|row| place(rect, pen, IVec2::new(column as i32, row)));
         race.places[column] = above;
         let most = if column == 0 { 1 } else { u16::MAX };
         let work: Vec<_> =
-            survey.layers().into_iter().map(|layers| heat(layers.min(most))).collect();
+            observed.layers().into_iter().map(|layers| heat(layers.min(most))).collect();
         painter.canvas.paste(below, &work);
 
         let pieces = match look {
-            Look::Leaves => survey.runs_by_leaf(tree, |face| normal_of(level, face)),
+            Look::Leaves => observed.runs_by_leaf(tree, |face| normal_of(level, face)),
             _ => Vec::new(),
         };
         if look == Look::Leaves || look == Look::Mips { look } else { Look::Textures }
-            .apply(survey, level, tree, &pieces);
+            .apply(observed, level, tree, &pieces);
         if let Some(face) = race.latest[column] {
-            let (corners, width) = (survey.lens.polygon(&outline_of(level, face)), survey.width());
+            let (corners, width) =
+                (observed.lens.polygon(&outline_of(level, face)), observed.width());
             let stroke = shown.sized(Stroke::new(YELLOW, 2.5));
-            Canvas::new(&mut survey.picture, width).outline(&corners, stroke);
+            Canvas::new(&mut observed.picture, width).outline(&corners, stroke);
         }
         // What is still empty must not be taken for a wall.
         for (at, (pixel, _)) in
-            survey.picture.iter_mut().zip(&work).enumerate().filter(|it| *it.1.1 == heat(0))
+            observed.picture.iter_mut().zip(&work).enumerate().filter(|it| *it.1.1 == heat(0))
         {
             let width = above.size().x as usize;
             *pixel = if (at % width / 8 + at / width / 8).is_multiple_of(2) { 0 } else { DIM };
         }
-        painter.canvas.paste(above, &survey.picture);
+        painter.canvas.paste(above, &observed.picture);
         footnote(painter, above, pen, name);
         let each = painted[column] as f32 / work.len() as f32;
         let words = format!("{} pixels, {each:.2} × the frame", grouped(painted[column]));

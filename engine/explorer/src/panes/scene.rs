@@ -8,10 +8,10 @@ use world::{DPlane, Face, Id, Level, Winding};
 use super::{Labels, Shown, footnote, heading_height, table};
 use crate::Action;
 use crate::look::{Look, color_of, label_places};
+use crate::observed::{ObservedFrame, Run};
 use crate::pick::{Pick, normal_of, outline_of};
 use crate::slide::Mark;
 use crate::style::{SKY, ink_on};
-use crate::survey::{Run, Survey};
 use crate::tree::{Part, Tree};
 
 /// What is behind a wall is drawn this much as strong.
@@ -21,8 +21,8 @@ const DEPTH_SLACK: f32 = 1.01;
 
 #[derive(Default)]
 pub struct Scene {
-    pub survey: Survey,
-    /// The survey's runs by leaf, if the look or the slide has a use for them.
+    pub observed: ObservedFrame,
+    /// The observed's runs by leaf, if the look or the slide has a use for them.
     pieces: Vec<(Run, Id<Part>)>,
     /// Where the table was drawn, and the rows that it has been scrolled by.
     pub table: Rect,
@@ -46,24 +46,24 @@ impl Scene {
             slide.hides_tinted_faces && slide.face_tint(face).is_some()
                 || slide.lid.is_some_and(|lid| is_roof(face, lid))
         };
-        self.survey.take(renderer, camera, rect.size(), |face| !is_left_out(face));
+        self.observed.take(renderer, camera, rect.size(), |face| !is_left_out(face));
         self.pieces.clear();
         if look == Look::Leaves || !slide.part_tints.is_empty() && !slide.tints_diagram_only {
-            self.pieces = self.survey.runs_by_leaf(tree, |face| normal_of(level, face));
+            self.pieces = self.observed.runs_by_leaf(tree, |face| normal_of(level, face));
         }
-        look.apply(&mut self.survey, level, tree, &self.pieces);
+        look.apply(&mut self.observed, level, tree, &self.pieces);
         self.lay_tints(shown);
 
-        let mut picture = std::mem::take(&mut self.survey.picture);
-        let canvas = &mut Canvas::new(&mut picture, self.survey.width());
+        let mut picture = std::mem::take(&mut self.observed.picture);
+        let canvas = &mut Canvas::new(&mut picture, self.observed.width());
         self.draw_marks(&mut Painter { canvas, font: painter.font }, shown);
         painter.canvas.paste(rect, &picture);
-        self.survey.picture = picture;
+        self.observed.picture = picture;
     }
 
     fn lay_tints(&mut self, Shown { slide, .. }: &Shown) {
-        let width = self.survey.width();
-        let Survey { picture, runs, polygons, .. } = &mut self.survey;
+        let width = self.observed.width();
+        let ObservedFrame { picture, runs, polygons, .. } = &mut self.observed;
         let by_leaf = self.pieces.iter().map(|(run, part)| (run, slide.space_tint(*part), 96));
         let by_face =
             runs.iter().map(|run| (run, slide.face_tint(polygons[run.polygon as usize].face), 170));
@@ -74,9 +74,9 @@ impl Scene {
     }
 
     fn draw_marks(&self, painter: &mut Painter, shown: &Shown) {
-        let (lens, mut labels) = (&self.survey.lens, Labels::default());
+        let (lens, mut labels) = (&self.observed.lens, Labels::default());
         if shown.look == Look::Wireframe {
-            for polygon in self.survey.polygons.iter().rev() {
+            for polygon in self.observed.polygons.iter().rev() {
                 let stroke = Stroke::new(if polygon.shown > 0 { WHITE } else { SKY }, 1.0);
                 self.edges(
                     painter.canvas,
@@ -122,8 +122,7 @@ impl Scene {
         }
         if shown.look == Look::Leaves {
             for (part, at) in label_places(&self.pieces, (shown.pen.size.pow(2) * 5) as usize) {
-                let number =
-                    shown.tree.parts[part].number.filter(|_| shown.tree.contents(part).is_some());
+                let number = shown.tree.contents(part).and(shown.tree.parts[part].number);
                 let pen = shown.pen.colored(ink_on(color_of(shown.tree, part))).centered();
                 number.iter().for_each(|it| {
                     painter.label(Rect::new(at, IVec2::ZERO).shrunk(-99), pen, &it.to_string())
@@ -133,10 +132,10 @@ impl Scene {
     }
 
     fn line(&self, canvas: &mut Canvas, [from, to]: [DVec3; 2], stroke: Stroke) {
-        let Some([from, to]) = self.survey.lens.segment(from.as_vec3(), to.as_vec3()) else {
+        let Some([from, to]) = self.observed.lens.segment(from.as_vec3(), to.as_vec3()) else {
             return;
         };
-        let (depths, width) = (self.survey.depths(), self.survey.width());
+        let (depths, width) = (self.observed.depths(), self.observed.width());
         canvas.shaded_line(from.truncate(), to.truncate(), stroke, |at, part| {
             let nearness = (from.z + (to.z - from.z) * part) * DEPTH_SLACK;
             if nearness >= depths[at.y as usize * width + at.x as usize] { 1.0 } else { HIDDEN }
@@ -154,11 +153,11 @@ impl Scene {
             return;
         };
         let plane = DPlane::new(normal, normal.dot(polygon[0])).as_f32();
-        let nearness = self.survey.nearness_of(plane) * DEPTH_SLACK;
-        canvas.spans(&self.survey.lens.polygon(polygon), |start, pixels| {
-            let first = start.y as usize * self.survey.width() + start.x as usize;
+        let nearness = self.observed.nearness_of(plane) * DEPTH_SLACK;
+        canvas.spans(&self.observed.lens.polygon(polygon), |start, pixels| {
+            let first = start.y as usize * self.observed.width() + start.x as usize;
             let at_start = nearness.dot((start.as_vec2() + 0.5).extend(1.0));
-            for ((along, pixel), &wall) in (0..).zip(pixels).zip(&self.survey.depths()[first..]) {
+            for ((along, pixel), &wall) in (0..).zip(pixels).zip(&self.observed.depths()[first..]) {
                 let is_hidden = at_start + nearness.x * (along as f32) < wall;
                 *pixel = mix(*pixel, color, if is_hidden { alpha * HIDDEN } else { alpha } as u8);
             }
@@ -194,7 +193,7 @@ impl Scene {
     }
 
     /// Draws a small copy of the `frozen` frame in a corner.
-    pub fn draw_inset(painter: &mut Painter, rect: Rect, frozen: &Survey, shown: &Shown) {
+    pub fn draw_inset(painter: &mut Painter, rect: Rect, frozen: &ObservedFrame, shown: &Shown) {
         const SHRINK: i32 = 4;
         let size = frozen.lens.rect.size() / SHRINK;
         let corner =
@@ -220,7 +219,7 @@ impl Scene {
         look: Look,
         before: Option<Pick>,
     ) -> Option<Pick> {
-        let (face, point) = self.survey.wall_at(pixel)?;
+        let (face, point) = self.observed.wall_at(pixel)?;
         let leaf = Pick::Part(tree.leaf_at((point + normal_of(level, face) * 0.25).as_dvec3()));
         let [first, second] = match look {
             Look::Leaves => [leaf, Pick::Wall(face)],

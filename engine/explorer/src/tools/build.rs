@@ -201,8 +201,7 @@ fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
     let mut labels = Vec::new();
     for (rank, candidate) in split.candidates.iter().enumerate() {
         let is_chosen = split.chosen == Some(rank);
-        let letter =
-            char::from_u32(u32::from('A') + rank as u32).filter(|_| rank < MOST_CANDIDATES_DRAWN);
+        let letter = ('A'..).take(MOST_CANDIDATES_DRAWN).nth(rank);
         let cells = [
             format!("{}  {}", letter.unwrap_or(' '), plane_name(candidate.plane)),
             candidate.front.to_string(),
@@ -217,7 +216,9 @@ fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
             ..Row::new(cells)
         });
         let sheet = cell.section(&candidate.plane);
-        if let Some(letter) = letter.filter(|_| !sheet.is_empty()) {
+        if !sheet.is_empty()
+            && let Some(letter) = letter
+        {
             let place = candidate.wall.as_ref().unwrap_or(&sheet).center();
             labels.push(Mark::Label(
                 place,
@@ -268,7 +269,9 @@ fn show_flood(slide: &mut Slide, flood: &Flood, wave: Option<u32>, eye: DVec3) {
             ));
         }
     }
-    if let Some(leak) = leak.filter(|_| wave.is_none()) {
+    if wave.is_none()
+        && let Some(leak) = leak
+    {
         let stroke = Stroke::new(VERMILION, 4.0);
         slide.marks.extend(leak.trail.array_windows().map(|&ends| Mark::Arrow(ends, stroke)));
         slide.marks.push(Mark::Label(leak.gap, "gap".into(), VERMILION));

@@ -75,7 +75,7 @@ impl Collide {
 
     /// The tree that the move goes down, if it is not the level's own.
     pub fn tree(&self) -> Option<&Tree> {
-        self.hull.as_ref().filter(|_| self.is_box)
+        if self.is_box { self.hull.as_ref() } else { None }
     }
 
     pub fn buttons(&self) -> Vec<Button<Action>> {

@@ -5,9 +5,9 @@ use ui::WHITE;
 use ui::words::{counted, grouped};
 use world::{Id, Level, SurfaceFlags};
 
+use crate::observed::ObservedFrame;
 use crate::slide::{Row, Slide};
 use crate::style::{BLUE, DIM, GREEN, ORANGE, PURPLE, Tint};
-use crate::survey::Survey;
 use crate::tree::{Part, Tree};
 
 /// What became of a face: the stages that remove one, in their order.
@@ -40,7 +40,7 @@ pub struct Culled {
 
 impl Culled {
     /// `renderer` has just drawn `frame`.
-    pub fn of(level: &Level, renderer: &Renderer, frame: &Survey) -> Self {
+    pub fn of(level: &Level, renderer: &Renderer, frame: &ObservedFrame) -> Self {
         let in_pvs = level.leaves.iter().map(|leaf| renderer.may_see_leaf(leaf)).collect();
         Self { fates: fates(level, renderer, frame), in_pvs }
     }
@@ -53,7 +53,7 @@ impl Culled {
     }
 }
 
-fn fates(level: &Level, renderer: &Renderer, frame: &Survey) -> Vec<Option<Fate>> {
+fn fates(level: &Level, renderer: &Renderer, frame: &ObservedFrame) -> Vec<Option<Fate>> {
     let mut fates = vec![None; level.faces.len()];
     for face in level.world().faces.ids() {
         let flags = level.surfaces[level.faces[face].surface].flags;
@@ -78,7 +78,7 @@ fn fates(level: &Level, renderer: &Renderer, frame: &Survey) -> Vec<Option<Fate>
 /// A step for the whole level, and one for each stage.
 pub fn slide(
     (level, tree): (&Level, &Tree),
-    frame: &Survey,
+    frame: &ObservedFrame,
     culled: &Culled,
     step: usize,
 ) -> Slide {
@@ -159,7 +159,12 @@ pub fn slide(
 }
 
 /// In the diagram, shows the leaves of the PVS, and how far the walk went.
-fn tint_nodes(slide: &mut Slide, (level, tree): (&Level, &Tree), frame: &Survey, culled: &Culled) {
+fn tint_nodes(
+    slide: &mut Slide,
+    (level, tree): (&Level, &Tree),
+    frame: &ObservedFrame,
+    culled: &Culled,
+) {
     if slide.step == 0 {
         return;
     }

@@ -7,17 +7,17 @@ use ui::words::{counted, grouped};
 use ui::{Rect, Stroke};
 use world::{Face, Id, Level};
 
+use crate::observed::ObservedFrame;
 use crate::pick::{node_of, outline_of};
 use crate::slide::{Mark, Slide};
 use crate::style::{GREEN, Tint, YELLOW};
-use crate::survey::Survey;
 use crate::tree::Tree;
 
 #[derive(Default)]
 pub struct SlowMotion {
-    whole: Survey,
+    whole: ObservedFrame,
     /// The nearest so many faces, and the farthest.
-    pub pictures: [Survey; 2],
+    pub pictures: [ObservedFrame; 2],
     /// The last face of each.
     pub latest: [Option<Id<Face>>; 2],
     /// Where each was last drawn.
@@ -44,7 +44,8 @@ impl SlowMotion {
             picture.take(renderer, eye, size, |face| faces.contains(&face));
         }
         let is_done = slide.step == order.len();
-        self.latest = [nearest.last(), farthest.first()].map(|it| it.copied().filter(|_| !is_done));
+        self.latest =
+            if is_done { [None; 2] } else { [nearest.last().copied(), farthest.first().copied()] };
         nearest.iter().for_each(|&face| slide.tint_face(face, Tint::plain(GREEN)));
         if let Some(face) = self.latest[0] {
             slide.focus = node_of(level, tree, face);

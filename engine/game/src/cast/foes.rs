@@ -139,7 +139,10 @@ impl Reader<'_> {
         const CRUCIFIED: u32 = 1;
         let class = entity.classname();
         let is_scenery = class == "monster_zombie" && entity.flag(CRUCIFIED);
-        let (mut breed, is_ours) = (breed_of(class).filter(|_| !is_scenery)?, starts_fight(class));
+        if is_scenery {
+            return None;
+        }
+        let (mut breed, is_ours) = (breed_of(class)?, starts_fight(class));
         let whole = |key| entity.positive(key).map(|value| value.ceil() as i32);
         breed.health = whole("health").unwrap_or(breed.health);
         breed.speed = entity.positive("speed").unwrap_or(breed.speed).min(600.0);
@@ -166,7 +169,9 @@ impl Reader<'_> {
         };
         let mut ahead = corner_of(enemy, "patrol").or(corner_of(enemy, "target"));
         let (mut visited, mut corners) = (Vec::new(), Vec::<Corner>::new());
-        while let Some(number) = ahead.filter(|_| corners.len() < MAX_CORNERS) {
+        while let Some(number) = ahead
+            && corners.len() < MAX_CORNERS
+        {
             let known = visited.iter().position(|&it| it == number);
             corners.last_mut().into_iter().for_each(|it| it.next = known.or(Some(visited.len())));
             if known.is_some() {
@@ -177,7 +182,7 @@ impl Reader<'_> {
             let origin = floor_under(self.level, corner.place()) + Vec3::Z * 25.0;
             visited.push(number);
             corners.push(Corner { origin, wait, next: None });
-            ahead = corner_of(corner, "target").filter(|_| corner.wait(0.0).is_some());
+            ahead = if corner.wait(0.0).is_some() { corner_of(corner, "target") } else { None };
         }
         corners
     }
@@ -189,7 +194,7 @@ impl Reader<'_> {
         let is_box = self.quake1 && class.starts_with("item_") && !class.contains("armor");
         let middle = entity.place() + if is_box { Vec3::new(16.0, 16.0, 0.0) } else { Vec3::ZERO };
         let count = entity.positive("count").unwrap_or(usual).ceil() as u16;
-        let wait = entity.positive("wait").filter(|_| starts_fight(class)).map(ticks);
+        let wait = if starts_fight(class) { entity.positive("wait").map(ticks) } else { None };
         Some(Pickup { entity: id, goods, count, wait, foot: floor_under(self.level, middle) })
     }
 }

@@ -249,7 +249,9 @@ impl<'a> Reader<'a> {
         };
         let (mut names, quake1) = (HashMap::new(), dialect(level) == Dialect::Quake1);
         for (index, entity) in level.entities.iter().enumerate() {
-            if let Some(name) = entity.text("targetname").filter(|_| takes_part(entity)) {
+            if takes_part(entity)
+                && let Some(name) = entity.text("targetname")
+            {
                 let group = *names
                     .entry(as_compared(name, quake1))
                     .or_insert_with(|| cast.groups.push(Vec::new()));
@@ -296,7 +298,7 @@ impl<'a> Reader<'a> {
             kill: self.group(entity, "killtarget"),
             floor: self.group(entity, "pathtarget"),
             delay: ticks(entity.positive("delay").unwrap_or(0.0)),
-            message: entity.words("message").filter(|_| speaks),
+            message: if speaks { entity.words("message") } else { None },
         }
     }
 

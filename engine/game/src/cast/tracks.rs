@@ -139,7 +139,7 @@ impl Reader<'_> {
             named => named,
         };
         let toggles = entity.flag(TOGGLE) || (is_water && entity.wait(-1.0).is_none());
-        let wait = entity.wait(3.0).filter(|_| key.is_none() && !toggles);
+        let wait = if key.is_none() && !toggles { entity.wait(3.0) } else { None };
         let crushes = entity.wait(3.0).is_none() || (!self.quake1 && entity.flag(QUAKE2_CRUSHER));
         Mover {
             kind: MoverKind::Door,
@@ -290,7 +290,7 @@ fn secret_door(wall: Mover, entity: &Entity, quake1: bool) -> Mover {
         stops: vec![
             Stop::new(wall.home(), None, 1),
             Stop::new(halfway, pause, 2),
-            Stop::new(open, entity.wait(5.0).filter(|_| !opens_once), 3),
+            Stop::new(open, if opens_once { None } else { entity.wait(5.0) }, 3),
             Stop::new(halfway, pause, 0),
         ],
         speed: entity.positive("speed").unwrap_or(50.0),

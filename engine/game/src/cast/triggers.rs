@@ -222,7 +222,7 @@ impl Reader<'_> {
         let shootable = entity.positive("health").or(entity.positive("use")).is_some();
         let untouched = entity.flag(if self.quake1 { QUAKE1_NO_TOUCH } else { QUAKE2_NOT_PLAYER });
         Trigger {
-            volume: trigger.volume.filter(|_| shootable || !untouched),
+            volume: if shootable || !untouched { trigger.volume } else { None },
             shootable,
             facing: if entity.yaw() == 0.0 { Vec3::ZERO } else { entity.direction() },
             rest: entity.wait(0.2),

@@ -144,7 +144,10 @@ impl Simulation {
     fn award(&mut self, id: u16, origin: Vec3, number: usize) {
         let Some(&pickup) = self.cast.pickups.get(number) else { return };
         let is_there = self.lies_there(number) && pickup.foot.distance(origin) < LEEWAY;
-        let Some(fighter) = self.fighter_mut(id).filter(|_| is_there) else { return };
+        if !is_there {
+            return;
+        }
+        let Some(fighter) = self.fighter_mut(id) else { return };
         match pickup.goods {
             Goods::Health if fighter.health == FULL_HEALTH => return,
             Goods::Health => {

@@ -144,8 +144,11 @@ impl Simulation {
             self.peers().iter().filter(|peer| peer.origin.distance(start.origin) < ROOM).count()
         };
         let emptiest = starts[turn..].iter().chain(&starts[..turn]).min_by_key(crowding);
-        let spot =
-            self.state.checkpoint.or(emptiest.copied().filter(|_| self.cast.enemies.is_empty()));
+        let spot = self.state.checkpoint.or(if self.cast.enemies.is_empty() {
+            emptiest.copied()
+        } else {
+            None
+        });
         self.revive(spot.unwrap_or(self.cast.start));
     }
 

@@ -55,7 +55,7 @@ impl Simulation {
     fn decide(&mut self, number: usize, kind: &Enemy, quarry: Option<&Quarry>) {
         let (tick, enemy) = (self.state.tick, &self.state.enemies[number]);
         let age = tick.saturating_sub(enemy.since);
-        let quarry = quarry.filter(|_| tick < enemy.sensed_at + ticks(MEMORY_SECONDS));
+        let quarry = if tick < enemy.sensed_at + ticks(MEMORY_SECONDS) { quarry } else { None };
         match (enemy.doing, quarry) {
             (Doing::Absent | Doing::Dead, _) => {}
             (Doing::Idle, _) if enemy.corner.is_some() && tick >= enemy.plan_at && !kind.holds => {

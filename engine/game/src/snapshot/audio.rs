@@ -40,6 +40,12 @@ pub struct Sound {
     pub pitch: f32,
 }
 
+impl Sound {
+    pub fn new(name: Name, position: Option<Vec3>) -> Self {
+        Self { name, position, volume: 1.0, attenuation: 1.0, pitch: 1.0 }
+    }
+}
+
 /// One voice of one entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Channel {

@@ -1,6 +1,6 @@
 //! The numbers and words that are written over the picture.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Hud {
@@ -63,4 +63,35 @@ pub struct Gauge {
 
 /// What Quake's status bar, messages and intermissions show.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct QuakeHud {}
+pub struct QuakeHud {
+    /// Back to front.
+    pub pieces: Vec<HudPiece>,
+}
+
+/// It is laid out as on a screen of 320 by 200, which is then enlarged about its anchor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HudPiece {
+    pub anchor: Anchor,
+    /// Its top left corner.
+    pub place: IVec2,
+    pub art: Art,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    TopLeft,
+    Middle,
+    Bottom,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Art {
+    /// A lump of the game's gfx.wad, or a file such as `gfx/pause.lmp`.
+    Picture(String),
+    /// One whose middle, and not its left side, is at its place.
+    CenteredPicture(String),
+    /// One that the level shows through.
+    Backing(String),
+    /// In the game's own letters, each 8 by 8.
+    Text(Vec<u8>),
+}

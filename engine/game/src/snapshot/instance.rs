@@ -43,12 +43,16 @@ impl Instance {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ModelRef {
     /// One of the level's own brush models: Quake's `*3`.
     Brush(Id<Model>),
     /// A mesh of any format, a sprite (`.spr`), or a level of its own (`.bsp`), as item boxes are.
     Named(Name),
+    /// One of our own, such as `weapon`.
+    BuiltIn(&'static str),
+    /// That which the level's entity of this number names, or else the one of its class.
+    OfEntity(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +67,7 @@ pub enum Posture {
         phase: f32,
     },
     /// A mix of the model's named clips. Those that it lacks are left out.
-    Clips(SmallVec<[ClipCue; 2]>),
+    Clips(SmallVec<[ClipCue; 6]>),
 }
 
 impl Posture {

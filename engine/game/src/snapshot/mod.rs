@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub use self::audio::{Audio, Channel, Sound, SoundEvent};
-pub use self::hud::{Fight, Gauge, Hud, OwnHud, QuakeHud, Score};
+pub use self::hud::{Anchor, Art, Fight, Gauge, Hud, HudPiece, OwnHud, QuakeHud, Score};
 pub use self::instance::{ClipCue, Instance, ModelRef, Posture};
 
 /// The name of a model or a sound: a file of the game, such as `progs/ogre.mdl`, or one built in.
@@ -30,6 +30,8 @@ pub struct Snapshot {
     pub instances: Vec<Instance>,
     /// The weapon in hand, placed in the level as the others are.
     pub weapon: Option<Instance>,
+    /// The player's, in units a second.
+    pub speed: f32,
     pub avatars: Vec<Avatar>,
     pub lights: Vec<DynamicLight>,
     pub glows: Vec<Glow>,
@@ -69,6 +71,12 @@ pub struct Eye {
     pub angles: Vec3,
     /// Degrees across, if the rules overrule the player's setting, as a sniper's sight does.
     pub fov: Option<f32>,
+}
+
+impl Eye {
+    pub fn new(position: Vec3, pitch: f32, yaw: f32) -> Self {
+        Self { position, angles: Vec3::new(pitch, yaw, 0.0), fov: None }
+    }
 }
 
 /// A light that casts no shadow, and fades to nothing at `radius`.
@@ -145,15 +153,12 @@ pub struct Avatar {
     pub is_shown: bool,
 }
 
-/// What worldspawn or the rules ask of the air, the sky and the liquids.
+/// What worldspawn or the rules ask of the air and the sky.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Atmosphere {
     pub fog: Fog,
     /// How much of the fog's colour the sky takes, from 0 to 1.
     pub sky_fog: f32,
-    pub sky_box: Option<Name>,
-    /// Of water, slime, lava and teleporters, from 0, unseen, to 1. `None` leaves one as it is.
-    pub liquid_alpha: [Option<f32>; 4],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -168,12 +173,14 @@ pub struct Fog {
 /// by themselves. Each is known by the number of its entity.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decor {
-    /// Taken, or shown as an instance. In rising order.
-    pub gone: Vec<usize>,
+    /// In rising order.
+    pub taken: Vec<usize>,
+    /// Monsters and pickups are alive, as instances, and so are not shown as props.
+    pub has_fight: bool,
     /// Set off an odd number of times.
     pub switched: BTreeSet<usize>,
     /// How far the level has changed to its second look, from 0 to 1.
-    pub shift: f32,
+    pub second_look: f32,
 }
 
 /// How the finished picture is bent.

@@ -5,8 +5,8 @@
 //! between them. Routes are found backwards from their goal, so one search serves all who chase
 //! the same player.
 
+mod connect;
 mod portals;
-mod survey;
 mod tread;
 
 use std::cmp::Reverse;
@@ -52,7 +52,7 @@ fn reach_around(origin: Vec3) -> Bounds {
 
 impl Ways {
     pub fn new(level: &Level, cast: &Cast, obstacles: &Obstacles) -> Self {
-        survey::survey(level, cast, obstacles)
+        connect::survey(level, cast, obstacles)
     }
 
     /// The nearest waypoint that `suits`, in the leaves that a box at `origin` is in or else in

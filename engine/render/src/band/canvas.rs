@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
 use super::cover::{Piece, Spans};
-use super::mapping::Mapping;
+use super::fog::Haze;
+use super::mapping::{Mapping, Rows};
 use super::{Shared, Strip};
 use crate::camera::Gradient;
 use crate::kernel::{self, Kernel, Runs, TILE, Texels, bits, color, lanes, ramp};
@@ -43,6 +44,17 @@ impl Layer {
     #[inline(always)]
     pub fn row<K: Kernel>(&self, k: K, row: usize) -> u32x16<K> {
         u32x16::from_slice(k, &self.0[row * TILE..][..TILE])
+    }
+
+    /// Its holes stay holes.
+    #[inline(always)]
+    pub fn fog<K: Kernel>(&mut self, k: K, haze: &Haze, piece: &Piece<K>, nearness: &Rows<K>) {
+        let thickness = haze.over(piece, nearness);
+        for row in drawn_rows(piece.mask) {
+            let colors = self.row(k, row);
+            let fogged = haze.mix(k, colors, thickness.row(k, row)) | (colors & !color::RGB);
+            fogged.store_slice(&mut self.0[row * TILE..][..TILE]);
+        }
     }
 }
 
@@ -131,6 +143,16 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         let runs = Runs { left: 0, ..mapping.runs(self.k, piece) };
 
         self.runs += kernel::paint(self.k, self.simd, &[runs], &mapping.texels, &mut layer.0, TILE);
+    }
+
+    #[inline(always)]
+    pub fn fog(&mut self, haze: &Haze, piece: &Piece<K>, nearness: &Rows<K>) {
+        let (k, masks, thickness) = (self.k, piece.mask.to_array(), haze.over(piece, nearness));
+        for row in drawn_rows(piece.mask) {
+            let run = self.run(piece.tile * TILE, row);
+            let fogged = haze.mix(k, kernel::load(k, run), thickness.row(k, row));
+            kernel::store(k, lanes(k, masks[row]), fogged, run);
+        }
     }
 
     /// Asks for a tile's worth of the next band. Tiles are painted in no order that a CPU can

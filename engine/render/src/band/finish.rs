@@ -12,6 +12,7 @@ impl<K: Kernel> Band<'_, K> {
         vectorized!(self.k, {
             self.quantize();
             self.tint();
+            self.brighten();
         });
     }
 
@@ -27,6 +28,17 @@ impl<K: Kernel> Band<'_, K> {
                     kernel::store(k, lanes(k, !0), quantizer.apply(k, kernel::load(k, run)), run);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn brighten(&mut self) {
+        let (k, amount) = (self.k, ((self.shared.scene.brightness * 256.0) as u16).min(256));
+        if amount == 0 {
+            return;
+        }
+        for run in self.canvas.pixels.chunks_mut(TILE) {
+            kernel::store(k, lanes(k, !0), color::lifted(kernel::load(k, run), amount), run);
         }
     }
 

@@ -9,6 +9,7 @@ use fearless_simd::{f32x16, u32x16};
 use glam::{Vec3A, Vec4};
 
 use super::Band;
+use crate::Shading;
 use crate::kernel::color::{self, Wide};
 use crate::kernel::{self, Kernel, TILE, Texels, lanes, ramp, vectorized, whole};
 use crate::list::{Shown, Triangle, Vertex, tiles};
@@ -44,6 +45,7 @@ impl<K: Kernel> Band<'_, K> {
         let spans = canvas.spans(&[Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)]);
         let (slopes, rows) = (Slopes::new(corners), canvas.own_rows(&triangle.rows));
         let (stride, down) = (canvas.nearness_stride, slopes.per_row);
+        // Each value is over depth, and so is linear on the screen: a row down is one addition.
         for left in triangle.columns.clone().step_by(TILE).map(|left| left as usize) {
             let masks = spans.within(left).0.to_array();
             let [mut u, mut v, mut light, mut nearness] =
@@ -53,6 +55,7 @@ impl<K: Kernel> Band<'_, K> {
                 let (depths, notes) = (run_at(canvas.nearness, at), run_at(self.notes, at));
                 let before: f32x16<K> = u32x16::load_array_ref(k, depths).bitcast();
                 let mut won = lanes(k, masks[row % TILE]) & nearness.simd_gt(before);
+                // To multiply by depth again puts the perspective back.
                 let depth = nearness.recip();
                 let note = pack(u * depth, v * depth, light * depth);
                 if let Some(skin) = with_holes {
@@ -72,6 +75,8 @@ impl<K: Kernel> Band<'_, K> {
         let k = self.k;
         let shade = Wide::new(u32x16::splat(k, shown.light.shade));
         let full = Wide::new(u32x16::splat(k, shown.light.full));
+        let mesh = &self.shared.scene.meshes[shown.index];
+        let (may_glow, opacity) = (mesh.shading != Shading::Soft, (mesh.alpha * 256.0) as u32);
         for left in tiles(&shown.columns).map(|tile| tile * TILE) {
             for row in self.canvas.own_rows(&shown.rows) {
                 let run = &mut self.notes[row * self.canvas.nearness_stride + left..][..TILE];
@@ -79,7 +84,19 @@ impl<K: Kernel> Band<'_, K> {
                 let noted = notes.simd_ne(0);
                 if noted.any_true() {
                     let light = shade.weigh(full, notes & 0xFF, 256).shifted_down(8);
-                    let colors = color::lit(texels(k, skin, notes), light);
+                    let texels = texels(k, skin, notes);
+                    let mut colors = color::lit(texels, light);
+                    if may_glow {
+                        colors = (texels >> 24).simd_eq(1).select(texels & color::RGB, colors);
+                    }
+                    if let Some(haze) = &self.haze {
+                        colors =
+                            haze.mix(k, colors, whole(haze.at(self.canvas.nearness(left, row))));
+                    }
+                    if opacity < 256 {
+                        let under = kernel::load(k, self.canvas.run(left, row));
+                        colors = color::mix(under, colors, u32x16::splat(k, opacity));
+                    }
                     kernel::store(k, noted, colors, self.canvas.run(left, row));
                     run.fill(0);
                 }

@@ -1,8 +1,25 @@
 //! Drawing one band: 16 rows of the frame, on one thread, while they are in its cache.
+//!
+//! A band is a row of tiles, each 16 pixels square. Vectors have 16 lanes, and are used both ways:
+//! to set a tile up, a lane is a *row*, so the ends of all 16 runs are found at once; to paint a
+//! run, a lane is a *pixel*.
+//!
+//! ```text
+//!         tile 0      tile 1      tile 2
+//!       +-----------+-----------+-----------+
+//!  row 0|       ####|###########|###        |   a span: one polygon's pixels in one row
+//!  row 1|     ######|###########|####       |   a run:  the part of a span in one tile
+//!    ...|   ########|###########|#####      |   a piece: one polygon's runs in one tile
+//!       +-----------+-----------+-----------+
+//! ```
+//!
+//! Bands share nothing that changes but the surface cache, so any thread may draw any of them, and
+//! the frame is the same.
 
 mod canvas;
 mod cover;
 mod finish;
+mod fog;
 mod mapping;
 mod mesh;
 mod overlay;
@@ -83,6 +100,7 @@ struct Band<'a, K: Kernel> {
     luxels: &'a mut Vec<u32>,
     notes: &'a mut [u32],
     sprites: &'a mut Vec<u32>,
+    haze: Option<fog::Haze>,
 }
 
 impl Job for Task<'_> {
@@ -91,13 +109,32 @@ impl Job for Task<'_> {
         let Worker { open, sky, tested, nearness, batch, luxels, notes, sprites, runs } = worker;
         notes.resize(shared.width.next_multiple_of(TILE), TILE + 1);
         let canvas = Canvas::new(k, shared, strip, nearness);
-        let mut band =
-            Band { k, index, shared, canvas, open, sky, tested, batch, luxels, notes, sprites };
+        let haze = fog::Haze::of(&shared.scene.fog);
+        let mut band = Band {
+            k,
+            index,
+            shared,
+            canvas,
+            open,
+            sky,
+            tested,
+            batch,
+            luxels,
+            notes,
+            sprites,
+            haze,
+        };
+        // Walls need no depth buffer, as the tree has sorted them. They leave their depth only in
+        // the tiles where something that is not sorted will be tested against it.
         band.mark_tested_tiles();
+        // Front to back, each taking the pixels that are still open: none is painted twice.
         band.draw_walls();
+        // A sky face has only noted its pixels. They all show one sky, which is drawn at one go.
         band.draw_sky();
+        // Doors, fences and models hide what is behind them, so a depth test serves in any order.
         band.draw_solids();
         band.draw_meshes();
+        // Water, glass and smoke mix with what is behind them, which must be there first.
         band.draw_veils_and_sprites();
         band.draw_strokes();
         band.finish();

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::Band;
 use super::canvas::Layer;
-use super::mapping::Mapping;
+use super::mapping::{Mapping, Rows};
 use crate::kernel::{Kernel, TILE, vectorized};
 use crate::list::{Polygon, Stroke, tiles};
 use crate::surface::Opacity;
@@ -77,8 +77,8 @@ impl<K: Kernel> Band<'_, K> {
             let spans = self.canvas.spans(shared.lists.outlines.edges(&polygon.outline));
             let (mut mapping, mut layer) = (None, None);
             for tile in spans.tiles() {
+                // What is left after the test is nearer than all that has been drawn.
                 let mut piece = spans.piece(tile);
-
                 self.canvas.test_depth(&mut piece, polygon.nearness);
                 if piece.mask.simd_eq(0).all_true() {
                     continue;
@@ -89,10 +89,18 @@ impl<K: Kernel> Band<'_, K> {
                 let Some(mapping) = &mapping else { return };
                 if polygon.opacity == Opacity::Solid {
                     self.canvas.paint(mapping, &piece);
+                    if let Some(haze) = &self.haze {
+                        self.canvas.fog(haze, &piece, &Rows::new(polygon.nearness, rows));
+                    }
                 } else {
+                    // The kernel only copies. So it copies to a layer, which is then laid on.
                     let layer = layer.get_or_insert(Layer::EMPTY);
                     self.canvas.paint_layer(mapping, &piece, layer);
+                    if let Some(haze) = &self.haze {
+                        layer.fog(k, haze, &piece, &Rows::new(polygon.nearness, rows));
+                    }
                     if let Opacity::Partial(opacity) = polygon.opacity {
+                        // It leaves no depth, as it hides nothing.
                         self.canvas.blend(layer, &piece, opacity);
                         continue;
                     }

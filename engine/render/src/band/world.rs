@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
 use glam::Vec3A;
 
 use super::canvas::{Layer, drawn_rows};
 use super::cover::Piece;
-use super::mapping::Mapping;
+use super::mapping::{Mapping, Rows};
 use super::{BATCH, Band};
 use crate::kernel::{self, Kernel, TILE, lanes, vectorized};
 use crate::list::{Bins, Polygon, tiles};
 use crate::sky::Sky;
-use crate::surface::{Layout, strange_sky};
+use crate::surface::{Layout, turned_sky};
 
 /// The colour of nothing, as is seen from outside the world.
 const VOID: u32 = 0x1F_1F1F;
@@ -23,6 +23,7 @@ impl<K: Kernel> Band<'_, K> {
         self.open.fill(self.canvas.width, self.canvas.height);
         self.sky.clear(self.canvas.width);
         self.cover(&self.shared.lists.polygons.walls, true);
+        // From inside a sealed level no pixel is still open.
         vectorized!(self.k, {
             for tile in 0..self.canvas.width.div_ceil(TILE) {
                 if self.open.tiles.contains(tile) {
@@ -38,34 +39,40 @@ impl<K: Kernel> Band<'_, K> {
         if self.sky.tiles.is_empty() {
             return;
         }
-        let shift = self.shared.scene.shift[0];
-        match shift {
-            0 => std::mem::swap(self.open, self.sky),
-            _ => self.open.copy_from(self.sky),
+        let turns = self.shared.assets.textures.second_look.turns_sky;
+        let amount = if turns { self.shared.scene.second_look[0] } else { 0 };
+        // The sky's pixels are open again, for its own pictures to cover. That uses them up, so
+        // they are copied if they will be wanted afterwards.
+        let is_recolored = amount != 0 || self.haze.is_some();
+        match is_recolored {
+            false => std::mem::swap(self.open, self.sky),
+            true => self.open.copy_from(self.sky),
         }
         match self.shared.assets.sky {
             Sky::Box(_) => self.cover(&self.shared.lists.polygons.sky_sides, false),
             _ => vectorized!(self.k, { self.draw_sky_layers() }),
         }
-        if shift != 0 {
-            vectorized!(self.k, { self.estrange_sky(shift) });
+        if is_recolored {
+            vectorized!(self.k, { self.recolor_sky(amount) });
         }
     }
 
     #[inline(always)]
-    fn estrange_sky(&mut self, shift: u8) {
+    fn recolor_sky(&mut self, amount: u8) {
         let k = self.k;
         for tile in (0..self.canvas.width.div_ceil(TILE)).filter(|&it| self.sky.tiles.contains(it))
         {
             let mask = self.sky.mask(k, tile);
             for row in drawn_rows(mask) {
                 let run = self.canvas.run(tile * TILE, row);
-                kernel::store(
-                    k,
-                    lanes(k, mask[row]),
-                    strange_sky(kernel::load(k, run), shift),
-                    run,
-                );
+                let mut colors = kernel::load(k, run);
+                if amount != 0 {
+                    colors = turned_sky(colors, amount);
+                }
+                if let Some(haze) = &self.haze {
+                    colors = haze.mix(k, colors, u32x16::splat(k, haze.on_sky));
+                }
+                kernel::store(k, lanes(k, mask[row]), colors, run);
             }
         }
     }
@@ -76,6 +83,7 @@ impl<K: Kernel> Band<'_, K> {
         vectorized!(self.k, {
             for polygon in polygons.band(self.index) {
                 let tiles = tiles(&polygon.outline.columns);
+                // Most polygons are hidden, and a word of bits says so before any edge is looked at.
                 if tiles.len() > 64 || self.open.tiles.among(tiles).next().is_some() {
                     self.cover_with(polygon, with_depth);
                     if self.open.tiles.is_empty() {
@@ -89,12 +97,14 @@ impl<K: Kernel> Band<'_, K> {
     #[inline(always)]
     fn cover_with(&mut self, polygon: &Polygon, with_depth: bool) {
         let (k, shared, rows) = (self.k, self.shared, self.canvas.rows());
+        // Where the polygon starts and ends in each of the 16 rows.
         let spans = self.canvas.spans(shared.lists.outlines.edges(&polygon.outline));
         let Range { mut start, end } = spans.tiles();
         let mut mapping = None;
         while start < end {
-            let mut count = 0;
+            let (mut count, mut painted) = (0, [0; BATCH]);
             for tile in self.open.tiles.among(start..end.min(start + BATCH)) {
+                // All that is nearer has been drawn, so what is still open is the polygon's to keep.
                 let mut piece = spans.piece(tile);
                 piece.mask = self.open.take(k, tile, piece.mask);
                 if piece.mask.simd_eq(0).all_true() {
@@ -111,14 +121,23 @@ impl<K: Kernel> Band<'_, K> {
                     self.sky.insert(k, tile, piece.mask);
                     continue;
                 };
+                // Painting waits for the batch, which gives its texels time to reach the cache.
                 mapping.set_runs(k, &mut self.batch[count], &piece);
                 self.canvas.prefetch_ahead();
                 self.batch[count].prefetch(k, &mapping.texels);
+                painted[count] = tile;
 
                 count += 1;
             }
             if let Some(mapping) = &mapping {
                 self.canvas.paint_all(&self.batch[..count], &mapping.texels);
+            }
+            if with_depth && let Some(haze) = &self.haze {
+                let nearness = Rows::new(polygon.nearness, rows);
+                for (runs, &tile) in self.batch[..count].iter().zip(&painted) {
+                    let piece = Piece { mask: runs.mask.simd_into(k), ..spans.piece(tile) };
+                    self.canvas.fog(haze, &piece, &nearness);
+                }
             }
             start += BATCH;
         }

@@ -4,6 +4,7 @@ mod frustum;
 mod pvs;
 mod tree;
 
-pub(crate) use frustum::{Extent, Frustum};
+pub(crate) use frustum::Extent;
+pub use frustum::Frustum;
 pub(crate) use pvs::Pvs;
 pub(crate) use tree::Tree;

@@ -77,3 +77,15 @@ pub(crate) fn add<K: Kernel>(under: u32x16<K>, over: u32x16<K>, opacity: u32x16<
     let glow = mix(u32x16::splat(under.simd, 0), over, opacity);
     under.to_bytes().saturating_add(glow.to_bytes()).bitcast()
 }
+
+/// Adds `amount` 256ths of `c (1 - c)` to each channel, which leaves black and white as they are.
+#[inline(always)]
+pub(crate) fn lifted<K: Kernel>(colors: u32x16<K>, amount: u16) -> u32x16<K> {
+    let Wide { red_blue, green } = Wide::new(colors);
+    let white = u16x32::splat(colors.simd, 255);
+    Wide {
+        red_blue: red_blue + ((((red_blue * (white - red_blue)) >> 8) * amount) >> 8),
+        green: green + ((((green * (white - green)) >> 8) * amount) >> 8),
+    }
+    .narrow()
+}

@@ -102,7 +102,15 @@ impl Meshes {
         self.order.extend(from.scene.meshes.iter().map(bounds).enumerate());
         self.order.retain(|&(_, bounds)| from.frustum.touches(&bounds.into()));
         let depth = |bounds: &Bounds| from.view.clip(bounds.center().into()).z;
-        self.order.sort_unstable_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)));
+        // Those that can be seen through come last, and furthest first.
+        let rank = |&(index, ref bounds): &(usize, Bounds)| match from.scene.meshes[index].alpha {
+            ..1.0 => (true, -depth(bounds)),
+            _ => (false, depth(bounds)),
+        };
+        self.order.sort_unstable_by(|a, b| {
+            let (a, b) = (rank(a), rank(b));
+            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+        });
         let mut parts = 0;
         for place in 0..self.order.len() {
             let (index, bounds) = self.order[place];

@@ -221,9 +221,12 @@ impl PolygonLister<'_> {
         let materials = &self.assets.materials;
         let texture = materials.animations.pick(material.texture, self.time, owner.frame);
         let tiled = Paint::Tiled { texture, texel_size: material.texel_size };
-        let shift = self.lighting.shift(face);
-        let needs_light = !material.fullbright || owner.highlight || shift != 0;
-        let Some(extent) = material.extent.filter(|_| needs_light) else { return tiled };
+        let second_look = self.lighting.second_look(face);
+        let needs_light = !material.fullbright || owner.highlight || second_look != 0;
+        if !needs_light {
+            return tiled;
+        }
+        let Some(extent) = material.extent else { return tiled };
         let lights =
             self.lighting.reaching(material, materials.corners(material), owner.placed.as_ref());
         let recipe = Recipe {
@@ -232,9 +235,9 @@ impl PolygonLister<'_> {
             scroll: self.flow(material) as i32,
             brightness: self.lighting.brightness(material.styles),
             highlight: owner.highlight,
-            shift,
+            second_look,
             lights,
-            placed: owner.placed.filter(|_| lights != 0),
+            placed: if lights != 0 { owner.placed } else { None },
         };
         let mip = mip_for(material.texel_size * self.view.focal_length * nearest)
             .max(material.finest_mip.into());

@@ -61,7 +61,13 @@ impl Sprites {
                 excess = excess.saturating_sub(area(sprite));
                 continue;
             }
-            self.bins.push(sprite.rows.clone(), sprite.clone());
+            let mut sprite = sprite.clone();
+            if scene.fog.density > 0.0 {
+                // What is behind it is deeper in the fog, so to fade is nearly to take its colour.
+                let left = scene.fog.left_at(sprite.center.z.recip());
+                sprite.color[3] = (f32::from(sprite.color[3]) * left) as u8;
+            }
+            self.bins.push(sprite.rows.clone(), sprite);
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::IVec2;
 use world::{LUXEL_SIZE, LightmapExtent};
 
 use super::material::surface_size;
-use super::shift;
+use super::second_look;
 use super::texture::{Expanded, UNLIT};
 use crate::Frame;
 use crate::kernel::color::{self, Wide};
@@ -39,6 +39,7 @@ pub(super) struct Ingredients<'a> {
     pub shape: Shape,
     pub texture: &'a Expanded,
     pub second: &'a Expanded,
+    pub rim: u32,
     /// How far the texture has flowed, in full-size texels.
     pub scroll: i32,
     pub luxels: &'a [u32],
@@ -47,8 +48,12 @@ pub(super) struct Ingredients<'a> {
 
 /// Works down one strip of 16 texels at a time, so that the light stays in registers.
 #[inline(always)]
-pub(super) fn build<K: Kernel, const SHIFTED: bool>(k: K, with: &Ingredients, surface: &mut [u32]) {
-    let Ingredients { shape, texture, second, scroll, luxels, quantizer } = *with;
+pub(super) fn build<K: Kernel, const CHANGING: bool>(
+    k: K,
+    with: &Ingredients,
+    surface: &mut [u32],
+) {
+    let Ingredients { shape, texture, second, rim, scroll, luxels, quantizer } = *with;
     let stride = shape.padded()[0];
     let cell_bits = LUXEL_SIZE.ilog2() - shape.mip as u32;
     let corner = shape.extent.first << cell_bits;
@@ -66,10 +71,10 @@ pub(super) fn build<K: Kernel, const SHIFTED: bool>(k: K, with: &Ingredients, su
                 let light = Wide { red_blue: red_blue.next(), green: green.next() };
                 let texels = strip.next(k);
                 let mut colors = shaded(texels, light);
-                if SHIFTED {
+                if CHANGING {
                     let creep = light.green.bitcast::<u32x16<K>>() >> 16;
                     let both = [colors, shaded(second_strip.next(k), light)];
-                    colors = shift::blend(texels, both, creep);
+                    colors = second_look::blend(texels, both, creep, rim);
                 }
                 if let Some(quantizer) = quantizer {
                     colors = quantizer.apply(k, colors);

@@ -27,7 +27,7 @@ pub(crate) struct Recipe {
     pub scroll: i32,
     pub brightness: [u16; 4],
     pub highlight: bool,
-    pub shift: u8,
+    pub second_look: u8,
     /// One bit for each moving light that reaches it.
     pub lights: u64,
     /// Where its brush model is, if any light does.
@@ -161,17 +161,19 @@ impl Cache {
         });
         self.built.fetch_add(1, Relaxed);
         let level = &*assets.level;
-        lighting.fill(level, assets.materials.get(recipe.face), shape.extent, recipe, luxels);
+        let (material, look) = (assets.materials.get(recipe.face), &assets.textures.second_look);
+        lighting.fill(level, material, shape.extent, recipe, look.light, luxels);
         let texture = |layout| assets.textures.get(level, recipe.texture, layout, shape.mip);
         let with = Ingredients {
             shape: *shape,
             texture: texture(Layout::ToLight),
-            second: texture(if recipe.shift == 0 { Layout::ToLight } else { Layout::Second }),
+            second: texture(if recipe.second_look == 0 { Layout::ToLight } else { Layout::Second }),
+            rim: crate::kernel::color::pack(look.rim),
             scroll: recipe.scroll,
             luxels,
             quantizer: assets.quantizer.as_ref(),
         };
-        match recipe.shift {
+        match recipe.second_look {
             0 => vectorized!(k, { build::<K, false>(k, &with, &mut surface) }),
             _ => vectorized!(k, { build::<K, true>(k, &with, &mut surface) }),
         }

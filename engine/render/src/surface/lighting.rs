@@ -3,7 +3,7 @@
 use glam::{IVec2, Mat3A, Vec3A};
 use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, NO_STYLE, Placement};
 
-use super::{Material, Recipe, shift};
+use super::{Material, Recipe, second_look};
 use crate::kernel::{bits, color};
 use crate::{Light, Scene};
 
@@ -19,20 +19,20 @@ pub(super) const HIGHLIGHT: f32 = 64.0;
 #[derive(Clone, Copy)]
 pub(crate) struct Lighting<'a> {
     styles: &'a [f32],
-    shift: [u8; 8],
+    second_look: [u8; 8],
     pub(super) lights: &'a [Light],
 }
 
 impl<'a> Lighting<'a> {
     pub fn new(scene: &Scene<'a>) -> Self {
         let lights = &scene.lights[..scene.lights.len().min(MAX_LIGHTS)];
-        Self { styles: scene.styles, shift: scene.shift, lights }
+        Self { styles: scene.styles, second_look: scene.second_look, lights }
     }
 
     /// How far a face has changed to its second look.
     #[inline]
-    pub fn shift(&self, face: Id<Face>) -> u8 {
-        self.shift[face.index() % self.shift.len()]
+    pub fn second_look(&self, face: Id<Face>) -> u8 {
+        self.second_look[face.index() % self.second_look.len()]
     }
 
     /// The brightness of each of a face's styles, in 256ths.
@@ -74,6 +74,7 @@ impl<'a> Lighting<'a> {
         material: &Material,
         extent: LightmapExtent,
         recipe: &Recipe,
+        cast: glam::Vec3,
         luxels: &mut Vec<u32>,
     ) {
         let stored = Lightmaps::new(level, &level.faces[recipe.face], recipe.brightness);
@@ -95,9 +96,9 @@ impl<'a> Lighting<'a> {
                 for &(position, per_square, color) in near {
                     light += color * falloff(position.distance_squared(point) * per_square);
                 }
-                match recipe.shift {
+                match recipe.second_look {
                     0 => pack(light),
-                    part => shift::luxel(light, shift::creep(point, part)),
+                    part => second_look::luxel(light, cast, second_look::creep(point, part)),
                 }
             }));
         }

@@ -126,10 +126,12 @@ fn alpha(level: &Level, flags: SurfaceFlags, texture: &str) -> f64 {
     } else if flags.contains(SurfaceFlags::WARP) && !level.game.target().face_flags {
         let name = texture.to_ascii_lowercase();
         let liquid = ["lava", "slime", "tele"].into_iter().find(|liquid| name.contains(liquid));
-        let key = format!("_{}alpha", liquid.unwrap_or("water"));
-        let set =
-            level.entities.first().and_then(|world| world.number(&key).or(world.number(&key[1..])));
-        set.filter(|&alpha| alpha > 0.0).unwrap_or(1.0)
+        let of = |liquid: &str| {
+            let (world, key) = (level.entities.first()?, format!("_{liquid}alpha"));
+            world.number(&key).or(world.number(&key[1..])).filter(|&alpha| alpha > 0.0)
+        };
+        // As in QuakeSpasm, a liquid that is not named goes by water.
+        liquid.and_then(of).or_else(|| of("water")).unwrap_or(1.0)
     } else {
         1.0
     }

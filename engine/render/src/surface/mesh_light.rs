@@ -5,7 +5,7 @@ use world::{Child, Face, Id, LUXEL_SIZE, Level, SurfaceFlags};
 
 use super::Lighting;
 use super::lighting::{HIGHLIGHT, Lightmaps, NORMAL, falloff, pack};
-use crate::Mesh;
+use crate::{Mesh, Shading};
 
 pub(crate) struct MeshLight {
     /// On the side that faces away from `towards`, and on the side that faces it, as colours.
@@ -27,6 +27,9 @@ impl Lighting<'_> {
             return MeshLight { shade: light, full: light, towards: OVERHEAD };
         }
         let fixed = self.on_floor(level, center).unwrap_or(Vec3A::splat(NORMAL));
+        if let Shading::Quake { least } = mesh.shading {
+            return self.as_quake(fixed, center, least);
+        }
         let fixed = fixed.max(Vec3A::splat(LEAST));
         let (mut moving, mut towards) = (Vec3A::ZERO, OVERHEAD * fixed.element_sum());
         for light in self.lights {
@@ -41,6 +44,19 @@ impl Lighting<'_> {
             full: pack((fixed + moving) * 1.5 + extra),
             towards: towards.normalize_or(OVERHEAD),
         }
+    }
+
+    /// The figures are those that make a frame match QuakeSpasm's.
+    fn as_quake(&self, mut light: Vec3A, center: Vec3, least: f32) -> MeshLight {
+        const MOST: f32 = 96.0;
+        for moving in self.lights {
+            let strength = (moving.radius - moving.position.distance(center)).max(0.0);
+            light += Vec3A::from(moving.color) * strength;
+        }
+        light += (least - light.element_sum() / 3.0).max(0.0);
+        light *= (3.0 * MOST / light.element_sum()).min(1.0);
+        let towards = Vec3A::new(1.0, 0.0, 1.0).normalize();
+        MeshLight { shade: pack(light * 0.9), full: pack(light * 2.56), towards }
     }
 
     fn on_floor(&self, level: &Level, point: Vec3) -> Option<Vec3A> {

@@ -7,7 +7,7 @@ mod cache;
 mod lighting;
 mod material;
 mod mesh_light;
-mod shift;
+mod second_look;
 mod texture;
 
 pub(crate) use assets::Assets;
@@ -15,7 +15,8 @@ pub(crate) use cache::{Cache, Recipe, Slot};
 pub(crate) use lighting::Lighting;
 pub(crate) use material::{Material, Materials, Opacity};
 pub(crate) use mesh_light::MeshLight;
-pub(crate) use shift::strange_sky;
+pub use second_look::SecondLook;
+pub(crate) use second_look::turned_sky;
 pub(crate) use texture::{Layout, Textures};
 
 /// A level's own four mip levels, and a fifth, of one texel for each luxel, for enormous faces.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use world::{Id, Level, MIP_LEVELS, Palette, SurfaceFlags, Texture};
 
-use super::{MIPS, shift};
+use super::{MIPS, SecondLook};
 use crate::kernel::{TILE, Texels, color};
 
 /// Marks a texel that light leaves as it is. Only [`Layout::ToLight`] has it.
@@ -43,7 +43,7 @@ impl Expanded {
 
 pub(crate) struct Textures {
     expanded: Vec<[[OnceLock<Expanded>; MIPS]; 5]>,
-    second_looks: Vec<Option<Texture>>,
+    pub second_look: SecondLook,
     is_fence: Vec<bool>,
     /// Stands in for the level's palette, on all but the sky.
     plain: Option<Palette>,
@@ -63,19 +63,15 @@ impl Textures {
         let plain = plain.then_some(Palette { colors: [[160; 3]; 256], first_fullbright: 256 });
         Self {
             expanded: level.textures.iter().map(|_| Default::default()).collect(),
-            second_looks: Vec::new(),
+            second_look: SecondLook::default(),
             is_fence,
             plain,
         }
     }
 
-    pub fn set_second_looks(&mut self, looks: Vec<Option<Texture>>) {
-        self.second_looks = looks;
+    pub fn set_second_look(&mut self, look: SecondLook) {
+        self.second_look = look;
         self.expanded.iter_mut().for_each(|it| it[Layout::Second as usize] = Default::default());
-    }
-
-    pub fn take_second_looks(&mut self) -> Vec<Option<Texture>> {
-        std::mem::take(&mut self.second_looks)
     }
 
     pub fn is_fence(&self, id: Id<Texture>) -> bool {
@@ -86,13 +82,16 @@ impl Textures {
     pub fn get(&self, level: &Level, id: Id<Texture>, layout: Layout, mip: usize) -> &Expanded {
         self.expanded[id.index()][layout as usize][mip].get_or_init(|| {
             let is_sky = matches!(layout, Layout::SkyFront | Layout::SkyBack);
-            let palette = self.plain.as_ref().filter(|_| !is_sky).unwrap_or(&level.palette);
+            let palette = match &self.plain {
+                Some(plain) if !is_sky => plain,
+                _ => &level.palette,
+            };
             let palette = level.textures[id].palette.as_deref().unwrap_or(palette);
             let (mut texture, mut palette) = (&level.textures[id], palette.clone());
-            match self.second_looks.get(id.index()) {
+            match self.second_look.textures.get(id.index()) {
                 _ if layout != Layout::Second => {}
                 Some(Some(second)) => texture = second,
-                _ => palette.colors = palette.colors.map(shift::estranged),
+                _ => palette.colors = palette.colors.map(self.second_look.recolor),
             }
             let layout = if layout == Layout::Second { Layout::ToLight } else { layout };
             expand(texture, &colors(&palette, layout, self.is_fence(id)), layout, mip)

@@ -30,6 +30,8 @@ fn card(skin: &Picture, transform: Affine3A) -> Mesh<'_> {
         two_sided: false,
         fullbright: true,
         highlight: false,
+        alpha: 1.0,
+        shading: render::Shading::Soft,
     }
 }
 
@@ -91,7 +93,9 @@ impl Props {
             particles: &places.clone().map(particle).collect::<Vec<_>>(),
             lines: &places.take(6).map(line).collect::<Vec<_>>(),
             tint: [20, 40, 90, 30],
-            shift: [90, 0, 0, 0, 255, 0, 0, 140],
+            fog: render::Fog { density: 0.1, color: Vec3::new(0.2, 0.4, 0.3), on_sky: 0.5 },
+            brightness: 0.3,
+            second_look: [90, 0, 0, 0, 255, 0, 0, 140],
         })
     }
 }

@@ -169,14 +169,37 @@ fn a_second_look_creeps_over_the_first_and_each_face_goes_by_its_own_share() {
     let level = builder.finish();
     let second = level.textures[blue].clone();
     let mut renderer = renderer(level);
-    renderer.set_second_looks(vec![Some(second)]);
-    let mut shifted = |shift| draw(&mut renderer, &ahead(), &Scene { shift, ..Scene::default() });
-    let shares = [0, 90, 130, 170, 255].map(|shift| share(&shifted([shift; 8]), [200, 0, 0]));
+    renderer
+        .set_second_look(render::SecondLook { textures: vec![Some(second)], ..Default::default() });
+    let mut changed_by =
+        |second_look| draw(&mut renderer, &ahead(), &Scene { second_look, ..Scene::default() });
+    let shares =
+        [0, 90, 130, 170, 255].map(|second_look| share(&changed_by([second_look; 8]), [200, 0, 0]));
     assert!(shares[0] == 1.0 && shares[4] == 0.0, "{shares:?}");
     assert!(shares.is_sorted_by(|more, less| more > less), "{shares:?}");
-    assert!(matches!(middle(&shifted([255; 8])), [0, 0, 200..=255]));
+    assert!(matches!(middle(&changed_by([255; 8])), [0, 0, 200..=255]));
     let alone = |turn| std::array::from_fn(|share| if share == turn { 255 } else { 0 });
-    let changed: f32 = (0..8).map(|turn| 1.0 - share(&shifted(alone(turn)), [200, 0, 0])).sum();
+    let changed: f32 = (0..8).map(|turn| 1.0 - share(&changed_by(alone(turn)), [200, 0, 0])).sum();
     assert!((changed - 1.0).abs() < 1e-4, "each pixel changes with one share only: {changed}");
-    assert_eq!(share(&shifted([0; 8]), [200, 0, 0]), 1.0);
+    assert_eq!(share(&changed_by([0; 8]), [200, 0, 0]), 1.0);
+}
+
+#[test]
+fn fog_leaves_of_each_pixel_what_opengl_would_at_its_depth() {
+    let level = lit_room(GREY, [128; 3]);
+    let wall = level.vertices.iter().fold(0.0, |most, vertex| vertex.x.max(most));
+    let mut renderer = renderer(level);
+    for thickness in [0.3f32, 1.0, 2.0, 9.0] {
+        let fog = render::Fog { density: 64.0 * thickness / wall, color: Vec3::X, on_sky: 0.0 };
+        let clear = middle(&draw(&mut renderer, &ahead(), &Scene::default()));
+        let fogged = middle(&draw(&mut renderer, &ahead(), &Scene { fog, ..Scene::default() }));
+        let left = (-thickness * thickness).exp();
+        for ((clear, fogged), own) in clear.into_iter().zip(fogged).zip([255.0, 0.0, 0.0]) {
+            let expected = f32::from(clear) * left + own * (1.0 - left);
+            assert!(
+                (f32::from(fogged) - expected).abs() < 4.0,
+                "{thickness}: {fogged}, {expected}"
+            );
+        }
+    }
 }

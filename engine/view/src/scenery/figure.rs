@@ -30,7 +30,7 @@ impl Figure {
 pub struct Outfit {
     pub figure: Arc<Figure>,
     /// One for each of the mesh's parts.
-    pictures: Vec<Arc<Picture>>,
+    pictures: Arc<[Arc<Picture>]>,
 }
 
 impl Outfit {
@@ -38,9 +38,11 @@ impl Outfit {
     pub fn new(figure: Arc<Figure>, skin: usize, color: Option<Vec3>) -> Self {
         let pictures = figure.mesh.parts.iter().map(|part| {
             let skin = part.finish.skins.start + skin % part.finish.skins.len();
-            match color.filter(|_| part.finish.tinted) {
-                Some(color) => picture(&bleached(&figure.mesh.skins[skin]).tinted(color)),
-                None => figure.pictures[skin].clone(),
+            match color {
+                Some(color) if part.finish.tinted => {
+                    picture(&bleached(&figure.mesh.skins[skin]).tinted(color))
+                }
+                _ => figure.pictures[skin].clone(),
             }
         });
         Self { pictures: pictures.collect(), figure }
@@ -60,7 +62,7 @@ impl Outfit {
         transform: Affine3A,
     ) -> impl Iterator<Item = render::Mesh<'a>> {
         let mesh = &self.figure.mesh;
-        mesh.parts.iter().zip(&self.pictures).map(move |(part, skin)| render::Mesh {
+        mesh.parts.iter().zip(&*self.pictures).map(move |(part, skin)| render::Mesh {
             transform,
             positions: &posed.positions[part.vertices.clone()],
             normals: &posed.normals[part.vertices.clone()],
@@ -70,6 +72,8 @@ impl Outfit {
             two_sided: part.finish.two_sided,
             fullbright: part.finish.fullbright,
             highlight: false,
+            alpha: 1.0,
+            shading: render::Shading::Soft,
         })
     }
 }

@@ -2,7 +2,8 @@
 
 mod emitter;
 mod figure;
-mod kit;
+mod game_models;
+mod models;
 mod props;
 mod quake;
 pub mod sprites;
@@ -17,13 +18,14 @@ use formats::search::TextureSearch;
 use formats::{Diagnostic, Log};
 use game::Obstacles;
 use game::cast::{Keys, MeterRules, takes_part};
+use game::snapshot::Name;
 use glam::{Vec2, Vec3};
 use render::{Blend, Picture};
-use world::{Entity, Level, Texture};
+use world::{Entity, Level};
 
 pub use self::emitter::{Emitter, Spray};
 pub use self::figure::{Figure, Outfit};
-pub use self::kit::Kit;
+pub use self::models::{Model, Models};
 pub use self::props::{Prop, is_prop, placement};
 pub use self::quake::stock_model;
 
@@ -40,10 +42,9 @@ pub struct Scenery {
     pub emitters: Vec<Emitter>,
     /// `None` in a program that has none built in.
     pub avatar: Option<Outfit>,
-    pub kit: Kit,
+    pub models: Models,
     pub obstacles: Arc<Obstacles>,
-    /// For the level's textures, if it has a meter.
-    pub second_looks: Vec<Option<Texture>>,
+    pub second_look: render::SecondLook,
     pub sky_box: Option<[Picture; 6]>,
 }
 
@@ -58,7 +59,25 @@ pub struct Sprite {
     pub blend: Blend,
 }
 
+impl Sprite {
+    pub fn billboard(&self) -> render::Billboard<'_> {
+        let Self { center, size, color, blend, .. } = *self;
+        render::Billboard { center, size, picture: &self.picture, color, blend }
+    }
+}
+
 impl Scenery {
+    /// For a level of a game whose rules spawn all that is shown, from the models of these `names`.
+    pub fn of_game(
+        level: &Level,
+        names: &[Name],
+        search: &mut TextureSearch,
+        log: &mut Log,
+    ) -> Self {
+        let models = Models::of_game(names, search, log);
+        Self { sky_box: sky_box(level, search, log), models, ..Self::default() }
+    }
+
     /// A file that is missing or damaged is only a warning.
     pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
         let sky_box = sky_box(level, search, log);
@@ -84,9 +103,9 @@ impl Scenery {
             }
         }
         if shifts {
-            reader.scenery.second_looks = reader.second_looks();
+            reader.scenery.second_look = reader.second_look();
         }
-        reader.scenery.kit = reader.kit();
+        reader.scenery.models = reader.own_models();
         let avatar = reader.figure("avatar", None).map(|figure| Outfit::new(figure, 0, None));
         Self {
             avatar,

@@ -38,3 +38,22 @@ pub fn flash() -> Picture {
         0.15 + 3.0 * (1.0 - point.length() / reach).max(0.0)
     })
 }
+
+/// A white key with shaded edges: a ring, a shaft and two teeth.
+pub fn key() -> Picture {
+    const SIZE: usize = 64;
+    const BARS: [[Vec2; 2]; 3] = [
+        [Vec2::new(32.0, 28.0), Vec2::new(32.0, 59.0)],
+        [Vec2::new(32.0, 48.0), Vec2::new(42.0, 48.0)],
+        [Vec2::new(32.0, 57.0), Vec2::new(44.0, 57.0)],
+    ];
+    let texels = (0..SIZE * SIZE).flat_map(|at| {
+        let point = Vec2::new((at % SIZE) as f32, (at / SIZE) as f32);
+        let ring = (point.distance(Vec2::new(32.0, 16.0)) - 11.0).abs();
+        let bars = BARS.iter().map(|&[min, max]| point.distance(point.clamp(min, max)));
+        let from_middle = bars.fold(ring, f32::min);
+        let grey = (255.0 - 9.0 * from_middle.min(4.0).powi(2)) as u8;
+        [grey, grey, grey, ((4.0 - from_middle) * 255.0) as u8]
+    });
+    Picture::new(SIZE as u32, SIZE as u32, &texels.collect::<Vec<_>>())
+}

@@ -36,8 +36,18 @@ impl Showing {
 }
 
 impl Reader<'_> {
+    pub(super) fn second_look(&mut self) -> render::SecondLook {
+        render::SecondLook {
+            textures: self.twin_textures(),
+            recolor: plum_to_jade,
+            light: Vec3::new(1.05, 0.95, 1.35),
+            rim: [0x58, 0x18, 0x90],
+            turns_sky: true,
+        }
+    }
+
     /// One for each of the level's textures.
-    pub(super) fn second_looks(&mut self) -> Vec<Option<Texture>> {
+    fn twin_textures(&mut self) -> Vec<Option<Texture>> {
         let level = self.level;
         let chosen: Vec<_> = (level.entities.iter())
             .filter(|entity| entity.classname() == "info_look" && takes_part(entity))
@@ -76,7 +86,7 @@ impl Reader<'_> {
             Some((stem, ending)) => format!("{stem}~.{ending}"),
             None => format!("{name}~"),
         };
-        let figure = self.figure(asked.unwrap_or(&twin_name), asked.map(|_| entity));
+        let figure = self.figure(asked.unwrap_or(&twin_name), asked.and(Some(entity)));
         let Some(first) = self.scenery.props.last_mut() else { return };
         let at = 0.15 + 0.6 * (first.entity as f32 * 0.618).fract();
         let mut twin = match figure {
@@ -86,4 +96,17 @@ impl Reader<'_> {
         (first.showing, twin.showing) = (Showing::Until(at), Showing::From(at));
         self.scenery.props.push(twin);
     }
+}
+
+/// The second look of a colour in a texture that has none drawn: darks go to plum, lights to jade.
+fn plum_to_jade(color: [u8; 3]) -> [u8; 3] {
+    const RAMP: [Vec3; 4] = [
+        Vec3::new(12.0, 2.0, 24.0),
+        Vec3::new(104.0, 24.0, 104.0),
+        Vec3::new(60.0, 150.0, 140.0),
+        Vec3::new(190.0, 255.0, 200.0),
+    ];
+    let grey = Vec3::from(color.map(f32::from)).dot(Vec3::new(0.3, 0.6, 0.1)) / 256.0;
+    let along = grey.powf(0.75) * 3.0;
+    RAMP[along as usize].lerp(RAMP[along as usize + 1], along.fract()).to_array().map(|it| it as u8)
 }

@@ -1,4 +1,4 @@
-//! What a level sounds like: the game's events, and the speakers that its entities are.
+//! What a level sounds like: a snapshot's sounds, and the speakers that its entities are.
 
 mod mixer;
 mod synth;
@@ -12,9 +12,10 @@ use std::sync::Arc;
 use formats::Log;
 use formats::search::TextureSearch;
 use formats::sound::{self, Recording};
+use game::Snapshot;
 use game::cast::{Keys, takes_part};
-use game::{Event, Simulation, Sound};
-use glam::Vec3;
+use game::show::SOUNDS;
+use game::snapshot::{Name, Sound, SoundEvent};
 use world::{Entity, Level};
 
 pub use self::mixer::Mixer;
@@ -27,48 +28,6 @@ const REACH: f32 = 1000.0;
 const LOOPED_ON: u32 = 1;
 const LOOPED_OFF: u32 = 2;
 
-/// The name of each event's sound. A file of that name in `sound/` takes the place of our own.
-const EVENTS: [(Sound, &str); 35] = [
-    (Sound::Footstep, "step"),
-    (Sound::Jump, "jump"),
-    (Sound::Land, "land"),
-    (Sound::Splash, "splash"),
-    (Sound::Hurt, "hurt"),
-    (Sound::Death, "death"),
-    (Sound::Teleport, "teleport"),
-    (Sound::Launch, "launch"),
-    (Sound::Pickup, "pickup"),
-    (Sound::Secret, "secret"),
-    (Sound::Message, "message"),
-    (Sound::Locked, "locked"),
-    (Sound::Button, "button"),
-    (Sound::MoverStart, "start"),
-    (Sound::MoverStop, "stop"),
-    (Sound::Creak, "creak"),
-    (Sound::Swish, "swish"),
-    (Sound::Scrape, "scrape"),
-    (Sound::Focus, "focus"),
-    (Sound::Heartbeat, "heartbeat"),
-    (Sound::Lost, "lost"),
-    (Sound::Shot, "shot"),
-    (Sound::Empty, "empty"),
-    (Sound::Swing, "swing"),
-    (Sound::Hit, "hit"),
-    (Sound::Ricochet, "ricochet"),
-    (Sound::Bolt, "bolt"),
-    (Sound::Alert, "alert"),
-    (Sound::Growl, "growl"),
-    (Sound::Pain, "pain"),
-    (Sound::Fall, "fall"),
-    (Sound::Heal, "heal"),
-    (Sound::Ammo, "ammo"),
-    (Sound::Checkpoint, "checkpoint"),
-    (Sound::Victory, "victory"),
-];
-
-/// These come so often that no two should be quite alike.
-const VARIED: [&str; 8] = ["step", "hit", "ricochet", "alert", "growl", "pain", "fall", "scrape"];
-
 struct Speaker {
     entity: usize,
     source: Source,
@@ -80,54 +39,74 @@ struct Speaker {
 #[derive(Default)]
 pub struct Soundscape {
     /// Those from files; and ours, each made when it is first heard.
-    events: HashMap<Sound, Arc<Recording>>,
+    recordings: HashMap<Name, Arc<Recording>>,
     speakers: Vec<Speaker>,
+    falloff: i32,
 }
 
 impl Soundscape {
     /// A file that is missing or damaged is only a warning.
     pub fn new(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Self {
         let mut library = Library { search, log, known: HashMap::new() };
-        let events =
-            EVENTS.iter().filter_map(|&(event, name)| Some((event, library.load(name)?.into())));
-        let events = events.collect();
+        let replaced =
+            SOUNDS.iter().filter_map(|&(_, name)| Some((name.into(), library.load(name)?.into())));
+        let recordings = replaced.collect();
         let entities = level.entities.iter().enumerate().filter(|it| takes_part(it.1));
         let speakers = entities.filter_map(|(number, entity)| library.speaker(number, entity));
-        Self { events, speakers: speakers.collect() }
+        Self { recordings, speakers: speakers.collect(), falloff: 2 }
     }
 
-    /// Plays the game's events, as the player hears them when the picture looks along `yaw`.
-    pub fn advance(&mut self, game: &Simulation, yaw: f32, mixer: &Mixer) {
-        let tick = game.state.tick;
-        for event in &game.events {
-            match *event {
-                Event::Sound(sound, place) => self.play(sound, place, tick, mixer),
-                Event::Exit(..) => {
-                    self.play(Sound::Victory, game.state.player.eye(1.0), tick, mixer)
+    /// For a game whose rules make every sound, of those that have these `names`.
+    pub fn of_game(names: &[Name], search: &mut TextureSearch, log: &mut Log) -> Self {
+        let mut library = Library { search, log, known: HashMap::new() };
+        let found =
+            names.iter().filter_map(|name| Some((name.clone(), library.load(name)?.into())));
+        Self { recordings: found.collect(), speakers: Vec::new(), falloff: 1 }
+    }
+
+    /// Plays what has begun since the last call, and takes that out of `snapshot`.
+    pub fn advance(&mut self, snapshot: &mut Snapshot, mixer: &Mixer) {
+        let audio = &mut snapshot.audio;
+        for event in audio.events.drain(..) {
+            match event {
+                SoundEvent::Start(sound, channel) => {
+                    if let Some(source) = self.source(&sound) {
+                        mixer.play(source, channel);
+                    }
                 }
-                Event::Triggered(entity) => {
-                    let once = self.speakers.iter().filter(|it| it.entity == entity && !it.loops);
-                    once.for_each(|speaker| mixer.play(speaker.source.clone()));
+                SoundEvent::Stop(channel) => mixer.stop(channel),
+                SoundEvent::Speaker(entity) => {
+                    for speaker in
+                        self.speakers.iter().filter(|it| it.entity == entity && !it.loops)
+                    {
+                        mixer.play(speaker.source.clone(), None);
+                    }
                 }
-                _ => {}
             }
         }
-        let loops = self
-            .speakers
-            .iter()
-            .filter(|it| it.loops && it.starts_on != game.state.switched.contains(&it.entity));
-        let listener = Listener { place: game.state.player.eye(1.0), yaw };
-        mixer.listen(listener, loops.map(|speaker| (speaker.entity, &speaker.source)));
+        let mut loops: Vec<(usize, Source)> = Vec::new();
+        loops.extend(audio.loops.iter().filter_map(|(key, it)| Some((*key, self.source(it)?))));
+        let speakers = snapshot.decor.iter().flat_map(|decor| {
+            let is_on =
+                |it: &&Speaker| it.loops && it.starts_on != decor.switched.contains(&it.entity);
+            self.speakers.iter().filter(is_on).map(|speaker| (speaker.entity, &speaker.source))
+        });
+        let listener = Listener { place: audio.listener, yaw: audio.yaw };
+        mixer.listen(listener, speakers.chain(loops.iter().map(|(key, source)| (*key, source))));
     }
 
-    fn play(&mut self, sound: Sound, place: Vec3, tick: u32, mixer: &Mixer) {
-        let Some(&(_, name)) = EVENTS.iter().find(|event| event.0 == sound) else { return };
-        let known = self.events.get(&sound).cloned();
-        let Some(recording) = known.or_else(|| voices::make(name).map(Arc::new)) else { return };
-        self.events.insert(sound, recording.clone());
-        let pitch =
-            if VARIED.contains(&name) { 0.88 + (tick * 7 % 11) as f32 * 0.024 } else { 1.0 };
-        mixer.play(Source { recording, place, reach: REACH, volume: 1.0, pitch });
+    fn source(&mut self, sound: &Sound) -> Option<Source> {
+        if !self.recordings.contains_key(&sound.name) {
+            self.recordings.insert(sound.name.clone(), Arc::new(voices::make(&sound.name)?));
+        }
+        Some(Source {
+            recording: self.recordings[&sound.name].clone(),
+            place: sound.position.unwrap_or_default(),
+            reach: if sound.position.is_some() { REACH / sound.attenuation } else { f32::INFINITY },
+            volume: sound.volume,
+            pitch: sound.pitch,
+            falloff: self.falloff,
+        })
     }
 }
 
@@ -164,7 +143,8 @@ impl Library<'_> {
         let is_speaker = class == "target_speaker";
         let name = match stock_ambience(class) {
             Some(stock) => noise.unwrap_or(stock),
-            None => noise.filter(|_| is_speaker || class.starts_with("ambient_"))?,
+            None if is_speaker || class.starts_with("ambient_") => noise?,
+            None => return None,
         };
         let is_new = !self.known.contains_key(name);
         let Some(recording) = self.find(name) else {
@@ -187,7 +167,8 @@ impl Library<'_> {
         };
         let reach = REACH / entity.nonzero("attenuation").unwrap_or(usual).max(0.0);
         let volume = entity.positive("volume").unwrap_or(1.0).min(1.0);
-        let source = Source { recording, place: entity.place(), reach, volume, pitch: 1.0 };
+        let source =
+            Source { recording, place: entity.place(), reach, volume, pitch: 1.0, falloff: 2 };
         let starts_on = !is_speaker || entity.flag(LOOPED_ON);
         let loops = starts_on || entity.flag(LOOPED_OFF);
         Some(Speaker { entity: number, source, loops, starts_on })

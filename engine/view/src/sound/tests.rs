@@ -1,5 +1,7 @@
 use formats::search::Builtin;
-use glam::Vec2;
+use game::Simulation;
+use game::show::Presenter;
+use glam::{Vec2, Vec3};
 use hall::{Hall, TARGETS};
 
 use super::*;
@@ -7,7 +9,7 @@ use super::*;
 fn source(samples: &[f32], place: Vec3) -> Source {
     let recording =
         Arc::new(Recording { rate: Mixer::RATE / 2, samples: samples.to_vec(), loop_start: None });
-    Source { recording, place, reach: REACH, volume: 1.0, pitch: 1.0 }
+    Source { recording, place, reach: REACH, volume: 1.0, pitch: 1.0, falloff: 2 }
 }
 
 fn mixer(volume: f32) -> Mixer {
@@ -27,7 +29,7 @@ fn a_sound_is_louder_on_its_own_side_and_fades_with_distance() {
     let heard = |x: f32, y: f32, volume| {
         let mixer = mixer(volume);
         mixer.listen(Listener { place: Vec3::ZERO, yaw: 90.0 }, [].into_iter());
-        mixer.play(source(&[0.5; 8], Vec3::new(x, y, 0.0)));
+        mixer.play(source(&[0.5; 8], Vec3::new(x, y, 0.0)), None);
         next(&mixer, 1)[0]
     };
     let (left, ahead, right) =
@@ -45,7 +47,7 @@ fn an_effect_is_resampled_and_ends_but_a_loop_goes_on() {
     let tenths = |frames| -> Vec<i32> {
         next(&mixer, frames).iter().map(|frame| (frame.length() * 10.0).round() as i32).collect()
     };
-    mixer.play(ramp.clone());
+    mixer.play(ramp.clone(), None);
     assert_eq!(tenths(8), [0, 1, 2, 3, 4, 2, 0, 0]);
     mixer.listen(Listener::default(), [(0, &ramp)].into_iter());
     tenths(6000);
@@ -58,7 +60,7 @@ fn an_effect_is_resampled_and_ends_but_a_loop_goes_on() {
 #[test]
 fn a_din_stays_in_range() {
     let mixer = mixer(1.0);
-    (0..1000).for_each(|_| mixer.play(source(&[1.0; 4], Vec3::ZERO)));
+    (0..1000).for_each(|_| mixer.play(source(&[1.0; 4], Vec3::ZERO)), None);
     assert!((0.9..1.0).contains(&next(&mixer, 1)[0].x));
 }
 
@@ -86,10 +88,16 @@ fn a_speaker_plays_its_file_until_it_is_switched_off() {
     let (mut sounds, mixer) = (Soundscape::new(&game.level, &mut search, &mut log), mixer(1.0));
     assert_eq!(log.iter().map(|it| it.code).collect::<Vec<_>>(), ["missing-sound"]);
     game.events.clear();
-    sounds.advance(&game, 0.0, &mixer);
+    let mut listen = |game: &Simulation| {
+        let mut snapshot = Snapshot::default();
+        Presenter::default().show(game, 1.0, Vec2::ZERO, &mut snapshot);
+        snapshot.audio.listener = game.state.player.eye(1.0);
+        sounds.advance(&mut snapshot, &mixer);
+    };
+    listen(&game);
     let heard = next(&mixer, 4000)[3999];
     assert!(heard.y > 0.3 && heard.x < 0.1, "{heard}");
     game.state.switched.insert(2);
-    sounds.advance(&game, 0.0, &mixer);
+    listen(&game);
     assert!(next(&mixer, 4000)[3999].length() < 1e-4);
 }

@@ -56,7 +56,7 @@ fn share_out(level: &mut LevelData) {
                 continue;
             }
             let leaf = &mut level.leaves[leaf];
-            leaf.cluster = leaf.cluster.filter(|_| model.index() == 0);
+            leaf.cluster = if model.index() == 0 { leaf.cluster } else { None };
             for brush in level.leaf_brushes.get(leaf.brushes.range()).unwrap_or_default() {
                 first = first.min(brush.index());
                 end = end.max(brush.index().saturating_add(1));

@@ -107,7 +107,11 @@ fn add_model(model: &disk::Model, level: &mut LevelData) {
 fn leaf(record: &disk::Leaf, contents: Contents, cluster: Option<usize>) -> Leaf {
     Leaf {
         contents,
-        cluster: cluster.filter(|_| !contents.contains(Contents::SOLID)).map(|it| it as u32),
+        cluster: if contents.contains(Contents::SOLID) {
+            None
+        } else {
+            cluster.map(|it| it as u32)
+        },
         area: record.area,
         bounds: bounds(record.bounds),
         faces: if record.faces.1 == 0 { Span::EMPTY } else { record.faces.span() },

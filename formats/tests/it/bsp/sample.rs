@@ -27,7 +27,7 @@ pub fn sample(game: Game) -> LevelData {
     let walls = level.leaf_faces.push_all(level.faces.ids());
     level.leaves.iter_mut().skip(1).for_each(|leaf| leaf.faces = walls);
     level.visibility = Some(Visibility { offsets: vec![0, 1], packed: vec![0b01, 0b11] });
-    level.hearing = level.visibility.clone().filter(|_| game == Game::Quake2);
+    level.hearing = if game == Game::Quake2 { level.visibility.clone() } else { None };
 
     let door = leaf(&mut level, Contents::SOLID, None, DOOR);
     let around = leaf(&mut level, Contents::empty(), None, DOOR);

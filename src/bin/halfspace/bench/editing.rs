@@ -17,14 +17,14 @@ const EDITS: usize = 9;
 /// The editor draws on at this pace while it waits for a compile, as it does in a window.
 const FRAME: Duration = Duration::from_micros(16_667);
 
-struct Rig {
+struct Workbench {
     app: App,
     editing: Editing,
     frame: Frame,
     width: usize,
 }
 
-impl Rig {
+impl Workbench {
     /// One turn of the window's loop. It says whether that took in a new level.
     fn turn(&mut self) -> Result<bool, Diagnostic> {
         let level = self.editing.tend(&mut self.app).map(|rebuilt| rebuilt.level).transpose()?;
@@ -87,10 +87,10 @@ pub(crate) fn run(
     let brushes = start.document.brushes().count();
     let mut app = App::new(Settings::default(), context.drawing);
     let editing = Editing::begin(start, None, &context.library, job::compile_pool()?, &mut app);
-    let mut rig = Rig { app, editing, frame: Frame::new(width, height), width };
-    rig.wait_for_level()?;
+    let mut workbench = Workbench { app, editing, frame: Frame::new(width, height), width };
+    workbench.wait_for_level()?;
     let times: Vec<[f64; 2]> =
-        (0..EDITS).map(|number| rig.time(number)).collect::<Result<_, _>>()?;
+        (0..EDITS).map(|number| workbench.time(number)).collect::<Result<_, _>>()?;
     let [(shown, shown_worst), (compiled, compiled_worst)] = [0, 1].map(|column| {
         let mut times: Vec<f64> = times.iter().map(|row| row[column]).collect();
         times.sort_by(f64::total_cmp);

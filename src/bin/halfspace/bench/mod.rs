@@ -1,5 +1,6 @@
 //! `halfspace bench`: the measure of frame speed.
 
+mod demo;
 mod editing;
 mod enemies;
 
@@ -29,6 +30,9 @@ pub(super) struct Args {
     /// Time ticks of the game instead, with this many enemies chasing the player
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=2000))]
     enemies: Option<u16>,
+    /// Time a Quake demo instead: a whole frame for each of its messages, as `timedemo` does
+    #[arg(long, value_name = "FILE.dem", conflicts_with_all = ["level", "edit", "enemies"])]
+    demo: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,14 +42,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     if args.edit {
         return editing::run(args.level, args.size, args.json, context);
     }
-    let loaded = context.load(args.level)?;
-    if let Some(enemies) = args.enemies {
-        return enemies::run(&loaded, enemies.into(), args.json);
-    }
     let ([width, height], began) = (args.size, Instant::now());
     let clock = || began.elapsed().as_secs_f64() * 1e3;
-    let Timing { mean: ms, p99, cold, frames, .. } =
-        bench(loaded, context.drawing, args.size, &clock);
+    let Timing { mean: ms, p99, cold, frames, .. } = match (args.demo, args.enemies) {
+        (Some(path), _) => demo::time(&path, args.size, context, &clock)?,
+        (_, Some(enemies)) => {
+            return enemies::run(&context.load_to_visit(args.level)?, enemies.into(), args.json);
+        }
+        _ => bench(context.load_to_visit(args.level)?, context.drawing, args.size, &clock),
+    };
 
     let (threads, simd) = (rayon::current_num_threads(), context.drawing.simd);
     if args.json {

@@ -15,7 +15,7 @@ impl Session {
             Ok(start) => {
                 // A .bsp may be older than the .map beside it.
                 let is_current = !self.loader.is_busy() && !start.is_stand_in && !start.is_blank;
-                self.begin_editing(start, log.filter(|_| is_current));
+                self.begin_editing(start, if is_current { log } else { None });
             }
             Err(error) => self.complain(error),
         }

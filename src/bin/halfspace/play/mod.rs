@@ -14,6 +14,7 @@ use engine::{App, Request, Settings};
 use formats::{Diagnostic, Log, file};
 use halfspace::cli::library::Source;
 use halfspace::cli::print_log;
+use halfspace::cli::rules::mods_beside;
 use platform::Window;
 
 use self::loader::{Loader, Outcome, Purpose};
@@ -49,11 +50,15 @@ struct Session {
     playing: Option<(Source, Option<Log>)>,
     /// What the menu offers. It is empty until the first level has been loaded.
     levels: Vec<Source>,
+    mods: Vec<PathBuf>,
     /// `None` if the settings are not to be written.
     settings_file: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, context: Context) -> Result<(), Diagnostic> {
+pub(super) fn run(args: Args, mut context: Context) -> Result<(), Diagnostic> {
+    // A shared level goes by our own rules.
+    context.library.rules.walk |=
+        args.online != online::Args::default() || args.start.wants_our_rules();
     let mut loader = Loader::new(context.library.clone())?;
     if args.level.is_some() || args.online.connect.is_none() {
         loader.load(context.library.find(args.level.clone()));
@@ -109,6 +114,7 @@ impl Session {
             editing,
             playing,
             levels,
+            mods: Vec::new(),
             settings_file,
         })
     }
@@ -118,6 +124,12 @@ impl Session {
         let _audio = platform::Audio::open(engine::Mixer::RATE, move |samples| mixer.fill(samples));
         let result = self.play();
         self.end_editing();
+        self.app.stop_quake();
+        for request in self.app.take_requests() {
+            if let Request::WriteGameFile { game, name, bytes } = request {
+                saves::write_game_file(&mut self.app, &game, &name, &bytes)?;
+            }
+        }
         result
     }
 
@@ -137,6 +149,9 @@ impl Session {
             self.app.advance(now - std::mem::replace(&mut last_frame, now));
             self.window.capture_mouse(self.app.wants_mouse());
             self.draw();
+            if let Some(game) = self.app.quake_mut() {
+                print_log(&game.take_log(), self.context.verbose);
+            }
             for request in self.app.take_requests() {
                 match request {
                     Request::Quit => return Ok(()),
@@ -150,6 +165,18 @@ impl Session {
                         .unwrap_or_else(|error| self.complain(error)),
                     Request::LoadGame { slot } => saves::read(&mut self.app, &slot)
                         .unwrap_or_else(|error| self.complain(error)),
+                    Request::WriteGameFile { game, name, bytes } => {
+                        saves::write_game_file(&mut self.app, &game, &name, &bytes)
+                            .unwrap_or_else(|error| self.complain(error))
+                    }
+                    Request::ReadGameFile { game, name } => {
+                        saves::read_game_file(&mut self.app, &game, &name)
+                            .unwrap_or_else(|error| self.complain(error))
+                    }
+                    Request::PlayMod(name) => {
+                        let folder = self.mods.iter().find(|folder| folder.ends_with(&name));
+                        self.loader.load(self.context.library.find(folder.cloned()));
+                    }
                     Request::Leave => self.together.leave(),
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),
@@ -197,6 +224,9 @@ impl Session {
             self.app.start(loaded);
             if let Some(game) = self.app.game_mut() {
                 self.start.apply(game)?;
+            } else if let Some(game) = self.app.quake_mut() {
+                self.start.apply_to_quake(game)?;
+                saves::offer_slots(&mut self.app);
             }
         } else {
             self.app.reload(loaded);
@@ -213,6 +243,15 @@ impl Session {
     fn offer_levels(&mut self, source: &Source) {
         self.levels = self.context.library.neighbours(source);
         self.app.set_levels(self.levels.iter().map(Source::name).collect());
+        self.mods = self
+            .context
+            .library
+            .game_of(source)
+            .iter()
+            .flat_map(|game| mods_beside(game))
+            .collect();
+        let names = self.mods.iter().filter_map(|folder| folder.file_name()?.to_str());
+        self.app.set_mods(names.map(str::to_owned).collect());
     }
 
     fn load(&mut self, name: &str) {

@@ -38,10 +38,12 @@ impl Together {
     /// Notes the level that is about to be played, and gives its name. A host serves it from now on.
     pub fn note_level(&mut self, source: &Source, loaded: &Loaded) -> String {
         let mut name = source.name();
-        if let Some(online) = self.online.as_mut().filter(|_| self.host.is_none()) {
+        if self.host.is_none()
+            && let Some(online) = self.online.as_mut()
+        {
             let downloaded =
                 if let Source::File(path) = source { online.hash_at(path) } else { None };
-            name = online.level_name().filter(|_| downloaded.is_some()).map_or(name, str::to_owned);
+            name = downloaded.and(online.level_name()).map_or(name, str::to_owned);
             online.playing =
                 downloaded.or_else(|| Some(LevelHash::of(&host::file_of(&loaded.level).ok()?)));
         }

@@ -5,13 +5,16 @@ mod explorer;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use engine::QuakeGame;
 use formats::Diagnostic;
+use game::Snapshot;
+use game::show::{Moment, Viewer};
+use game::snapshot::Eye;
 use glam::{Vec2, Vec3};
 use halfspace::cli::print_log;
 use image::{ImageFormat, RgbImage};
 use render::{Camera, Frame};
 use ui::Canvas;
-use view::{Moment, Viewer};
 use world::Contents;
 
 use super::{Context, LEVEL_HELP, values};
@@ -45,12 +48,20 @@ pub(super) struct Args {
     /// Show the level as it looks with its deterioration meter at this percentage
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     meter: Option<u8>,
+    /// In a Quake game or a demo, let this many seconds pass first
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.5, value_parser = values::seconds)]
+    after: f64,
     #[command(flatten)]
     explorer: explorer::Args,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
-    let loaded = context.load(args.level)?;
+    let only_visits = args.world_only || args.explorer.explore.is_some();
+    let level = args.level.clone();
+    let mut loaded = if only_visits { context.load_to_visit(level) } else { context.load(level) }?;
+    if let Some(game) = loaded.quake.take() {
+        return draw_quake(*game, &args, context);
+    }
     let mut game = loaded.new_game();
     if let Some(percent) = args.meter {
         game.state.meter.level = f32::from(percent) / 100.0;
@@ -75,9 +86,33 @@ pub(super) fn run(args: Args, context: &Context) -> Result<(), Diagnostic> {
     if args.world_only {
         view.draw_world(&camera, &mut canvas);
     } else {
-        let moment = Moment { game: &game, blend: 0.0, camera, seen_by: Viewer::Onlooker };
-        view.draw(&moment, 1.0, &mut canvas);
+        let (eye, mut snapshot) =
+            (Eye::new(camera.position, angles.x, angles.y), Snapshot::default());
+        Moment { game: &game, blend: 0.0, eye, seen_by: Viewer::Onlooker }.show(&mut snapshot);
+        view.draw(&snapshot, &mut canvas);
     }
+    save(&canvas, &args.output)
+}
+
+fn draw_quake(mut game: QuakeGame, args: &Args, context: &Context) -> Result<(), Diagnostic> {
+    const FRAME: f64 = 0.05;
+    if let Some(eye) = args.pos {
+        game.session.command("noclip");
+        game.session.place_player(eye - Vec3::Z * game::EYE_HEIGHT);
+    }
+    for _ in 0..(args.after / FRAME).round() as u32 {
+        game.session.advance(FRAME, &quake::Command::default()).map_err(QuakeGame::fault)?;
+        game.session.show(&mut game.snapshot);
+    }
+    args.angles.into_iter().for_each(|angles| game.session.look(angles));
+    game.session.show(&mut game.snapshot);
+    game.set_drawing(render::Settings { pvs: !args.no_pvs, ..context.drawing });
+    let [width, height] = args.size;
+    let mut frame = Frame::new(width, height);
+    let mut canvas = Canvas::new(&mut frame, width);
+    game.draw(&mut canvas);
+    game.draw_hud(&mut canvas);
+    print_log(&game.take_log(), context.verbose);
     save(&canvas, &args.output)
 }
 

@@ -9,6 +9,7 @@ mod page;
 pub mod plan;
 pub mod play;
 pub mod protocol;
+pub mod quake;
 pub mod text;
 
 use formats::Diagnostic;
@@ -29,7 +30,7 @@ macro_rules! targets {
     };
 }
 
-pub const ALL: [Target; 8] = targets!(text asset model level compile plan play protocol);
+pub const ALL: [Target; 9] = targets!(text asset model level compile plan play protocol quake);
 
 fn refusal(cause: impl ToString) -> Diagnostic {
     Diagnostic::error("refused", cause.to_string())

@@ -56,7 +56,8 @@ pub(super) fn drawing() -> String {
 }
 
 pub fn seeds() -> Vec<Case> {
-    let wide: Vec<u8> = DIALECTS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> =
+        format!("\u{feff}{DIALECTS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let line =
         [&b"\0\0LINE\0\x0b\0"[..], &1f64.to_le_bytes(), b"\x46\0\x01\0\0\0ENDSEC\0"].concat();
     let binary = b"AutoCAD Binary DXF\r\n\x1a\0\0\0SECTION\0\x02\0ENTITIES\0";

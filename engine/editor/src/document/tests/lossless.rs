@@ -32,7 +32,7 @@ fn every_way() -> Vec<Vec<u8>> {
         format!("{SAMPLE}// the end\n\x1a\0").into_bytes(),
         SAMPLE.chars().map(|c| c as u8).collect(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        SAMPLE.encode_utf16().flat_map(u16::to_be_bytes).chain([b'\n']).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).chain([b'\n']).collect(),
         marked.into_bytes(),
     ]
 }

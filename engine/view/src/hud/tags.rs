@@ -1,0 +1,30 @@
+//! The names over the other players' heads.
+
+use game::snapshot::Avatar;
+use glam::{IVec2, Vec3};
+use render::Camera;
+use ui::{Lens, Painter, Rect};
+
+/// A tag floats this far above a player's origin, and is shown up to this distance.
+const HEIGHT: f32 = 44.0;
+const REACH: f32 = 1500.0;
+
+/// The nearest is written last.
+pub(super) fn draw(painter: &mut Painter, avatars: &[Avatar], camera: &Camera) {
+    let frame = painter.size();
+    let lens = Lens::new(camera, Rect::new(IVec2::ZERO, frame));
+    let tags = avatars.iter().filter_map(|avatar| {
+        let name = avatar.name.as_deref()?;
+        let seen = lens.project(avatar.origin + Vec3::Z * HEIGHT)?;
+        let (place, depth) = (seen.truncate().as_ivec2(), seen.z.recip());
+        let is_near =
+            lens.rect.shrunk(-frame.x / 2).contains(place) && (16.0..REACH).contains(&depth);
+        is_near.then_some((depth, place, name))
+    });
+    let mut tags: Vec<_> = tags.collect();
+    tags.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
+    for (depth, place, name) in tags {
+        let pen = painter.pen().scaled(if depth < 400.0 { 0.85 } else { 0.65 }).centered();
+        painter.note(place - IVec2::Y * pen.size, frame.x, pen, name);
+    }
+}

@@ -1,0 +1,2 @@
+#![no_main]
+halfspace_fuzz::target!(quake);
