@@ -27,6 +27,8 @@ pub struct Geometry {
     pub portals: PortalGraph,
     /// Only with [`Options::allow_leak`].
     pub leak: Option<Leak>,
+    /// It has an inside, as neither a level that leaks nor a model has. Only then can it have a PVS.
+    pub is_sealed: bool,
     /// The keys of every entity in the map, groups and detail included.
     pub entities: Vec<Entity>,
     /// Which of those each face comes from, and each brush.
@@ -65,6 +67,7 @@ pub(crate) fn build(
     begin(Stage::Hulls, observer)?;
     let hulls = hulls::build(input.world(), input.game.target(), inside.as_ref(), observer)?;
     let world = Model { tree, faces, hulls, links: Some(links) };
+    let is_sealed = inside.is_some() && leak.is_none();
     drop((solids, boundary, inside));
 
     let others = input.models[1..].par_iter().map(|brushes| brush_model(brushes, &input, observer));
@@ -82,7 +85,16 @@ pub(crate) fn build(
     level.entities = input.exported;
     let portals = world.links.map(|links| links.clusters.graph).unwrap_or_default();
     let entities = input.entities;
-    Ok(Geometry { level, portals, leak, entities, face_entity, brush_entity, texture_colors })
+    Ok(Geometry {
+        level,
+        portals,
+        leak,
+        is_sealed,
+        entities,
+        face_entity,
+        brush_entity,
+        texture_colors,
+    })
 }
 
 /// A door, a lift or any other entity with brushes. It has no inside, and no portals.
@@ -112,10 +124,10 @@ impl Geometry {
         observer: &dyn Observer,
         log: &mut Log,
     ) -> Result<Level, CompileError> {
-        let Self { mut level, portals, leak, .. } = self;
+        let Self { mut level, portals, is_sealed, .. } = self;
 
         begin(Stage::Vis, observer)?;
-        let quality = if leak.is_some() { VisQuality::None } else { options.vis };
+        let quality = if is_sealed { options.vis } else { VisQuality::None };
         level.visibility = vis::compute(&portals, quality, observer);
         observer.proceed()?;
         if level.visibility.is_none() && quality != VisQuality::None {

@@ -129,7 +129,10 @@ fn only_a_level_with_a_meter_has_twins_and_one_of_each_pair_is_always_on_show() 
         "info_look; texture WALL; becomes nothing",
     ];
     let (scenery, _, warnings) = staged(&entities);
-    assert_eq!((scenery.props.len(), scenery.second_looks.len(), warnings.len()), (3, 0, 0));
+    assert_eq!(
+        (scenery.props.len(), scenery.second_look.textures.len(), warnings.len()),
+        (3, 0, 0)
+    );
     entities.push("info_meter");
     let (scenery, _, warnings) = staged(&entities);
     assert_eq!(warnings, ["missing-model", "missing-look"]);

@@ -60,14 +60,14 @@ fn an_effect_is_resampled_and_ends_but_a_loop_goes_on() {
 #[test]
 fn a_din_stays_in_range() {
     let mixer = mixer(1.0);
-    (0..1000).for_each(|_| mixer.play(source(&[1.0; 4], Vec3::ZERO)), None);
+    (0..1000).for_each(|_| mixer.play(source(&[1.0; 4], Vec3::ZERO), None));
     assert!((0.9..1.0).contains(&next(&mixer, 1)[0].x));
 }
 
 #[test]
 fn our_sounds_are_audible_and_have_no_click_at_their_ends() {
     let loops = ["wind", "water", "fire", "hum", "drip", "birds", "drone", "whispers"];
-    for name in EVENTS.iter().map(|it| it.1).chain(loops) {
+    for name in SOUNDS.iter().map(|it| it.1).chain(loops) {
         let samples = voices::make(name).unwrap().samples;
         let peak = samples.iter().fold(0.0, |most, sample| sample.abs().max(most));
         assert!((0.05..0.6).contains(&peak), "{name}: {peak}");
