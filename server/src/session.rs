@@ -18,14 +18,14 @@ pub const MAX_PAYLOAD: usize = MAX_DATAGRAM - HEADER - TAG;
 
 /// One end of a connection.
 pub struct Session {
-    noise: StatelessTransportState,
+    noise: Box<StatelessTransportState>,
     sent: u64,
     seen: ReplayWindow,
 }
 
 impl Session {
     pub(crate) fn new(noise: StatelessTransportState) -> Self {
-        Self { noise, sent: 0, seen: ReplayWindow::default() }
+        Self { noise: Box::new(noise), sent: 0, seen: ReplayWindow::default() }
     }
 
     /// The datagram that carries `payload`, which must fit in one.

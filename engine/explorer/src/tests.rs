@@ -46,7 +46,7 @@ impl Class {
         Self {
             renderer: Renderer::new(level.clone(), render::Settings::default()),
             explorer: Explorer::new(level, compiled.subject, eye),
-            font: Font::new(),
+            font: Font::default(),
             size: [800, 500],
             pixels: Vec::new(),
         }

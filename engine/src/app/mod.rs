@@ -90,7 +90,7 @@ impl App {
             hud: Hud::default(),
             chat: Chat::default(),
             hands: Hands::default(),
-            font: Font::new(),
+            font: Font::default(),
             mixer: Mixer::default(),
             levels: Vec::new(),
             away: false,

@@ -26,12 +26,14 @@ struct Glyph {
     advance: i32,
 }
 
-impl Font {
-    pub fn new() -> Self {
+impl Default for Font {
+    fn default() -> Self {
         let face = FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is built in");
         Self { face, glyphs: FxHashMap::default() }
     }
+}
 
+impl Font {
     pub fn width(&mut self, text: &str, size: i32) -> i32 {
         text.chars().fold(0, |width, letter| width.saturating_add(self.glyph(letter, size).advance))
     }
@@ -110,7 +112,7 @@ mod tests {
 
     #[test]
     fn folding_keeps_every_letter_and_fits_the_width() {
-        let mut font = Font::new();
+        let mut font = Font::default();
         let text = "Größe и размер\nof_a_word_that_is_far_too_long_for_one_line, at last";
         for width in [0, 40, 150, 5000] {
             let lines = font.fold(text, 20, width);

@@ -95,7 +95,7 @@ mod tests {
                 Distortion::default().apply(
                     &mut Canvas::new(&mut shown, width),
                     &drawn,
-                    strength,
+                    Warp::Deterioration(strength),
                     1.0,
                 );
                 shown

@@ -81,7 +81,7 @@ impl Artist<'_> {
             let places = [0.0, 36.0, -36.0, 72.0].map(|down| middle(half) + DVec2::Y * down);
             let paint = Paint::fill(mix(color, PAPER, 0.4)).edged(INK, 1.0);
             if !half.is_empty() {
-                svg.tag(places.into_iter(), name, paint);
+                svg.tag(places, name, paint);
             }
         }
         let (chosen, cut) = (Paint::fill(CHOSEN).edged(INK, 2.0), Paint::line(CUT, 6.0));

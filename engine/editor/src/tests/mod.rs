@@ -49,7 +49,7 @@ impl User {
         let mut user = Self {
             editor,
             held: KeySet::default(),
-            font: Font::new(),
+            font: Font::default(),
             level: None,
             pixels: vec![0; SIZE[0] * SIZE[1]],
         };

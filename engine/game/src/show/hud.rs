@@ -38,7 +38,7 @@ fn fight(game: &Simulation) -> Fight {
     fighters.sort_by_key(|it| (u16::MAX - it.kills, it.deaths, it.id));
     let scores = fighters.iter().map(|it| Score {
         name: game.name_of(it.id).unwrap_or("You").to_owned(),
-        health: it.health.into(),
+        health: it.health,
         kills: it.kills,
     });
     Fight {

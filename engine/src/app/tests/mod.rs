@@ -40,8 +40,8 @@ impl App {
     }
 
     fn camera(&mut self) -> render::Camera {
-        let Play { game, rig, .. } = self.play.as_mut().unwrap();
-        rig.camera(game, 1.0, self.hands.gaze(&game.state.player, 1.0)).0
+        let Play { game, presenter, .. } = self.play.as_mut().unwrap();
+        presenter.rig.camera(game, 1.0, self.hands.gaze(&game.state.player, 1.0)).0
     }
 
     fn frame(&mut self, width: usize, height: usize) -> Vec<u32> {

@@ -62,7 +62,7 @@ pub(super) fn draw(
     let mut renderer = Renderer::new(loaded.level.clone(), settings);
     renderer.set_sky_box(loaded.scenery.sky_box);
     let mut explorer = Explorer::new(loaded.level, loaded.subject, eye);
-    let painter = &mut Painter { canvas, font: &mut Font::new() };
+    let painter = &mut Painter { canvas, font: &mut Font::default() };
     let actions = [
         args.view.map(Action::Look),
         args.explore.map(Action::Tool),
