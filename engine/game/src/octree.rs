@@ -44,6 +44,10 @@ impl<T: Copy> Octree<T> {
         self.build(0..self.items.len(), 0);
     }
 
+    pub fn count(&self) -> usize {
+        self.items.len()
+    }
+
     /// The things whose boxes pass `test`, which must also pass any box around one that it passes.
     pub fn matching(&self, test: impl Fn(Bounds) -> bool) -> impl Iterator<Item = T> {
         let (mut cell, mut bucket) = (0, 0..0);

@@ -39,9 +39,9 @@ impl App {
         self.play.as_ref().unwrap().game.origin().round()
     }
 
-    fn camera(&mut self) -> render::Camera {
+    fn camera(&mut self) -> game::snapshot::Eye {
         let Play { game, presenter, .. } = self.play.as_mut().unwrap();
-        presenter.rig.camera(game, 1.0, self.hands.gaze(&game.state.player, 1.0)).0
+        presenter.rig.eye(game, 1.0, self.hands.gaze(&game.state.player, 1.0)).0
     }
 
     fn frame(&mut self, width: usize, height: usize) -> Vec<u32> {

@@ -125,7 +125,7 @@ impl SceneBuilder {
         };
         let world = renderer.render(camera, &scene, canvas.pixels, canvas.width, canvas.height);
         self.meshes = recycled(meshes);
-        Census { world, things: self.things.len(), things_in_view: self.in_view.len() }
+        Census { world, things: self.things.count(), things_in_view: self.in_view.len() }
     }
 
     /// Brings one share of the faces up to date in each frame, and all of them in the first.
