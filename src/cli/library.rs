@@ -134,13 +134,10 @@ impl Library {
                     .replace(|it: char| !it.is_ascii_graphic() || it == '"', "_");
                 let leak = opened.leak.iter().flatten().map(|point| point.as_vec3()).collect();
                 game.host(&name, opened.level.into(), leak);
-                Ok((begin(game, &name, log).map_err(|error| error.in_file(path))?, opened.sources))
+                Ok((game.begin(&name, log).map_err(|error| error.in_file(path))?, opened.sources))
             }
-            (Source::Installed(level), Some(mut game)) if !level.name().is_empty() => {
-                if !game.has_level(&game.first_level) {
-                    game.first_level = level.name().to_owned();
-                }
-                Ok((begin(game, level.name(), log)?, Vec::new()))
+            (Source::Installed(level), Some(game)) if !level.name().is_empty() => {
+                Ok((game.begin(level.name(), log)?, Vec::new()))
             }
             (Source::File(path), None) => {
                 let mut search = self.search(path)?;
@@ -196,13 +193,6 @@ impl Library {
 
 fn is_demo(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("dem"))
-}
-
-fn begin(mut game: QuakeGame, level: &str, log: &mut Log) -> Result<Loaded, Diagnostic> {
-    let started = game.session.start(level);
-    game.take_log().iter().for_each(|message| log.push(message.clone()));
-    started.map_err(QuakeGame::fault)?;
-    Loaded::of_game(game)
 }
 
 fn options(draft: bool) -> Options {

@@ -51,4 +51,4 @@ pub use picture::Picture;
 pub use renderer::Renderer;
 pub use scene::{Billboard, Blend, BrushModel, Fog, Light, Line, Mesh, Particle, Scene, Shading};
 pub use settings::{Settings, Stats};
-pub use surface::SecondLook;
+pub use surface::{Replacement, SecondLook};

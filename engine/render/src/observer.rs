@@ -42,7 +42,7 @@ impl Projected<'_> {
     /// The mip level of its lit surface. The sky has none, and nor has a face with no light.
     pub fn mip(&self) -> Option<u8> {
         match self.polygon.paint {
-            Paint::Cached { mip, .. } => Some(mip),
+            Paint::Cached { mip, .. } => Some(mip.halvings() as u8),
             _ => None,
         }
     }

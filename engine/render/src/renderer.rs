@@ -13,7 +13,7 @@ use crate::kernel::TILE;
 use crate::list::{Lists, Sources};
 use crate::quantize::Quantizer;
 use crate::sky::Sky;
-use crate::surface::{Assets, Cache, Lighting, Textures};
+use crate::surface::{Assets, Cache, Lighting, Materials, Replacement, Textures};
 use crate::{Camera, Observer, Picture, Scene, SecondLook, Settings, Stats};
 
 /// Draws one level, on the threads of the current rayon pool.
@@ -62,9 +62,10 @@ impl Renderer {
     pub fn set_settings(&mut self, settings: Settings) {
         if settings.lightmaps_only != self.settings.lightmaps_only {
             let look = std::mem::take(&mut self.assets.textures.second_look);
+            let replacements = std::mem::take(&mut self.assets.textures.replacements);
             self.assets.textures = Textures::new(&self.assets.level, settings.lightmaps_only);
             self.assets.textures.set_second_look(look);
-            self.cache = Cache::new(&self.assets.level);
+            self.set_replacements(replacements);
         }
         if settings.palette_look != self.settings.palette_look {
             let level = &self.assets.level;
@@ -83,6 +84,13 @@ impl Renderer {
             None if had_one => self.assets.sky = Sky::of(&self.assets.level),
             None => {}
         }
+    }
+
+    /// Shows these in place of the level's textures, which they follow in order.
+    pub fn set_replacements(&mut self, replacements: Vec<Option<Replacement>>) {
+        let Assets { level, textures, materials, .. } = &mut self.assets;
+        textures.set_replacements(replacements);
+        (*materials, self.cache) = (Materials::new(level, textures), Cache::new(level));
     }
 
     /// Says what [`Scene::second_look`] changes the level to.

@@ -173,6 +173,9 @@ impl App {
 
     /// Where the player's eye is, and its yaw in degrees.
     pub fn eye(&self) -> Option<(glam::Vec3, f32)> {
+        if let Some(Quaking { game, .. }) = &self.quaking {
+            return Some((game.snapshot.eye.position, game.snapshot.eye.angles.y));
+        }
         let player = &self.play.as_ref()?.game.state.player;
         Some((player.eye(1.0), player.walker.yaw))
     }

@@ -14,12 +14,13 @@ use glam::Vec3;
 use quake::{GameFiles, Pack, Session};
 use ui::{Canvas, INK};
 use view::hud::Artwork;
-use view::scenery::Scenery;
+use view::scenery::{Scenery, named_sky_box};
 use view::sound::Soundscape;
 use view::{Census, Mixer, Preferences, View};
 use world::Level;
 
 use self::folder::Folder;
+use crate::Loaded;
 
 pub struct QuakeGame {
     pub session: Session,
@@ -37,6 +38,7 @@ pub struct QuakeGame {
     view: Option<(u32, View)>,
     sounds: Option<(u32, Soundscape)>,
     music: Option<Name>,
+    sky_box: Option<Name>,
     /// Of the guest level, if it leaks.
     leak: Vec<Vec3>,
 }
@@ -74,8 +76,15 @@ impl QuakeGame {
             view: None,
             sounds: None,
             music: None,
+            sky_box: None,
             leak: Vec::new(),
         })
+    }
+
+    /// What a menu says of a save, which is its second line.
+    pub fn save_title(save: &[u8]) -> String {
+        let line = save.split(|&byte| byte == b'\n').nth(1).unwrap_or_default();
+        formats::text::read(line).replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub fn fault(error: quake::Error) -> Diagnostic {
@@ -86,6 +95,17 @@ impl QuakeGame {
     pub fn host(&mut self, name: &str, level: Arc<Level>, leak: Vec<Vec3>) {
         self.first_level = name.to_owned();
         (self.folder.open().guest, self.leak) = (Some((format!("maps/{name}.bsp"), level)), leak);
+    }
+
+    /// Begins a new game in `level`.
+    pub fn begin(mut self, level: &str, log: &mut Log) -> Result<Loaded, Diagnostic> {
+        if !self.has_level(&self.first_level) && self.folder.open().guest.is_none() {
+            level.clone_into(&mut self.first_level);
+        }
+        let started = self.session.start(level);
+        self.take_log().iter().for_each(|message| log.push(message.clone()));
+        started.map_err(Self::fault)?;
+        Loaded::of_game(self)
     }
 
     pub fn has_level(&self, name: &str) -> bool {
@@ -113,7 +133,8 @@ impl QuakeGame {
         let (_, view) = self.view.get_or_insert_with(|| {
             let folder::Contents { search, log, guest, .. } = &mut *self.folder.open();
             let is_guest = guest.as_ref().is_some_and(|guest| Arc::ptr_eq(&guest.1, level));
-            let scenery = Scenery::of_game(level, models, search, log);
+            self.sky_box = None;
+            let scenery = Scenery::of_game(level, self.session.level_name(), models, search, log);
             (
                 number,
                 View::new(
@@ -124,6 +145,12 @@ impl QuakeGame {
                 ),
             )
         });
+        if self.sky_box != self.snapshot.sky_box {
+            self.sky_box.clone_from(&self.snapshot.sky_box);
+            let folder::Contents { search, log, .. } = &mut *self.folder.open();
+            let name = self.sky_box.as_deref().filter(|name| !name.is_empty());
+            view.renderer.set_sky_box(name.and_then(|name| named_sky_box(name, search, log)));
+        }
         // As in Quake's later engines, the angle is that of a 4:3 picture, and a wider one shows more.
         let wider = (canvas.width as f32 / canvas.height as f32 * 0.75).max(1.0);
         let widened = |fov: f32| 2.0 * ((fov.to_radians() / 2.0).tan() * wider).atan().to_degrees();

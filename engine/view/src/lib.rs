@@ -70,6 +70,9 @@ impl View {
         let mut renderer = Renderer::new(level, settings);
         renderer.set_sky_box(scenery.sky_box.take());
         renderer.set_second_look(std::mem::take(&mut scenery.second_look));
+        if scenery.replacements.iter().any(Option::is_some) {
+            renderer.set_replacements(std::mem::take(&mut scenery.replacements));
+        }
         Self {
             renderer,
             preferences: Preferences::default(),

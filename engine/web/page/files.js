@@ -37,7 +37,9 @@ async function unpack(dropped) {
   /** @type {Named[]} */
   const found = [];
   for (const entry of entries) await gather(entry, found);
-  return found;
+  // Of a whole Quake folder the base game is taken. A mod's folder can be dropped after it.
+  const base = found.filter(({ name }) => /^id1\//i.test(name));
+  return base.length ? base.map(({ name, file }) => ({ name: name.slice("id1/".length), file })) : found;
 }
 
 /** Calls `take` with each lot of files. @param {(files: Promise<Named[]> | Named[]) => void} take */

@@ -125,7 +125,8 @@ function hear(engine, news) {
     case "load":
       return void open(news.level);
     case "keep":
-      return void (store.set(news.key, news.text) || complain(`this browser refuses to keep the ${news.key}`));
+      if (!store.set(news.key, news.text)) return complain(`this browser refuses to keep the ${news.key}`);
+      return news.key === "settings" ? undefined : engine.post({ kind: "kept" });
     case "recall":
       return engine.post({ kind: "savedGame", blob: new Blob([store.get(news.key) ?? ""]) });
     case "screenshot":

@@ -23,7 +23,7 @@ export type Order =
   | { kind: "text"; letter: string }
   | { kind: "look" | "point"; x: number; y: number }
   | { kind: "wheel"; notches: number }
-  | { kind: "settings" | "savedGame" | "swatches" | "blur" | "explore" };
+  | { kind: "settings" | "savedGame" | "kept" | "swatches" | "blur" | "explore" };
 
 /** To the worker: an order for the engine, or something for the worker itself. */
 export type Post =

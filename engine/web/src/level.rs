@@ -2,7 +2,7 @@
 
 use bspc::Options;
 use bspc::record::Subject;
-use engine::Loaded;
+use engine::{Loaded, QuakeGame};
 use formats::bsp::{self, Size};
 use formats::map::{self, Map};
 use formats::search::TextureSearch;
@@ -14,7 +14,7 @@ use world::Level;
 use crate::converter::PlanConverter;
 use crate::progress::Progress;
 use crate::protocol::Format;
-use crate::shelf::{Shelf, Source};
+use crate::shelf::{self, Shelf, Source};
 use crate::{Page, gallery};
 
 /// A level, with all that it was made from.
@@ -105,6 +105,30 @@ impl Made {
     pub fn load(&mut self, log: &mut Log) -> Loaded {
         Loaded::new(self.level.clone(), &self.leak, &mut self.search, log)
             .with_subject(self.subject.clone())
+    }
+
+    /// As [`Self::load`], but by the rules of the Quake game on the shelf, if there is one.
+    pub fn load_in_game(
+        &mut self,
+        name: &str,
+        shelf: &Shelf,
+        log: &mut Log,
+    ) -> Result<Loaded, Diagnostic> {
+        if !QuakeGame::is_in(&mut self.search) {
+            return Ok(self.load(log));
+        }
+        let mut game = QuakeGame::new("quake", shelf.search()?, 1, log)?;
+        let name = shelf::stem(name)
+            .to_lowercase()
+            .replace(|it: char| !it.is_ascii_graphic() || it == '"', "_");
+        if self.map.is_some() || !game.has_level(&name) {
+            game.host(
+                &name,
+                self.level.clone().into(),
+                self.leak.iter().map(|point| point.as_vec3()).collect(),
+            );
+        }
+        game.begin(&name, log)
     }
 
     /// The bytes of the level in `format`, if it is one that the level has.

@@ -28,6 +28,8 @@ pub enum Order {
     Settings,
     /// With the bytes that [`News::Recall`] asked for; with none, if none were kept.
     SavedGame,
+    /// The saved game of [`News::Keep`] has been kept.
+    Kept,
     /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from `draft`.
     Open {
         level: Option<String>,

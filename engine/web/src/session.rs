@@ -1,8 +1,9 @@
 //! One worker's life: it is given files, opens one level, and plays it.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use engine::{App, Input, Request, Settings};
+use engine::{App, Input, Loaded, QuakeGame, Request, Settings};
 use formats::{Diagnostic, Log};
 use glam::Vec2;
 
@@ -25,6 +26,16 @@ pub struct Session<'a> {
     studio: Option<PlanConverter>,
     /// What the page was last told.
     status: Option<Status>,
+    /// What the page has been asked to recall, and has yet to.
+    recalls: VecDeque<Recall>,
+    slot_titles: Vec<String>,
+}
+
+enum Recall {
+    OwnSave,
+    QuakeSave(String),
+    /// For the menu.
+    SlotTitle,
 }
 
 impl<'a> Session<'a> {
@@ -39,6 +50,8 @@ impl<'a> Session<'a> {
             made: None,
             studio: None,
             status: None,
+            recalls: VecDeque::new(),
+            slot_titles: Vec::new(),
         }
     }
 
@@ -51,12 +64,8 @@ impl<'a> Session<'a> {
                 let settings = Settings::parse(&bytes, &mut Log::default()).unwrap_or_default();
                 self.app = App::new(settings, render::Settings::default());
             }
-            Order::SavedGame if bytes.is_empty() => {
-                self.app.notify("There is no saved game of this level")
-            }
             Order::SavedGame => self
-                .app
-                .load_game(&bytes)
+                .take_recalled(bytes)
                 .unwrap_or_else(|error| self.app.notify(&error.to_string())),
             Order::Open { level, fresh, draft } => {
                 self.work(|session, log| session.open(level.as_deref(), fresh, draft, log))
@@ -81,9 +90,37 @@ impl<'a> Session<'a> {
                 self.app.handle(Input::Point(Vec2::new(x, y) * self.screen.size()))
             }
             Order::Wheel { notches } => self.app.handle(Input::Wheel(notches)),
+            Order::Kept => self.app.notify("Saved"),
             Order::Blur => self.app.handle(Input::Blur),
             Order::Explore => self.app.toggle_explorer(),
         }
+    }
+
+    fn recall(&mut self, key: String, purpose: Recall) {
+        self.recalls.push_back(purpose);
+        self.page.tell(&News::Recall { key });
+    }
+
+    fn take_recalled(&mut self, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+        match self.recalls.pop_front() {
+            Some(Recall::SlotTitle) => {
+                self.slot_titles.push(QuakeGame::save_title(&bytes));
+                self.app.set_save_slots(self.slot_titles.clone());
+            }
+            _ if bytes.is_empty() => self.app.notify("There is no such saved game"),
+            Some(Recall::QuakeSave(name)) => {
+                let save =
+                    String::from_utf8_lossy(&bytes).chars().map(|letter| letter as u8).collect();
+                self.app.open_game_file(&name, save)?
+            }
+            Some(Recall::OwnSave) | None => self.app.load_game(&bytes)?,
+        }
+        Ok(())
+    }
+
+    fn recall_slot_titles(&mut self) {
+        self.slot_titles.clear();
+        (0..10).for_each(|slot| self.recall(format!("quake s{slot}.sav"), Recall::SlotTitle));
     }
 
     /// Does what may take time or fail, and tells the page how it went.
@@ -108,13 +145,17 @@ impl<'a> Session<'a> {
         self.page.tell(&News::Progress { doing: format!("Reading {name}"), done: 0.03 });
         let Source::Plan(storeys) = &source else {
             let make = |log: &mut Log| Made::of_file(&source, &self.shelf, self.page, log);
-            let made = log.in_file(name.as_ref(), make)?;
+            let mut made = log.in_file(name.as_ref(), make)?;
+            let loaded = made.load_in_game(&name, &self.shelf, log)?;
             let formats = match source {
                 Source::Map(_) => vec![Format::Bsp],
                 Source::Builtin(_) | Source::Gallery(_) => vec![Format::Map, Format::Bsp],
                 _ => Vec::new(),
             };
-            self.play(made, false, formats, log);
+            self.play(made, loaded, false, formats, log);
+            if self.app.quake_mut().is_some() {
+                self.recall_slot_titles();
+            }
             return Ok(());
         };
         let draft = if level == Some(&name) { draft } else { None };
@@ -130,14 +171,21 @@ impl<'a> Session<'a> {
     fn build_plan(&mut self, log: &mut Log) -> Result<(), Diagnostic> {
         let Some(studio) = &mut self.studio else { return Ok(()) };
         self.page.tell(&News::Progress { doing: "Finding the walls".to_owned(), done: 0.05 });
-        let (made, is_alike) = Made::of_plan(&self.name, studio, &self.shelf, self.page, log)?;
-        self.play(made, is_alike, vec![Format::Map, Format::Hgts, Format::Bsp], log);
+        let (mut made, is_alike) = Made::of_plan(&self.name, studio, &self.shelf, self.page, log)?;
+        let loaded = made.load(log);
+        self.play(made, loaded, is_alike, vec![Format::Map, Format::Hgts, Format::Bsp], log);
         Ok(())
     }
 
     /// The player `stays` where they are, or goes to the start.
-    fn play(&mut self, mut made: Made, stays: bool, formats: Vec<Format>, log: &mut Log) {
-        let loaded = made.load(log);
+    fn play(
+        &mut self,
+        made: Made,
+        loaded: Loaded,
+        stays: bool,
+        formats: Vec<Format>,
+        log: &mut Log,
+    ) {
         if stays {
             self.app.reload(loaded)
         } else {
@@ -206,11 +254,22 @@ impl<'a> Session<'a> {
             Request::SaveSettings => {
                 News::Keep { key: "settings".to_owned(), text: self.app.settings().to_text() }
             }
-            Request::SaveGame { slot, text } => {
-                self.app.notify("Saved");
-                News::Keep { key: format!("game {slot}"), text }
+            Request::SaveGame { slot, text } => News::Keep { key: format!("game {slot}"), text },
+            Request::LoadGame { slot } => {
+                return self.recall(format!("game {slot}"), Recall::OwnSave);
             }
-            Request::LoadGame { slot } => News::Recall { key: format!("game {slot}") },
+            Request::WriteGameFile { name, bytes, .. } if name.ends_with(".sav") => {
+                // A browser keeps only text, so each byte is kept as the letter of that number.
+                let text = bytes.into_iter().map(char::from).collect();
+                self.page.tell(&News::Keep { key: format!("quake {name}"), text });
+                return self.recall_slot_titles();
+            }
+            Request::WriteGameFile { name, bytes, .. } => {
+                return self.page.tell_with(&News::Download { name }, &bytes);
+            }
+            Request::ReadGameFile { name, .. } => {
+                return self.recall(format!("quake {name}"), Recall::QuakeSave(name));
+            }
             Request::Screenshot => News::Screenshot,
             Request::ToggleFullScreen => News::FullScreen,
             _ => return self.app.notify("That needs the desktop program, `halfspace`"),

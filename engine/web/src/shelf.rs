@@ -9,7 +9,7 @@ use halfspace::BUILTIN;
 
 /// What a level may call for, and is no use without one.
 const ASSETS: &str =
-    "lit lmp wal wal_json mdl md2 md5mesh md5anim 3ds obj mtl gltf glb bin wav ogg";
+    "lit lmp wal wal_json dat spr mdl md2 md5mesh md5anim 3ds obj mtl gltf glb bin wav ogg";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Kind {
@@ -76,6 +76,11 @@ fn ending(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Quake keeps its boxes of ammunition in maps/ too.
+fn is_item_box(name: &str) -> bool {
+    name.starts_with("maps/b_")
+}
+
 /// A damaged archive is refused at once, or it would spoil every level after it.
 fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
     let ending = ending(name);
@@ -86,8 +91,7 @@ fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
         }
         _ if ending == "pak" || bytes.starts_with(b"PACK") => {
             let names = pak::list(bytes.to_vec())?.into_iter().map(|(name, _)| name.to_lowercase());
-            // Quake keeps its boxes of ammunition in maps/ too.
-            let is_level = |name: &String| name.ends_with(".bsp") && !name.starts_with("maps/b_");
+            let is_level = |name: &String| name.ends_with(".bsp") && !is_item_box(name);
             let mut levels: Vec<String> = names.filter(is_level).collect();
             levels.sort_by_key(|name| (stem(name) != "start", name.clone()));
             Kind::Pak(levels)
@@ -120,7 +124,7 @@ impl Shelf {
             for file in batch {
                 match &file.kind {
                     Kind::Map => sources.push(Source::Map(file)),
-                    Kind::Bsp => sources.push(Source::Bsp(file)),
+                    Kind::Bsp if !is_item_box(&file.name) => sources.push(Source::Bsp(file)),
                     Kind::Pak(levels) => {
                         sources.extend(levels.iter().map(|name| Source::Packed(file, name)))
                     }
@@ -164,7 +168,9 @@ impl Shelf {
             _ => file.kind != Kind::Unknown,
         };
         let named = if self.batch(fresh).any(is_of_use) { named } else { None };
-        let brought = sources.iter().find(|it| it.file().is_some_and(|file| file.batch == fresh));
+        let brought = sources.iter().filter(|it| it.file().is_some_and(|file| file.batch == fresh));
+        // A game begins at its start map.
+        let brought = brought.min_by_key(|source| stem(source.name()) != "start");
         match (brought, named) {
             (Some(Source::Gallery(_)) | None, Some(source)) | (Some(source), _) => {
                 Ok(source.clone())
@@ -205,8 +211,13 @@ impl Shelf {
     pub fn search(&self) -> Result<TextureSearch, Diagnostic> {
         let mut search = TextureSearch::in_memory(BUILTIN);
         let is_level = |file: &File| file.kind == Kind::Heights || self.is_storey(file);
-        for file in self.0.iter().filter(|file| !is_level(file)) {
-            search.add_file(&file.name, file.bytes.clone())?;
+        // In a batch, as in a game's folder: the last .pak first, and loose files after the first.
+        for batch in self.0.chunk_by(|a, b| a.batch == b.batch) {
+            let is_pak = |file: &&File| matches!(file.kind, Kind::Pak(_));
+            let loose = batch.iter().filter(|file| !is_pak(file) && !is_level(file));
+            for file in batch.iter().rev().filter(is_pak).chain(loose) {
+                search.add_file(&file.name, file.bytes.clone())?;
+            }
         }
         Ok(search)
     }

@@ -153,3 +153,39 @@ fn keys_and_pixels_are_put_in_the_other_sides_terms() {
     screen::to_rgba(&mut pixels);
     assert_eq!(pixels[0].to_ne_bytes(), [0x11, 0x22, 0x33, 0xFF]);
 }
+
+#[test]
+fn a_dropped_quake_game_is_played_by_its_own_rules_and_its_saves_come_back() {
+    let level = hall::Hall::new().compile(world::Game::Quake1);
+    let level = bsp::write(&level, bsp::Size::Smallest, &mut Log::default()).unwrap().bsp;
+    let progs = hall::quakec::sample_game();
+    let files = [("maps/a.bsp", &level[..]), ("maps/start.bsp", &level), ("progs.dat", &progs)];
+    let page = Listener::default();
+    let mut session = dropped(&page, &[&files], "");
+    assert_eq!(page.last("opened").unwrap().0["level"], "maps/start.bsp");
+    let answer_slots = |session: &mut Session| {
+        (0..10).for_each(|_| give(session, json!({"kind": "savedGame"}), &[]));
+    };
+    let hold = |session: &mut Session, code: &str| {
+        for down in [true, false] {
+            give(session, json!({"kind": "key", "code": code, "down": down}), &[]);
+            for _ in 0..10 {
+                give(
+                    session,
+                    json!({"kind": "frame", "seconds": 0.1, "width": 8, "height": 8}),
+                    &[],
+                );
+            }
+        }
+        page.last("status").unwrap().0["eye"][0].clone()
+    };
+    answer_slots(&mut session);
+    let start = hold(&mut session, "F6");
+    let kept = page.last("keep").unwrap().0;
+    assert_eq!(kept["key"], "quake quick.sav");
+    answer_slots(&mut session);
+    assert_ne!(hold(&mut session, "KeyW"), start);
+    hold(&mut session, "F9");
+    give(&mut session, json!({"kind": "savedGame"}), kept["text"].as_str().unwrap().as_bytes());
+    assert_eq!(hold(&mut session, "KeyJ"), start);
+}

@@ -167,7 +167,7 @@ impl TextureSearch {
         let is_archive = [b"WAD2", b"WAD3", b"PACK"].iter().any(|magic| bytes.starts_with(*magic));
         let file = Located { path: name.into(), bytes: Stretch::from(bytes) };
         if is_archive {
-            return self.add_archive(&file).map_err(|error| error.in_file(name));
+            self.add_archive(&file).map_err(|error| error.in_file(name))?;
         }
         let entry = Entry { name: name.to_owned(), bytes: file.bytes };
         self.roots.push(Root::packed(Path::new(""), true, vec![entry]));
@@ -235,14 +235,17 @@ impl TextureSearch {
         (self.builtin.model)(&inside_name(name)?)
     }
 
+    /// The picture whose name is `stem` and any of the usual endings.
+    pub fn picture(&mut self, stem: &str, log: &mut Log) -> Option<RgbaImage> {
+        let file = PICTURE_ENDINGS.iter().find_map(|end| self.locate(&format!("{stem}{end}")))?;
+        load(&file, log, |bytes| Ok(picture::decode(&bytes)?.into_rgba8()))
+    }
+
     /// The sides `rt`, `lf`, `bk`, `ft`, `up` and `dn` of the sky that a level's `sky` key names.
     pub fn sky_box(&mut self, name: &str, log: &mut Log) -> Option<[RgbaImage; 6]> {
         let mut side = |side: &str| {
             let stems = ["env/", "gfx/env/"].map(|at| ["", "_"].map(|gap| [at, name, gap, side]));
-            let stems = stems.as_flattened().iter().map(|parts| parts.concat());
-            let mut names = stems.flat_map(|stem| PICTURE_ENDINGS.map(|end| stem.clone() + end));
-            let file = names.find_map(|name| self.locate(&name))?;
-            load(&file, log, |bytes| Ok(picture::decode(&bytes)?.into_rgba8()))
+            stems.as_flattened().iter().find_map(|parts| self.picture(&parts.concat(), log))
         };
         Some([side("rt")?, side("lf")?, side("bk")?, side("ft")?, side("up")?, side("dn")?])
     }

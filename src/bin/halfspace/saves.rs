@@ -73,12 +73,10 @@ pub(super) fn read_game_file(app: &mut App, game: &str, name: &str) -> Result<()
 pub(super) fn offer_slots(app: &mut App) {
     let (Some(game), Ok(saves)) = (app.quake_mut(), folder()) else { return };
     let holds = |slot: u8| {
-        let save = std::fs::read(saves.join(&game.name).join(format!("s{slot}.sav"))).ok()?;
-        let words =
-            formats::text::read(save.split(|&byte| byte == b'\n').nth(1)?).replace('_', " ");
-        Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
+        let save = std::fs::read(saves.join(&game.name).join(format!("s{slot}.sav")));
+        engine::QuakeGame::save_title(&save.unwrap_or_default())
     };
-    let slots = (0..10).map(|slot| holds(slot).unwrap_or_default()).collect();
+    let slots = (0..10).map(holds).collect();
     app.set_save_slots(slots);
 }
 

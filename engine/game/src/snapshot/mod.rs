@@ -40,6 +40,8 @@ pub struct Snapshot {
     /// The brightness of each light style. Normal is 1, Quake's `m`.
     pub styles: Vec<f32>,
     pub atmosphere: Atmosphere,
+    /// The name of a sky box that has taken the place of the level's; empty for none.
+    pub sky_box: Option<Name>,
     /// `None` where the rules spawn all that is shown, as Quake's do.
     pub decor: Option<Decor>,
     /// Mixed into the whole picture, for pain or a liquid: red, green, blue, how much.

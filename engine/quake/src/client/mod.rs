@@ -67,6 +67,9 @@ enum Interlude {
 /// All that is forgotten when a new level starts.
 pub(crate) struct Visit {
     pub level: Arc<Level>,
+    /// The level's file.
+    pub path: Name,
+    pub sky_box: Option<Name>,
     /// The files that it needs.
     pub model_names: Vec<Name>,
     pub sound_names: Vec<Name>,
@@ -187,6 +190,7 @@ impl Client {
             snapshot,
         );
         visit.fog.show(console.number("r_skyfog"), snapshot);
+        snapshot.sky_box.clone_from(&visit.sky_box);
         visit.sound(seconds, snapshot);
         snapshot.hud = Hud::Quake(self.screen(time, console));
     }
@@ -221,6 +225,8 @@ impl Visit {
         model_names.dedup();
         let sound_names = info.sounds.iter().map(String::as_str).chain(OWN_SOUNDS);
         Ok(Self {
+            path: info.models.first().map_or("", String::as_str).into(),
+            sky_box: None,
             model_names,
             sound_names: sound_names.map(Name::from).collect(),
             title: info.title,
@@ -350,6 +356,7 @@ impl Visit {
                 };
                 (self.interlude, self.center_print) = (Some((kind, now)), (text.clone(), now));
             }
+            Message::SkyBox(ref name) => self.sky_box = Some(name.as_str().into()),
             Message::Fog { density, color, seconds } => {
                 self.fog.change(snapshot::Fog { density, color }, now, seconds)
             }

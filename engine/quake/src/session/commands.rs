@@ -47,6 +47,11 @@ impl Session {
             ("impulse", Some(number)) => self.impulse = leading_number(number.as_bytes()) as u8,
             ("echo", _) => self.client.print(&[&arguments.join(&b' ')[..], b"\n"].concat()),
             ("bf", _) => self.client.visit.iter_mut().for_each(|visit| visit.flash_bonus()),
+            ("sky", _)
+                if let (Some(visit), Some(name)) = (&mut self.client.visit, arguments.first()) =>
+            {
+                visit.sky_box = Some((*formats::text::read(name)).into())
+            }
             ("fog", _) => {
                 let numbers: Vec<f32> =
                     arguments.iter().map(|word| leading_number(word) as f32).collect();

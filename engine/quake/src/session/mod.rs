@@ -218,6 +218,12 @@ impl Session {
             .map(|visit| (&visit.level, &visit.model_names[..], &visit.sound_names[..]))
     }
 
+    /// The name of the level on show, which may be a demo's.
+    pub fn level_name(&self) -> &str {
+        let path = self.client.visit.as_ref().map_or("", |visit| &visit.path);
+        path.trim_start_matches("maps/").trim_end_matches(".bsp")
+    }
+
     pub fn map(&self) -> Option<&str> {
         if let Source::Server(server) = &self.source { Some(&server.map) } else { None }
     }

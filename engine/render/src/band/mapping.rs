@@ -11,7 +11,7 @@ use crate::camera::Gradient;
 use crate::kernel::{Kernel, Runs, TILE, Texels};
 use crate::list::{Paint, Polygon};
 use crate::sky::Sky;
-use crate::surface::{Layout, mip_for};
+use crate::surface::{Layout, Mip};
 
 /// A [`Gradient`] over the 16 rows of a band.
 #[derive(Clone, Copy)]
@@ -76,22 +76,23 @@ impl<'a, K: Kernel> Mapping<'a, K> {
         let (texels, mip, corner, period) = match (polygon.paint, &assets.sky) {
             (Paint::Cached { slot, mip, corner }, _) => {
                 let surface = shared.cache.get(k, slot, assets, &shared.lighting, luxels);
-                (surface, mip.into(), corner, None)
+                (surface, mip, corner, None)
             }
             (Paint::Tiled { texture, texel_size }, _) => {
                 let nearest = nearest_in_band(polygon, rows[0]);
-                let mip = mip_for(texel_size * shared.view.focal_length * nearest);
+                let mip = Mip::for_scale(texel_size * shared.view.focal_length * nearest)
+                    .max(assets.textures.finest_mip(&assets.level, texture));
                 let tiled = assets.textures.get(&assets.level, texture, Layout::Tiled, mip);
-                (u, v) = (u / (1 << mip) as f32, v / (1 << mip) as f32);
+                (u, v) = (u * mip.scale(), v * mip.scale());
                 (tiled.texels(), mip, Vec2::ZERO, Some(tiled.period))
             }
             (Paint::SkySide { side, mip }, Sky::Box(sides)) => {
-                (sides[usize::from(side)].texels(mip.into()), 0, Vec2::ZERO, None)
+                (sides[usize::from(side)].texels(mip.into()), Mip::OWN, Vec2::ZERO, None)
             }
             _ => return None,
         };
         let bend = if polygon.ripples {
-            let scale = 1.0 / (1 << mip) as f32;
+            let scale = mip.scale();
             let turns = (shared.scene.time / RIPPLE_SECONDS).fract() as f32;
             Bend::Ripples { phase: corner / (scale * RIPPLE_LENGTH) + turns, scale }
         } else {
@@ -107,7 +108,7 @@ impl<'a, K: Kernel> Mapping<'a, K> {
         const RADIUS_IN_TILES: f32 = 2.95;
         let (assets, view) = (shared.assets, shared.view);
         let Sky::Layers(texture) = assets.sky else { return None };
-        let layer = assets.textures.get(&assets.level, texture, layout, 0);
+        let layer = assets.textures.get(&assets.level, texture, layout, Mip::OWN);
         let seconds_a_tile = if layout == Layout::SkyFront { 8.0 } else { 16.0 };
         let size = layer.period[0] as f32;
         let drift = (shared.scene.time / seconds_a_tile).fract() as f32 * size;

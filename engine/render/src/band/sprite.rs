@@ -8,7 +8,7 @@ use crate::Blend;
 use crate::kernel::color::{self, Wide};
 use crate::kernel::{self, Kernel, TILE, Texels, ramp, vectorized, whole};
 use crate::list::Sprite;
-use crate::surface::mip_for;
+use crate::surface::Mip;
 
 impl<K: Kernel> Band<'_, K> {
     /// Draws those of the sprites still to be drawn that `is_due` picks.
@@ -31,7 +31,9 @@ impl<K: Kernel> Band<'_, K> {
             let (k, top) = (self.k, self.canvas.top);
             let picture = sprite.billboard.map(|index| {
                 let picture = self.shared.scene.billboards[index as usize].picture;
-                picture.texels(mip_for(2.0 * sprite.half.x / picture.texels(0).width as f32))
+                picture.texels(
+                    Mip::for_scale(2.0 * sprite.half.x / picture.texels(0).width as f32).halvings(),
+                )
             });
             let rows = self.canvas.own_rows(&sprite.rows);
             for left in sprite.columns.clone().step_by(TILE) {

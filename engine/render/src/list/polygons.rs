@@ -1,14 +1,14 @@
 //! Turning faces into polygons: an outline, a depth, and where each pixel's texel is.
 
 use glam::{Vec2, Vec3A};
-use world::{Face, Id, LUXEL_SIZE, Placement, SurfaceFlags, Texture};
+use world::{Face, Id, Placement, SurfaceFlags, Texture};
 
 use super::Bins;
 use crate::camera::{Gradient, View};
 use crate::cull::{Frustum, Pvs};
 use crate::outline::{Outline, Outlines};
 use crate::sky::{SIDES, Sky};
-use crate::surface::{Assets, Cache, Lighting, Material, Opacity, Recipe, Slot, mip_for};
+use crate::surface::{Assets, Cache, Lighting, Material, Mip, Opacity, Recipe, Slot};
 use crate::{BrushModel, Observer, Projected};
 
 /// Any number of entities may show one brush model. With this many faces listed, the rest are left out.
@@ -32,7 +32,7 @@ pub(crate) enum Paint {
     /// A lit surface, whose first texel is `corner` in its texture, both at the size of `mip`.
     Cached {
         slot: Slot,
-        mip: u8,
+        mip: Mip,
         corner: Vec2,
     },
     /// A texture as it is, repeated. Each band picks a mip level, as such faces can be vast.
@@ -171,7 +171,8 @@ impl PolygonLister<'_> {
             let corners = [-right - down, right - down, right + down, down - right]
                 .map(|to| view.to_clip * (out + to));
             let Some(outline) = self.outlines.add_clipped(view, corners) else { continue };
-            let mip = mip_for(2.0 * view.focal_length / picture.texels(0).width as f32);
+            let mip =
+                Mip::for_scale(2.0 * view.focal_length / picture.texels(0).width as f32).halvings();
             let texels = picture.texels(mip);
             let polygon = Polygon {
                 nearness: view.gradient(out),
@@ -200,7 +201,7 @@ impl PolygonLister<'_> {
         let outline = self.outlines.add_clipped(view, corners)?;
         let paint = self.paint(face, material, owner, outline.nearest);
         let (scale, corner) = match paint {
-            Paint::Cached { mip, corner, .. } => (1.0 / f32::from(1u8 << mip), corner),
+            Paint::Cached { mip, corner, .. } => (mip.scale(), corner),
             _ => (1.0, Vec2::new(-self.flow(material), 0.0)),
         };
         // A pixel shows `eye + ray * depth`. Put that into the plane's equation, and the texture's.
@@ -239,11 +240,11 @@ impl PolygonLister<'_> {
             lights,
             placed: if lights != 0 { owner.placed } else { None },
         };
-        let mip = mip_for(material.texel_size * self.view.focal_length * nearest)
-            .max(material.finest_mip.into());
-        let corner = (extent.first * (LUXEL_SIZE >> mip)).as_vec2();
+        let mip = Mip::for_scale(material.texel_size * self.view.focal_length * nearest)
+            .max(material.finest_mip);
+        let corner = (extent.first << mip.luxel_bits()).as_vec2();
         let slot = self.cache.ask(&recipe, extent, mip);
-        slot.map_or(tiled, |slot| Paint::Cached { slot, mip: mip as u8, corner })
+        slot.map_or(tiled, |slot| Paint::Cached { slot, mip, corner })
     }
 
     /// How many texels a face's texture has flowed by.

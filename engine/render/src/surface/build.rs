@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
 use glam::IVec2;
-use world::{LUXEL_SIZE, LightmapExtent};
+use world::LightmapExtent;
 
 use super::material::surface_size;
-use super::second_look;
 use super::texture::{Expanded, UNLIT};
+use super::{Mip, second_look};
 use crate::Frame;
 use crate::kernel::color::{self, Wide};
 use crate::kernel::{Kernel, TILE, Texels, ramp, whole};
@@ -17,7 +17,7 @@ use crate::quantize::Quantizer;
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub extent: LightmapExtent,
-    pub mip: usize,
+    pub mip: Mip,
 }
 
 impl Shape {
@@ -55,10 +55,10 @@ pub(super) fn build<K: Kernel, const CHANGING: bool>(
 ) {
     let Ingredients { shape, texture, second, rim, scroll, luxels, quantizer } = *with;
     let stride = shape.padded()[0];
-    let cell_bits = LUXEL_SIZE.ilog2() - shape.mip as u32;
+    let cell_bits = shape.mip.luxel_bits();
     let corner = shape.extent.first << cell_bits;
     for left in (0..stride).step_by(TILE) {
-        let start = corner + IVec2::X * (left as i32 + (scroll >> shape.mip));
+        let start = corner + IVec2::X * (left as i32 + shape.mip.of(scroll));
         let (mut strip, mut second_strip) = (Strip::new(texture, start), Strip::new(second, start));
         let mut to = left;
         let (top, rest) = luxels.split_at(shape.extent.size.x as usize);

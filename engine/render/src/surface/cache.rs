@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock};
 use world::{Face, Id, Level, LightmapExtent, Placement, Texture};
 
 use super::build::{Ingredients, Shape, build};
-use super::{Assets, Layout, Lighting, MIPS};
+use super::{Assets, Layout, Lighting, Mip};
 use crate::Frame;
 use crate::kernel::{Kernel, Texels, vectorized};
 
@@ -53,7 +53,7 @@ impl Entry {
 }
 
 pub(crate) struct Cache {
-    slots: Vec<[Option<Slot>; MIPS]>,
+    slots: Vec<[Option<Slot>; Mip::COUNT]>,
     entries: Vec<Entry>,
     frame: u64,
     asked_bytes: usize,
@@ -66,7 +66,7 @@ pub(crate) struct Cache {
 impl Cache {
     pub fn new(level: &Level) -> Self {
         Self {
-            slots: vec![[None; MIPS]; level.faces.len()],
+            slots: vec![[None; Mip::COUNT]; level.faces.len()],
             entries: Vec::new(),
             frame: 0,
             asked_bytes: 0,
@@ -107,14 +107,14 @@ impl Cache {
 
     /// The slot for a surface, unless this frame has asked for too much.
     #[inline]
-    pub fn ask(&mut self, recipe: &Recipe, extent: LightmapExtent, mip: usize) -> Option<Slot> {
+    pub fn ask(&mut self, recipe: &Recipe, extent: LightmapExtent, mip: Mip) -> Option<Slot> {
         let shape = Shape { extent, mip };
         let [width, height] = shape.padded();
         self.asked_bytes = self.asked_bytes.saturating_add(width * height * size_of::<u32>());
         if self.asked_bytes > FRAME_BYTES {
             return None;
         }
-        let slot = *self.slots[recipe.face.index()][mip].get_or_insert_with(|| {
+        let slot = *self.slots[recipe.face.index()][mip.index()].get_or_insert_with(|| {
             let (surface, spare) = Default::default();
             self.entries.push(Entry { last_asked: 0, recipe: *recipe, shape, surface, spare });
             Slot(self.entries.len() as u32 - 1)

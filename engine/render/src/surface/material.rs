@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use glam::{IVec2, UVec2, Vec3A};
-use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, SurfaceFlags, Texture};
+use world::{Face, Id, Level, LightmapExtent, SurfaceFlags, Texture};
 
 use super::animation::Animations;
-use super::{MIPS, Textures};
+use super::{Mip, Textures};
 use crate::kernel::Texels;
 
 /// How much of what is behind a face it hides.
@@ -37,7 +37,7 @@ pub(crate) struct Material {
     /// The luxels that its cached surface spans. `None` if it is too large to have one.
     pub extent: Option<LightmapExtent>,
     /// The finest mip level at which its surface is small enough to cache.
-    pub finest_mip: u8,
+    pub finest_mip: Mip,
 }
 
 pub(crate) struct Materials {
@@ -82,7 +82,8 @@ impl Material {
             // Ripples reach half a luxel past the face.
             extent = LightmapExtent { first: extent.first - IVec2::ONE, size: extent.size + 2 };
         }
-        let finest_mip = (0..MIPS).find(|&mip| fits(extent, mip));
+        let mut mips = (textures.finest_mip(level, surface.texture).0..=Mip::COARSEST.0).map(Mip);
+        let finest_mip = mips.find(|&mip| fits(extent, mip));
         let may_lack_light = SurfaceFlags::WARP | SurfaceFlags::TRANS33 | SurfaceFlags::TRANS66;
         let has_light = face.lightmap.is_some() && face.style_count() > 0;
         Self {
@@ -98,18 +99,18 @@ impl Material {
             opacity,
             fullbright: !has_light && (level.luxels.is_empty() || flags.intersects(may_lack_light)),
             extent: finest_mip.map(|_| extent),
-            finest_mip: finest_mip.unwrap_or(0) as u8,
+            finest_mip: finest_mip.unwrap_or(Mip::OWN),
         }
     }
 }
 
 /// The width and height in texels of the surface that spans `extent`.
 #[inline]
-pub(super) fn surface_size(extent: LightmapExtent, mip: usize) -> [usize; 2] {
-    extent.size.to_array().map(|luxels| (luxels as usize - 1) * (LUXEL_SIZE as usize >> mip))
+pub(super) fn surface_size(extent: LightmapExtent, mip: Mip) -> [usize; 2] {
+    extent.size.to_array().map(|luxels| (luxels as usize - 1) << mip.luxel_bits())
 }
 
-fn fits(extent: LightmapExtent, mip: usize) -> bool {
+fn fits(extent: LightmapExtent, mip: Mip) -> bool {
     const MAX_TEXELS: usize = 1 << 20;
     let [width, height] = surface_size(extent, mip);
     width.max(height) <= Texels::MAX_SIDE && width * height <= MAX_TEXELS

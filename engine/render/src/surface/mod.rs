@@ -7,6 +7,7 @@ mod cache;
 mod lighting;
 mod material;
 mod mesh_light;
+mod mip;
 mod second_look;
 mod texture;
 
@@ -15,15 +16,8 @@ pub(crate) use cache::{Cache, Recipe, Slot};
 pub(crate) use lighting::Lighting;
 pub(crate) use material::{Material, Materials, Opacity};
 pub(crate) use mesh_light::MeshLight;
+pub(crate) use mip::Mip;
 pub use second_look::SecondLook;
 pub(crate) use second_look::turned_sky;
+pub use texture::Replacement;
 pub(crate) use texture::{Layout, Textures};
-
-/// A level's own four mip levels, and a fifth, of one texel for each luxel, for enormous faces.
-const MIPS: usize = 5;
-
-/// The mip level for a surface whose full-size texels cover this many pixels each, by Quake's rule.
-#[inline]
-pub(crate) fn mip_for(pixels_per_texel: f32) -> usize {
-    [1.0, 0.4, 0.2].iter().filter(|&&least| pixels_per_texel < least).count()
-}

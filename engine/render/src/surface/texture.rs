@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use world::{Id, Level, MIP_LEVELS, Palette, SurfaceFlags, Texture};
 
-use super::{MIPS, SecondLook};
+use super::{Mip, SecondLook};
+use crate::Picture;
 use crate::kernel::{TILE, Texels, color};
 
 /// Marks a texel that light leaves as it is. Only [`Layout::ToLight`] has it.
@@ -26,6 +27,14 @@ pub(crate) enum Layout {
     SkyBack,
 }
 
+/// A true-colour picture to show in place of one of a level's textures, over the same part of a wall.
+/// It is shown at up to four times the texture's size.
+pub struct Replacement {
+    pub picture: Picture,
+    /// Where this is bright, it is shown instead, in any light.
+    pub glow: Option<Picture>,
+}
+
 pub(crate) struct Expanded {
     colors: Vec<u32>,
     stride: usize,
@@ -34,6 +43,20 @@ pub(crate) struct Expanded {
 }
 
 impl Expanded {
+    fn new(size: [i32; 2], layout: Layout, color_at: impl Fn(usize, usize) -> u32) -> Self {
+        /// The most texels that one run of a tiled texture can cross: six for each pixel.
+        const REACH: usize = 96;
+        let period = size.map(|side| (side as usize).clamp(1, Texels::MAX_SIDE));
+        let [stride, rows] = match layout {
+            Layout::ToLight => [period[0] + TILE, period[1]],
+            _ => period.map(|side| side + REACH),
+        };
+        let mut colors = Vec::with_capacity(stride * rows);
+        for y in (0..period[1]).cycle().take(rows) {
+            colors.extend((0..period[0]).cycle().take(stride).map(|x| color_at(x, y)));
+        }
+        Self { colors, stride, period }
+    }
     #[inline]
     pub fn texels(&self) -> Texels<'_> {
         let (stride, height) = (self.stride, self.colors.len() / self.stride);
@@ -42,7 +65,9 @@ impl Expanded {
 }
 
 pub(crate) struct Textures {
-    expanded: Vec<[[OnceLock<Expanded>; MIPS]; 5]>,
+    expanded: Vec<[[OnceLock<Expanded>; Mip::COUNT]; 5]>,
+    /// For the level's textures in order.
+    pub replacements: Vec<Option<Replacement>>,
     pub second_look: SecondLook,
     is_fence: Vec<bool>,
     /// Stands in for the level's palette, on all but the sky.
@@ -63,6 +88,7 @@ impl Textures {
         let plain = plain.then_some(Palette { colors: [[160; 3]; 256], first_fullbright: 256 });
         Self {
             expanded: level.textures.iter().map(|_| Default::default()).collect(),
+            replacements: Vec::new(),
             second_look: SecondLook::default(),
             is_fence,
             plain,
@@ -74,13 +100,37 @@ impl Textures {
         self.expanded.iter_mut().for_each(|it| it[Layout::Second as usize] = Default::default());
     }
 
+    pub fn set_replacements(&mut self, replacements: Vec<Option<Replacement>>) {
+        self.replacements = replacements;
+        self.expanded.fill_with(Default::default);
+    }
+
     pub fn is_fence(&self, id: Id<Texture>) -> bool {
         self.is_fence[id.index()]
     }
 
     #[inline]
-    pub fn get(&self, level: &Level, id: Id<Texture>, layout: Layout, mip: usize) -> &Expanded {
-        self.expanded[id.index()][layout as usize][mip].get_or_init(|| {
+    fn replacement(&self, id: Id<Texture>) -> Option<&Replacement> {
+        self.replacements.get(id.index())?.as_ref().filter(|_| self.plain.is_none())
+    }
+
+    /// The finest mip level that shows more than the one above it.
+    #[inline]
+    pub fn finest_mip(&self, level: &Level, id: Id<Texture>) -> Mip {
+        let Some(Replacement { picture, .. }) = self.replacement(id) else { return Mip::OWN };
+        let (given, own) = (picture.texels(0), &level.textures[id]);
+        let times = (given.width / own.width as usize).min(given.height / own.height as usize);
+        Mip(-(times.max(1).ilog2() as i8)).max(Mip::FINEST)
+    }
+
+    #[inline]
+    pub fn get(&self, level: &Level, id: Id<Texture>, layout: Layout, mip: Mip) -> &Expanded {
+        self.expanded[id.index()][layout as usize][mip.index()].get_or_init(|| {
+            if let (Some(replacement), Layout::ToLight | Layout::Tiled) =
+                (self.replacement(id), layout)
+            {
+                return replacement.expand(&level.textures[id], self.is_fence(id), layout, mip);
+            }
             let is_sky = matches!(layout, Layout::SkyFront | Layout::SkyBack);
             let palette = match &self.plain {
                 Some(plain) if !is_sky => plain,
@@ -116,26 +166,40 @@ fn colors(palette: &Palette, layout: Layout, is_fence: bool) -> [u32; 256] {
     colors
 }
 
-fn expand(texture: &Texture, colors: &[u32; 256], layout: Layout, mip: usize) -> Expanded {
-    /// The most texels that one run of a tiled texture can cross: six for each pixel.
-    const REACH: usize = 96;
-    let stored = mip.min(MIP_LEVELS - 1);
-    let (skip, (width, height)) = (mip - stored, texture.mip_size(stored));
+fn expand(texture: &Texture, colors: &[u32; 256], layout: Layout, mip: Mip) -> Expanded {
+    let stored = mip.halvings().min(MIP_LEVELS - 1);
+    let (rest, (width, height)) = (Mip(mip.0 - stored as i8), texture.mip_size(stored));
     let (left, shown) = match layout {
         Layout::ToLight | Layout::Second | Layout::Tiled => (0, width),
         Layout::SkyFront => (0, width / 2),
         Layout::SkyBack => (width / 2, width / 2),
     };
-    let period = [shown, height].map(|side| (side >> skip).clamp(1, Texels::MAX_SIDE));
-    let [stride, rows] = match layout {
-        Layout::ToLight => [period[0] + TILE, period[1]],
-        _ => period.map(|side| side + REACH),
-    };
-    let mut expanded = Vec::with_capacity(stride * rows);
-    for y in (0..period[1]).cycle().take(rows) {
-        let row = &texture.mips[stored][(y << skip) * width + left..];
-        let columns = (0..period[0]).cycle().take(stride);
-        expanded.extend(columns.map(|x| colors[usize::from(row[x << skip])]));
+    let stored_at = |texel: usize| (texel << rest.index()) >> Mip::OWN.index();
+    Expanded::new([shown, height].map(|side| rest.of(side as i32)), layout, |x, y| {
+        colors[usize::from(texture.mips[stored][stored_at(y) * width + left + stored_at(x)])]
+    })
+}
+
+impl Replacement {
+    fn expand(&self, texture: &Texture, is_fence: bool, layout: Layout, mip: Mip) -> Expanded {
+        const LEAST_GLOW: u8 = 32;
+        let size = [texture.width, texture.height].map(|side| mip.of(side as i32).max(1));
+        let sample = |picture: &Picture, x: usize, y: usize| {
+            let [across, down] = size.map(|side| side as usize);
+            let from = picture.texels((picture.texels(0).width / across).max(1).ilog2() as usize);
+            from.data[y * from.height / down * from.stride + x * from.width / across]
+        };
+        let unlit = if layout == Layout::ToLight { UNLIT } else { 0 };
+        Expanded::new(size, layout, |x, y| {
+            let texel = sample(&self.picture, x, y);
+            let glow = self.glow.as_ref().map_or(0, |glow| sample(glow, x, y) & color::RGB);
+            if is_fence && texel >> 31 != 0 {
+                HOLE | unlit
+            } else if glow.to_le_bytes().iter().any(|&part| part >= LEAST_GLOW) {
+                glow | unlit
+            } else {
+                texel & color::RGB
+            }
+        })
     }
-    Expanded { colors: expanded, stride, period }
 }

@@ -203,3 +203,24 @@ fn fog_leaves_of_each_pixel_what_opengl_would_at_its_depth() {
         }
     }
 }
+
+#[test]
+fn a_replacement_shows_detail_finer_than_its_texture_and_glows_in_the_dark() {
+    let mut builder = Builder::new();
+    let wall = builder.plain("wall", GREY);
+    builder.pane(0.0, 64.0, wall);
+    let mut level = builder.finish();
+    light_up(&mut level, &[0], |_, _, _| [64; 3]);
+
+    let mut renderer = renderer(level);
+    // Stripes that are a quarter of the texture's own texel wide.
+    let stripes =
+        |pair: [[u8; 4]; 2]| Picture::new(48 * 4, 64 * 4, &pair.as_flattened().repeat(48 * 64 * 8));
+    let picture = stripes([[200, 0, 0, 255], [0, 0, 0, 255]]);
+    let glow = Some(stripes([[0, 0, 0, 255], [0, 90, 0, 255]]));
+    renderer.set_replacements(vec![Some(render::Replacement { picture, glow })]);
+    let near = draw(&mut renderer, &Camera::new(Vec3::NEG_X * 8.0, 0.0, 0.0), &at(0.0));
+    for color in [[100, 0, 0], [0, 90, 0]] {
+        assert!((share(&near, color) - 0.5).abs() < 0.05, "{color:?}: {}", share(&near, color));
+    }
+}

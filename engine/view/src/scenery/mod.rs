@@ -46,6 +46,8 @@ pub struct Scenery {
     pub obstacles: Arc<Obstacles>,
     pub second_look: render::SecondLook,
     pub sky_box: Option<[Picture; 6]>,
+    /// For the level's textures in order.
+    pub replacements: Vec<Option<render::Replacement>>,
 }
 
 /// A picture that faces the eye.
@@ -70,12 +72,18 @@ impl Scenery {
     /// For a level of a game whose rules spawn all that is shown, from the models of these `names`.
     pub fn of_game(
         level: &Level,
+        level_name: &str,
         names: &[Name],
         search: &mut TextureSearch,
         log: &mut Log,
     ) -> Self {
         let models = Models::of_game(names, search, log);
-        Self { sky_box: sky_box(level, search, log), models, ..Self::default() }
+        let replacements = level
+            .textures
+            .iter()
+            .map(|it| replacement(&it.name, level_name, search, log))
+            .collect();
+        Self { sky_box: sky_box(level, search, log), models, replacements, ..Self::default() }
     }
 
     /// A file that is missing or damaged is only a warning.
@@ -110,6 +118,7 @@ impl Scenery {
         Self {
             avatar,
             sky_box,
+            replacements: Vec::new(),
             obstacles: Arc::new(Obstacles::new(reader.solids)),
             ..reader.scenery
         }
@@ -201,6 +210,31 @@ pub fn about(entity: &Entity, code: &'static str, message: String) -> Diagnostic
 fn sky_box(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Option<[Picture; 6]> {
     let world = level.entities.first()?;
     let name = ["sky", "_sky", "skybox", "_skybox"].iter().find_map(|key| world.text(key))?;
+    named_sky_box(name, search, log)
+}
+
+/// As in QuakeSpasm: a picture in `textures/LEVEL/` or `textures/`, with `#` for a liquid's `*`.
+fn replacement(
+    texture: &str,
+    level: &str,
+    search: &mut TextureSearch,
+    log: &mut Log,
+) -> Option<render::Replacement> {
+    let name = texture.replace('*', "#");
+    let mut load =
+        |stem: &str| search.picture(stem, log).map(|it| Picture::new(it.width(), it.height(), &it));
+    [format!("textures/{level}/{name}"), format!("textures/{name}")].iter().find_map(|stem| {
+        let picture = load(stem)?;
+        let glow = ["_glow", "_luma"].iter().find_map(|ending| load(&format!("{stem}{ending}")));
+        Some(render::Replacement { picture, glow })
+    })
+}
+
+pub fn named_sky_box(
+    name: &str,
+    search: &mut TextureSearch,
+    log: &mut Log,
+) -> Option<[Picture; 6]> {
     let Some(sides) = search.sky_box(name, log) else {
         let message = format!("the sky box `{name}` was not found, so the sky's texture is shown");
         log.push(Diagnostic::note("missing-sky-box", message));
