@@ -54,6 +54,8 @@ fn the_player_runs_at_320_and_steers_at_30_in_the_air() {
     assert_near(hold(&mut session, FORWARD, 18).x - before.x, 80.0);
     assert_eq!(hold(&mut session, FORWARD, 144).x, 512.0 - 16.0 - 0.03125);
     session.place_player(Vec3::Z * 400.0);
+    // It takes a tick to find that the ground has gone.
+    rest(&mut session, 1);
     assert_near(hold(&mut session, FORWARD, 36).x, 15.0);
 }
 
@@ -161,4 +163,11 @@ fn a_game_may_set_a_cvar_but_not_touch_a_file() {
     assert_eq!(rest(&mut session, 9).z, 400.0);
     assert_eq!(session.take_requests(), []);
     assert_eq!(session.console_lines().last().unwrap(), "maps/missing.bsp: there is no such level");
+}
+
+#[test]
+fn the_player_enters_after_items_have_dropped_at_a_fifth_of_a_second() {
+    // QuakeSpasm's figure: the clock starts at 1, and runs three long frames and a tick.
+    let time = start(Hall::new()).report().unwrap().time;
+    assert!((time - 1.313889).abs() < 1e-5, "{time}");
 }

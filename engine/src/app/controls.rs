@@ -133,12 +133,14 @@ impl Hands {
     }
 
     pub fn quake_command(&self, settings: &Settings) -> quake::Command {
-        let keys = [
-            (Control::Forward, Control::Back),
-            (Control::Right, Control::Left),
-            (Control::Jump, Control::Down),
-        ];
-        let way = glam::Vec3::from(keys.map(|(more, less)| self.axis(more, less, settings)));
+        let forward = self.axis(Control::Forward, Control::Back, settings);
+        let right = self.axis(Control::Right, Control::Left, settings);
+        // A jump in water is the game's own affair.
+        let way = glam::Vec3::new(
+            forward,
+            right,
+            self.axis(Control::Jump, Control::Down, settings).min(0.0),
+        );
         let pace = if self.works(Control::Stroll, settings) { 0.5 } else { 1.0 };
         quake::Command {
             wish: way * quake::Command::RUN * pace,

@@ -38,7 +38,8 @@ const SELF: u16 = 28;
 const PARM1: u16 = 43;
 
 /// Each with its type, of which 1 is a string, 2 a float, 3 a vector and 6 a function; and its place.
-const FIELDS: [(&str, u32, u32); 19] = [
+const FIELDS: [(&str, u32, u32); 20] = [
+    ("spawnflags", 2, 89),
     ("modelindex", 2, 0),
     ("ltime", 2, 7),
     ("movetype", 2, 8),

@@ -66,7 +66,8 @@ impl Server {
         let velocity = match move_type {
             _ if self.has(PLAYER, flag::WATER_JUMP) => self.climb_out(velocity),
             moves::NOCLIP => {
-                self.along_gaze(wish + Vec3::Z * wish.z).clamp_length_max(self.tuning.max_speed)
+                let rise = if command.jump { Command::RUN.z } else { wish.z };
+                self.along_gaze(wish.with_z(rise * 2.0)).clamp_length_max(self.tuning.max_speed)
             }
             _ if self.get(PLAYER, WATERLEVEL) >= 2.0 => self.swim(velocity, wish),
             _ => self.run(velocity, wish),

@@ -159,6 +159,10 @@ impl Server {
     }
 
     pub fn admit_player(&mut self) -> Result {
+        // Signing on takes a long frame and a tick. Games count on it: items drop to the floor meanwhile.
+        self.run_physics()?;
+        self.step = super::TICK;
+        self.run_physics()?;
         let player = EntityId::PLAYER;
         if self.carried.parms.is_none() {
             self.call_hook(EntityId::WORLD, global::SET_NEW_PARMS)?;

@@ -43,6 +43,7 @@ pub struct Session {
     lag: f64,
     /// For the next tick.
     impulse: u8,
+    last_wish: Vec3,
     /// With its name.
     recording: Option<(String, Vec<u8>)>,
     requests: Vec<Request>,
@@ -70,6 +71,7 @@ impl Session {
             client: Client::new(files, pack),
             lag: 0.0,
             impulse: 0,
+            last_wish: Vec3::ZERO,
             recording: None,
             requests: Vec::new(),
         };
@@ -171,6 +173,11 @@ impl Session {
 
     /// One tick of the game, or one frame of a demo.
     pub fn tick(&mut self, command: &Command) -> Result {
+        // Quake takes a key to have gone down halfway through the tick.
+        let is_held =
+            (command.wish * std::mem::replace(&mut self.last_wish, command.wish)).cmpgt(Vec3::ZERO);
+        let command =
+            &Command { wish: Vec3::select(is_held, command.wish, command.wish / 2.0), ..*command };
         let outcome = match self.source {
             Source::Demo(..) => self.next_demo_frame().and_then(|_| self.run_commands()),
             _ => self.run_commands().and_then(|()| self.tick_server(command)),

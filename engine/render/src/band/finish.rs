@@ -20,7 +20,8 @@ impl<K: Kernel> Band<'_, K> {
     #[inline(always)]
     fn quantize(&mut self) {
         let Some(quantizer) = &self.shared.assets.quantizer else { return };
-        let (k, all) = (self.k, matches!(self.shared.assets.sky, Sky::Box(_)));
+        let is_foggy = self.shared.scene.fog.density > 0.0;
+        let (k, all) = (self.k, is_foggy || matches!(self.shared.assets.sky, Sky::Box(_)));
         for tile in 0..self.canvas.width.div_ceil(TILE) {
             if all || self.tested.contains(tile) {
                 for row in 0..self.canvas.height {

@@ -145,8 +145,9 @@ fn the_palette_look_uses_only_the_palette() {
     let colors = level.palette.colors;
     let mut renderer = renderer(level);
     let strays = |renderer: &mut Renderer| {
-        let pixels = Props::new()
-            .with_scene(|scene| draw(renderer, &ahead(), &Scene { tint: [0; 4], ..*scene }));
+        let pixels = Props::new().with_scene(|scene| {
+            draw(renderer, &ahead(), &Scene { tint: [0; 4], brightness: 0.0, ..*scene })
+        });
         pixels.iter().filter(|&&pixel| !colors.contains(&rgb(pixel))).count()
     };
     assert!(strays(&mut renderer) > 1000);

@@ -55,7 +55,7 @@ fn play(
         let gaze = session.gaze();
         session.look(Vec2::new(line.pitch.unwrap_or(gaze.x), line.yaw.unwrap_or(gaze.y)));
         let keys = line.keys;
-        let way = Vec3::new(keys.forward, keys.right, f32::from(keys.jump) - f32::from(keys.down));
+        let way = Vec3::new(keys.forward, keys.right, -f32::from(keys.down));
         let mut command = Command {
             wish: way * Command::RUN,
             attack: keys.shoot,
