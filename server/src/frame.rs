@@ -2,7 +2,7 @@
 
 use crate::message::{Parting, PlayerId};
 use crate::pose::Packed;
-use crate::wire::{Reader, put_counted};
+use world::bytes::{Reader, put_counted};
 
 /// The kind and the length.
 pub const HEADER: usize = 3;

@@ -26,7 +26,6 @@ mod pose;
 pub mod relay;
 mod session;
 pub mod text;
-mod wire;
 
 pub use address::{Address, Carrier};
 pub use client::{Client, Event};

@@ -8,7 +8,7 @@ use crate::handshake::Bookmark;
 use crate::hosted::{LevelHash, Offer};
 use crate::pose::Packed;
 use crate::text;
-use crate::wire::{Reader, put_counted};
+use world::bytes::{Reader, put_counted};
 
 /// The number that the relay gives to a player, from 1.
 pub type PlayerId = u16;

@@ -2,7 +2,7 @@
 
 use snow::StatelessTransportState;
 
-use crate::wire::Reader;
+use world::bytes::Reader;
 
 /// Small enough to cross any network whole.
 pub const MAX_DATAGRAM: usize = 1200;

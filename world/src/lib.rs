@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod bounds;
+pub mod bytes;
 mod entity;
 mod flags;
 mod index;

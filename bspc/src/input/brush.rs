@@ -172,8 +172,10 @@ fn chop_order(entity: &Entity) -> i64 {
 
 /// Hipnotic's `rotate_*` entities turn about the entity that they target.
 fn pivot(map: &Map, part: &Part) -> Option<DVec3> {
-    let target =
-        part.keys.get("target").filter(|_| part.keys.classname().starts_with("rotate_"))?;
+    if !part.keys.classname().starts_with("rotate_") {
+        return None;
+    }
+    let target = part.keys.get("target")?;
     let mut entities = map.entities.iter().map(|entity| &entity.keys);
     entities.find(|entity| entity.get("targetname") == Some(target))?.origin()
 }

@@ -62,7 +62,8 @@ pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Stand
         let skin = keys.positive("skin").unwrap_or(0.0) as usize;
         Standing { outfit: Outfit::new(model.figure.clone(), skin, keys.color()), model, transform }
     });
-    let bounds = standing.as_ref().filter(|_| is_prop).map(|standing| {
+    let prop = if is_prop { standing.as_ref() } else { None };
+    let bounds = prop.map(|standing| {
         let bounds = standing.model.figure.rest_bounds.transformed(standing.transform);
         DBounds::new(bounds.min.as_dvec3(), bounds.max.as_dvec3())
     });

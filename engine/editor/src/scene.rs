@@ -236,6 +236,8 @@ fn veil(owner: &Entity, brush: &Brush) -> Option<u32> {
     }
     let is_unseen = |key| owner.number(key) == Some(0.0);
     let mut tools = brush.faces.iter().map(|face| tool_color(&face.texture));
-    let first = tools.next().flatten().filter(|_| tools.all(|tool| tool.is_some()));
-    first.or(is_unseen("visible").then_some(CLIP))
+    match tools.next().flatten() {
+        Some(first) if tools.all(|tool| tool.is_some()) => Some(first),
+        _ => is_unseen("visible").then_some(CLIP),
+    }
 }

@@ -4,7 +4,6 @@
 //! does change, so a copy of it is a saved game. A tick takes a [`Command`] and leaves [`Event`]s.
 
 mod angle;
-mod bytes;
 pub mod cast;
 mod checkpoint;
 mod clock;

@@ -26,6 +26,7 @@ mod x11;
 
 use std::path::PathBuf;
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use formats::Diagnostic;
 
 #[cfg(target_os = "macos")]
@@ -41,34 +42,25 @@ pub use alsa::Audio;
 pub use audio::Audio;
 
 const TITLE: &str = "Halfspace";
+const FOLDER: &str = "halfspace";
 
 /// Where this system keeps a program's settings.
 pub fn config_folder() -> Option<PathBuf> {
-    user_folder("APPDATA", "Library/Application Support", ("XDG_CONFIG_HOME", ".config"))
+    let user = choose_native_strategy().ok()?;
+    // Library/Preferences is for property lists alone.
+    Some(if cfg!(target_os = "macos") { user.data_dir() } else { user.config_dir() }.join(FOLDER))
 }
 
 /// Where this system keeps what a program can fetch again.
 pub fn cache_folder() -> Option<PathBuf> {
-    user_folder("LOCALAPPDATA", "Library/Caches", ("XDG_CACHE_HOME", ".cache"))
+    Some(choose_native_strategy().ok()?.cache_dir().join(FOLDER))
 }
 
 /// Where this system keeps what a program needs from one run to the next, and no user looks at.
 pub fn state_folder() -> Option<PathBuf> {
-    user_folder("LOCALAPPDATA", "Library/Application Support", ("XDG_STATE_HOME", ".local/state"))
-}
-
-/// By a variable on Windows, under the home folder on macOS, and by either elsewhere.
-fn user_folder(windows: &str, macos: &str, other: (&str, &str)) -> Option<PathBuf> {
-    let folder =
-        |name: &str| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let all = if cfg!(windows) {
-        folder(windows)?
-    } else if cfg!(target_os = "macos") {
-        folder("HOME")?.join(macos)
-    } else {
-        folder(other.0).or_else(|| Some(folder("HOME")?.join(other.1)))?
-    };
-    Some(all.join("halfspace"))
+    let user = choose_native_strategy().ok()?;
+    let local = if cfg!(windows) { user.cache_dir() } else { user.data_dir() };
+    Some(user.state_dir().unwrap_or(local).join(FOLDER))
 }
 
 /// A size for a new window: 1280 by 720, or more on a dense screen and less on a small one.

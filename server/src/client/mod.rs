@@ -18,7 +18,7 @@ use crate::message::{Message, Parting, PlayerId};
 use crate::pose::{Packed, Pose};
 use crate::session::{MAX_PAYLOAD, Session};
 use crate::text::{self, MAX_LINE_BYTES};
-use crate::wire::{Reader, put_counted};
+use world::bytes::{Reader, put_counted};
 
 /// The server sends five times a second even when it has nothing to say.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::wire::Reader;
+use world::bytes::Reader;
 
 /// It goes up only if an older program could no longer take part.
 pub const VERSION: u16 = 2;

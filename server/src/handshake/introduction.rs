@@ -1,7 +1,7 @@
 //! What a client says of itself in its Join.
 
 use crate::text;
-use crate::wire::{Reader, put_counted};
+use world::bytes::{Reader, put_counted};
 
 /// Random, and the same each time that one client joins again.
 pub type Token = [u8; 16];

@@ -14,7 +14,7 @@ use crate::hosted::Rules;
 use crate::message::{Message, PlayerId};
 use crate::pose::Packed;
 use crate::text::{self, MAX_LINE_BYTES};
-use crate::wire::Reader;
+use world::bytes::Reader;
 
 /// Lines that may be said at once after a pause, whatever the chat rate is.
 const CHAT_BURST: f64 = 5.0;

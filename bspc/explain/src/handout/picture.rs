@@ -38,8 +38,10 @@ impl Artist<'_> {
             _ => {
                 let (lens, walls) = (&self.scenery.lens, &self.recording.walls);
                 self.backdrop(svg, lens);
-                let outlines = walls.iter().map(|wall| lens.outline(&*wall.winding));
-                svg.shapes(outlines.filter(|_| walls.len() <= FEW), Paint::line(GREY, 1.2));
+                if walls.len() <= FEW {
+                    let outlines = walls.iter().map(|wall| lens.outline(&*wall.winding));
+                    svg.shapes(outlines, Paint::line(GREY, 1.2));
+                }
                 let wall = match self.scenery.lens.view {
                     View::Plan => Paint::line(INK, 4.0),
                     View::Model => Paint::fill(mix(STONE, INK, 0.3)),

@@ -53,9 +53,9 @@ impl Field {
         }
         let (mut open, mut triangles) = (levels[0].clone(), Vec::new());
         while let Some(triangle) = open.pop() {
-            match halves(triangle).filter(|_| cuts[cut_of(triangle)]) {
-                Some(parts) => open.extend(parts),
-                None => triangles.push(triangle),
+            match halves(triangle) {
+                Some(parts) if cuts[cut_of(triangle)] => open.extend(parts),
+                _ => triangles.push(triangle),
             }
         }
         triangles

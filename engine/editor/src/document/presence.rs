@@ -138,9 +138,9 @@ fn keys_for(thing: &Thing, (solid, visible): (bool, bool)) -> Result<Entity, Ref
                 (false, ..) => "func_illusionary",
             },
         );
-        match home.filter(|_| !(solid && visible)) {
-            Some(home) => keys.set(HOME_KEY, home),
-            None => keys.remove(HOME_KEY),
+        match home {
+            Some(home) if !(solid && visible) => keys.set(HOME_KEY, home),
+            _ => keys.remove(HOME_KEY),
         }
     }
     match visible {

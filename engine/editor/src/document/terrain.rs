@@ -45,8 +45,10 @@ impl Prism {
             let mut points = brush.faces[top.face].points.into_iter();
             points.find(|point| point.abs_diff_eq(corner, 1e-4)).unwrap_or(corner)
         };
-        let corners =
-            <[DVec3; 3]>::try_from(&top.winding[..]).ok().filter(|_| is_prism)?.map(exact);
+        if !is_prism {
+            return None;
+        }
+        let corners = <[DVec3; 3]>::try_from(&top.winding[..]).ok()?.map(exact);
         Some(Self { top: top.face, side: with(|z| z == 0.0).next()?.face, corners })
     }
 

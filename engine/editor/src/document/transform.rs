@@ -22,8 +22,11 @@ impl Contents {
         if !by.is_finite() || !by.matrix3.determinant().is_normal() {
             return Err(Refusal::new("Nothing can be scaled to no size at all"));
         }
+        if by == DAffine3::IDENTITY {
+            return Ok(());
+        }
         let choice = self.choose(items);
-        for old in self.touched(&choice).iter().filter(|_| by != DAffine3::IDENTITY) {
+        for old in self.touched(&choice) {
             self.change(old.id, |thing, style| {
                 for brush in thing.brushes.iter_mut().filter(|it| choice.brushes.contains(&it.id)) {
                     let moved = brush.with_faces(&transformed(brush, by))?;

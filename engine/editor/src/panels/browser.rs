@@ -169,8 +169,10 @@ impl Column<'_> {
         let (side, pen) = (self.place.size().x / COLUMNS, self.pen.scaled(0.85).colored(GREY));
         for names in names.chunks(COLUMNS as usize) {
             let row = self.take(side + pen.size);
-            for (number, &name) in (0..).zip(names).filter(|_| self.shows(row)).collect::<Vec<_>>()
-            {
+            if !self.shows(row) {
+                continue;
+            }
+            for (number, &name) in (0..).zip(names) {
                 let tile = row.cut(0, number * side)[1].cut(0, side - 1)[0];
                 self.cell(painter, tile, action(name.to_owned()), "");
                 let [picture, label] = tile.cut(1, side - 1);

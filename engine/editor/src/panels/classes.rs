@@ -34,7 +34,8 @@ impl Editor {
             .collect();
         classes.sort_by_key(|class| class.name);
         self.panels.list(painter, rest, |painter, column| {
-            let common = COMMON.iter().filter(|_| is_whole).filter_map(|&(label, name)| {
+            let common = if is_whole { &COMMON[..] } else { &[] };
+            let common = common.iter().filter_map(|&(label, name)| {
                 let button = Button::new(label, Action::Class(name), Class::named(name)?.about);
                 Some(button.on(name == in_hand))
             });

@@ -106,10 +106,9 @@ impl Diagram {
             3 - usize::from(slide.focus.is_some())
         });
         let spots = tidy::lay_out(Tree::ROOT, |part| {
-            let children = tree.fork(part).map(|fork| fork.1).filter(|_| {
-                let usual = tree.parts[part].depth < rows || lit.contains(&part);
-                self.chosen.get(&part).copied().unwrap_or(usual)
-            });
+            let usual = tree.parts[part].depth < rows || lit.contains(&part);
+            let is_open = self.chosen.get(&part).copied().unwrap_or(usual);
+            let children = if is_open { tree.fork(part).map(|fork| fork.1) } else { None };
             let words = painter.font.width(&label(tree, part, children.is_some()), pen.size);
             let is_folded = children.is_none() && tree.fork(part).is_some();
             let margin = if is_folded { 0.9 } else { 0.6 };

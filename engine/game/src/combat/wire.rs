@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use super::arena::MAX_FIGHTERS;
 use super::bolt::Bolt;
 use super::{Act, Doing, EnemyState, Fighter, Target};
-use crate::bytes::{Reader, triple};
 use crate::{FULL_HEALTH, Simulation};
+use world::bytes::{Reader, triple};
 
 const DOINGS: [Doing; 9] = {
     use Doing::*;
@@ -44,10 +44,10 @@ impl Act {
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader(bytes);
-        Some(match reader.take()? {
+        Some(match reader.array()? {
             [3] => {
                 let (from, to) = (reader.triple()?, reader.triple()?);
-                let target = match (reader.take()?, reader.u32()?) {
+                let target = match (reader.array()?, reader.u32()?) {
                     ([1], number) => Target::Enemy(number as usize),
                     ([2], id) => Target::Fighter(id.try_into().ok()?),
                     _ => Target::Nothing,
@@ -72,7 +72,7 @@ impl Fighter {
 
     fn decode(mut reader: Reader) -> Option<Self> {
         let [id, kills, deaths, killer, ammo_found] = [(); 5].map(|()| reader.u16());
-        let [health, shots, swings, blows] = reader.take()?;
+        let [health, shots, swings, blows] = reader.array()?;
         Some(Self {
             id: id?,
             health: i32::from(health).min(FULL_HEALTH),
@@ -100,7 +100,7 @@ impl Sighting {
     }
 
     fn decode(mut reader: Reader) -> Option<Self> {
-        let (origin, health, [x, y, doing]) = (reader.triple()?, reader.u32()?, reader.take()?);
+        let (origin, health, [x, y, doing]) = (reader.triple()?, reader.u32()?, reader.array()?);
         let facing = Vec2::from([x, y].map(|part| f32::from(part as i8))).normalize_or(Vec2::X);
         let bolt = reader.triple().zip(reader.triple());
         Some(Self {

@@ -3,9 +3,9 @@
 use world::Id;
 
 use super::Deed;
-use crate::bytes::{Reader, triple};
 use crate::cast::Pose;
 use crate::mover::{Motion, MoverState};
+use world::bytes::{Reader, triple};
 
 impl Deed {
     /// The kinds from this one on are shoves.
@@ -25,7 +25,7 @@ impl Deed {
 
     pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
         let mut reader = Reader(bytes);
-        let ([kind], index) = (reader.take()?, reader.u32()? as usize);
+        let ([kind], index) = (reader.array()?, reader.u32()? as usize);
         let deeds =
             [Self::Work(Id::new(index)), Self::Block(Id::new(index)), Self::Touch(Id::new(index))];
         let shove = kind.checked_sub(Self::SHOVES).map(|way| Self::Shove(Id::new(index), way));

@@ -140,9 +140,9 @@ pub(crate) fn paint<K: Kernel>(
             let target = &mut target[runs.left..];
 
             // At the side of a frame that is not whole tiles, the last run may have no room for 16.
-            match Tile::new(k, runs, texels, target, stride).filter(|_| simd != Simd::SCALAR) {
-                Some(tile) => k.paint(tile),
-                None => scalar::paint(runs, texels, target, stride),
+            match Tile::new(k, runs, texels, target, stride) {
+                Some(tile) if simd != Simd::SCALAR => k.paint(tile),
+                _ => scalar::paint(runs, texels, target, stride),
             }
             count += runs.rows.count_ones() as usize;
         }

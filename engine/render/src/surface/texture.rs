@@ -111,7 +111,10 @@ impl Textures {
 
     #[inline]
     fn replacement(&self, id: Id<Texture>) -> Option<&Replacement> {
-        self.replacements.get(id.index())?.as_ref().filter(|_| self.plain.is_none())
+        if self.plain.is_some() {
+            return None;
+        }
+        self.replacements.get(id.index())?.as_ref()
     }
 
     /// The finest mip level that shows more than the one above it.
