@@ -74,8 +74,8 @@ fn a_lift_carries_the_player() {
         Hall::new()
             .entity("lift; velocity 0 0 36", [block([-64, -64, -32], [64, 64, -16], "wall")]),
     );
-    // It has risen for two tenths of a second as the level settled.
-    assert_near(rest(&mut session, 144).z, -16.0 + 36.0 * 2.2 + 24.03);
+    // It has risen for three tenths of a second and a tick before the player enters.
+    assert_near(rest(&mut session, 144).z, -16.0 + 36.0 * (2.3 + 1.0 / 72.0) + 24.03);
 }
 
 #[test]
