@@ -101,7 +101,7 @@ fn feature_maps_get_their_verdicts() {
         let (map, compiled, log) = compile(&folder.join(name), Some(game));
         let verdict = match compiled.leak {
             Some(_) => "leak",
-            None if count(&log, "no-entity") > 0 => "no-entity",
+            None if count(&log, "no-entity") + count(&log, "model") > 0 => "no-entity",
             None => "sealed",
         };
         let expected = if SEALED_ALL_THE_SAME.contains(&name) { "sealed" } else { expected };
