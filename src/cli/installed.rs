@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use engine::Loaded;
-use formats::search::Builtin;
+use formats::search::{Builtin, TextureSearch};
 use formats::{Diagnostic, Log, bsp};
 
 use super::SearchArgs;
@@ -20,8 +20,8 @@ pub struct GameLevel {
 }
 
 impl GameLevel {
-    /// What `GAME`, `GAME/NAME`, or a `NAME` in a game among the `--textures` stands for.
-    pub fn find(path: &Path, flags: &SearchArgs) -> Option<Self> {
+    /// What `GAME`, `GAME/NAME`, or a `NAME` in the game `chosen` or among the `--textures` stands for.
+    pub fn find(path: &Path, chosen: Option<&Path>, flags: &SearchArgs) -> Option<Self> {
         let is_pak =
             |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pak"));
         let is_game = |path: &&Path| path.is_dir() || is_pak(path) && path.is_file();
@@ -40,11 +40,11 @@ impl GameLevel {
         let folder = path.parent()?;
         let folder = if folder.ends_with("maps") { folder.parent()? } else { folder };
         let game = match folder.as_os_str().is_empty() {
-            true => None,
+            true => chosen.map(Path::to_owned),
             false => Some(Some(folder).filter(is_game)?.to_owned()),
         };
         let level = Self { game, name: Some(name.clone()) };
-        level.names(flags).ok()?.contains(&name).then_some(level)
+        level.search(flags, Builtin::EMPTY).ok()?.level_names().contains(&name).then_some(level)
     }
 
     pub fn name(&self) -> &str {
@@ -65,13 +65,7 @@ impl GameLevel {
     ) -> Result<Loaded, Diagnostic> {
         let file = |ending| format!("maps/{}.{ending}", self.name());
         let game = self.game.clone().unwrap_or_default();
-        // A mod lies beside the base game, and takes from it what it lacks.
-        let inside = self
-            .game
-            .as_ref()
-            .map(|game| if game.is_dir() { game.join("maps") } else { game.clone() });
-        let flags = self.game.iter().fold(flags.clone(), |flags, game| flags.first_in(game));
-        let search = &mut flags.search(inside.as_deref(), builtin)?;
+        let search = &mut self.search(flags, builtin)?;
         if self.name.is_none() {
             let help = "give a level, or the folder of a game that has id1 or baseq2 in it";
             let error =
@@ -87,8 +81,22 @@ impl GameLevel {
         })
     }
 
+    /// A mod lies beside the base game, and takes from it what it lacks.
+    fn search(&self, flags: &SearchArgs, builtin: Builtin) -> Result<TextureSearch, Diagnostic> {
+        let Some(game) = &self.game else { return flags.search(None, builtin) };
+        let inside = if game.is_dir() { game.join("maps") } else { game.clone() };
+        flags.clone().first_in(game).search(Some(&inside), builtin)
+    }
+
+    /// The game's own levels, or the base game's for a mod that has none.
     fn names(&self, flags: &SearchArgs) -> Result<Vec<String>, Diagnostic> {
-        let own = self.game.as_ref().map(|game| SearchArgs::default().first_in(game));
-        Ok(own.as_ref().unwrap_or(flags).search(None, Builtin::EMPTY)?.level_names())
+        if let Some(game) = &self.game {
+            let mut own = SearchArgs::default().first_in(game).search(None, Builtin::EMPTY)?;
+            let names = own.level_names();
+            if !names.is_empty() {
+                return Ok(names);
+            }
+        }
+        Ok(self.search(flags, Builtin::EMPTY)?.level_names())
     }
 }

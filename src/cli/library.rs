@@ -71,7 +71,9 @@ impl Library {
             return Source::Builtin(Builtin::LEVEL);
         };
         let builtin = self.builtins().find(|source| path == Path::new(&source.name()));
-        let installed = || GameLevel::find(&path, &self.search).map(Source::Installed);
+        let installed = || {
+            GameLevel::find(&path, self.rules.game.as_deref(), &self.search).map(Source::Installed)
+        };
         match builtin {
             Some(builtin) if !path.is_file() => builtin,
             _ => installed().unwrap_or(Source::File(path)),
