@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use engine::Loaded;
+use engine::{Loaded, QuakeGame};
 use formats::search::{Builtin, TextureSearch};
 use formats::{Diagnostic, Log, bsp};
 
@@ -93,7 +93,7 @@ impl GameLevel {
         if let Some(game) = &self.game {
             let mut own = SearchArgs::default().first_in(game).search(None, Builtin::EMPTY)?;
             let names = own.level_names();
-            if !names.is_empty() {
+            if !names.is_empty() || !QuakeGame::is_in(&mut own) {
                 return Ok(names);
             }
         }

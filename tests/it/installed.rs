@@ -48,7 +48,7 @@ fn a_packed_level_looks_as_its_loose_file_does() {
         write(&format!("{base}/PAK0.PAK"), &[("maps/a.bsp", &low), (&first, &high)]);
         write(&format!("{base}/pak1.pak"), &[("maps/b_box.bsp", b""), ("MAPS/A.BSP", &high)]);
         write("mod/pak0.pak", &[("maps/b_box.bsp", b""), ("maps/own.bsp", &low)]);
-        write("rules/pak0.pak", &[("maps/b_box.bsp", b"")]);
+        write("rules/pak0.pak", &[("progs.dat", b"")]);
         let frame = |level: &str| {
             let run = halfspace(here, &format!("shot {level} -o frame.png --size 48x32"));
             assert!(run.status.success(), "{level}: {}", String::from_utf8_lossy(&run.stderr));
@@ -60,7 +60,7 @@ fn a_packed_level_looks_as_its_loose_file_does() {
             assert!(frame(level) == high, "{level}");
         }
         // A mod takes the levels that it lacks from the base game.
-        for level in ["game/mod/a", "a --game game/mod", "game/rules"] {
+        for level in ["game/mod/a", "a --game game/mod", "game/rules --walk"] {
             assert!(frame(level) == high, "{level}");
         }
         for level in ["game/mod", "game/mod/maps/own.bsp", &format!("game/{base}/PAK0.PAK/a")] {

@@ -88,7 +88,10 @@ impl QuakeGame {
     }
 
     pub fn fault(error: quake::Error) -> Diagnostic {
-        Diagnostic::error("game-fault", error.to_string())
+        let text = error.to_string();
+        let (cause, stack) = text.split_once("\n  ").unwrap_or((&text, ""));
+        let calls = stack.lines().map(str::trim);
+        calls.fold(Diagnostic::error("game-fault", cause), Diagnostic::with_note)
     }
 
     /// Makes `level` the game's level of this name, whatever its files have.
