@@ -81,11 +81,11 @@ impl GameLevel {
         })
     }
 
-    /// A mod lies beside the base game, and takes from it what it lacks.
     fn search(&self, flags: &SearchArgs, builtin: Builtin) -> Result<TextureSearch, Diagnostic> {
-        let Some(game) = &self.game else { return flags.search(None, builtin) };
-        let inside = if game.is_dir() { game.join("maps") } else { game.clone() };
-        flags.clone().first_in(game).search(Some(&inside), builtin)
+        match &self.game {
+            Some(game) => flags.search_game(game, builtin),
+            None => flags.search(None, builtin),
+        }
     }
 
     /// The game's own levels, or the base game's for a mod that has none.

@@ -129,11 +129,8 @@ impl Library {
             }
             (Source::File(path), Some(mut game)) => {
                 let opened = crate::open(path, &mut self.search(path)?, &options, observer, log)?;
-                let name = path
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .replace(|it: char| !it.is_ascii_graphic() || it == '"', "_");
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let name = QuakeGame::level_name_for(&stem);
                 let leak = opened.leak.iter().flatten().map(|point| point.as_vec3()).collect();
                 game.host(&name, opened.level.into(), leak);
                 Ok((game.begin(&name, log).map_err(|error| error.in_file(path))?, opened.sources))

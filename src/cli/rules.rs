@@ -35,9 +35,7 @@ impl RulesArgs {
         if self.walk {
             return Ok(None);
         }
-        // A mod lies beside the base game, and takes from it what it lacks.
-        let inside = if folder.is_dir() { folder.join("progs.dat") } else { folder.to_owned() };
-        let mut search = flags.clone().first_in(folder).search(Some(&inside), Builtin::EMPTY)?;
+        let mut search = flags.search_game(folder, Builtin::EMPTY)?;
         if !QuakeGame::is_in(&mut search) {
             return Ok(None);
         }

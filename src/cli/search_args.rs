@@ -29,6 +29,13 @@ impl SearchArgs {
         self
     }
 
+    /// The search path for a game's folder or .pak. A mod lies beside the base game, and takes from
+    /// it what it lacks.
+    pub fn search_game(&self, game: &Path, builtin: Builtin) -> Result<TextureSearch, Diagnostic> {
+        let inside = if game.is_dir() { game.join("maps") } else { game.to_owned() };
+        self.clone().first_in(game).search(Some(&inside), builtin)
+    }
+
     /// The search path for `input`: what the flags give, and then the folders at and above it.
     pub fn search(
         &self,

@@ -39,19 +39,20 @@ impl Error {
     pub fn stack(&self) -> &[String] {
         &self.0.stack
     }
+
+    /// The top of the stack, as lines to show under the message.
+    pub fn trace(&self) -> impl Iterator<Item = String> {
+        const SHOWN: usize = 16;
+        let (shown, rest) = self.stack().split_at(self.stack().len().min(SHOWN));
+        let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+        shown.iter().map(|function| format!("in {function}")).chain(more)
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const SHOWN: usize = 16;
         f.write_str(self.message())?;
-        for function in self.stack().iter().take(SHOWN) {
-            write!(f, "\n  in {function}")?;
-        }
-        if self.stack().len() > SHOWN {
-            write!(f, "\n  and {} more", self.stack().len() - SHOWN)?;
-        }
-        Ok(())
+        self.trace().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 

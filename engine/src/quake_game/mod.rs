@@ -88,10 +88,12 @@ impl QuakeGame {
     }
 
     pub fn fault(error: quake::Error) -> Diagnostic {
-        let text = error.to_string();
-        let (cause, stack) = text.split_once("\n  ").unwrap_or((&text, ""));
-        let calls = stack.lines().map(str::trim);
-        calls.fold(Diagnostic::error("game-fault", cause), Diagnostic::with_note)
+        error.trace().fold(Diagnostic::error("game-fault", error.message()), Diagnostic::with_note)
+    }
+
+    /// A file's stem as a level's name, which must be one word in the console and in a save.
+    pub fn level_name_for(stem: &str) -> String {
+        stem.replace(|it: char| !it.is_ascii_graphic() || it == '"', "_")
     }
 
     /// Makes `level` the game's level of this name, whatever its files have.

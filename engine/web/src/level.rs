@@ -118,9 +118,7 @@ impl Made {
             return Ok(self.load(log));
         }
         let mut game = QuakeGame::new("quake", shelf.search()?, 1, log)?;
-        let name = shelf::stem(name)
-            .to_lowercase()
-            .replace(|it: char| !it.is_ascii_graphic() || it == '"', "_");
+        let name = QuakeGame::level_name_for(&shelf::stem(name).to_lowercase());
         if self.map.is_some() || !game.has_level(&name) {
             game.host(
                 &name,
