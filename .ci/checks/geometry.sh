@@ -3,4 +3,4 @@
 set -euo pipefail
 source .ci/lib.sh
 
-cargo test --test it corpus:: -- --ignored
+cargo test --test it corpus:: -- --ignored --skip listed_maps

@@ -1,14 +1,15 @@
-//! The two ways into the compiler: the whole of it, or its geometry alone.
+//! The ways into the compiler: the whole of it, its geometry alone, or vis or light on a finished level.
 
-use formats::Log;
 use formats::map::Map;
 use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
 use world::{Level, PortalGraph};
 
 use crate::error::CompileError;
 use crate::input;
+use crate::light::Fittings;
 use crate::observer::{Observer, Stage, begin};
-use crate::options::Options;
+use crate::options::{LightQuality, Options, VisQuality};
 use crate::pipeline::{self, Geometry};
 use crate::record::Subject;
 use crate::seal::leak::Leak;
@@ -56,4 +57,41 @@ pub fn geometry(
 ) -> Result<Geometry, CompileError> {
     begin(Stage::Brushes, observer)?;
     pipeline::build(input::read(map, search, options, log)?, options, observer, log)
+}
+
+/// `level` with a new PVS. Its portals are cut from its tree, unless they are given.
+///
+/// After [`formats::bsp::reopen`], this and [`light`] give just what a whole compile does.
+pub fn vis(
+    level: Level,
+    portals: Option<PortalGraph>,
+    quality: VisQuality,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<Level, CompileError> {
+    begin(Stage::Portals, observer)?;
+    let mut level = level.into_data();
+    let is_unfilled = level.entities.first().is_some_and(|world| world.is_set("_nofill"));
+    if portals.is_none() && !is_unfilled && !crate::portals::cluster::is_sealed(&level) {
+        let error =
+            Diagnostic::error("leak", "the level leaks, or has no inside, so it can have no PVS");
+        return Err(error.with_help("seal its map, and compile that again").into());
+    }
+    let portals = portals.unwrap_or_else(|| crate::portals::cluster::graph(&level));
+    pipeline::add_visibility(&mut level, &portals, quality, observer, log)?;
+    pipeline::validated(level)
+}
+
+/// `level` lit afresh, by the lights among its entities. Props and .rad files come from `search`.
+pub fn light(
+    level: Level,
+    search: &mut TextureSearch,
+    quality: LightQuality,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<Level, CompileError> {
+    let mut level = level.into_data();
+    let fittings = Fittings::find(&level.entities, search, log)?;
+    pipeline::add_light(&mut level, &fittings, quality, observer, log)?;
+    pipeline::validated(level)
 }

@@ -8,6 +8,10 @@ pub const CELL: f64 = 1e-7;
 /// to be one differ by about a tenth of this.
 pub const ON_PLANE: f64 = 1e-3;
 
+/// An opening this narrow is no portal. Planes that meet in one line miss it by about this much once
+/// they are rounded to `f32`, and so seem to leave a gap.
+pub const SLIVER: f64 = ON_PLANE;
+
 /// A point this near a brush is in it, so that the seam between two brushes is solid.
 pub const IN_BRUSH: f64 = 2.0 * ON_PLANE;
 

@@ -46,6 +46,7 @@
 mod check;
 mod compile;
 mod csg;
+mod decompile;
 mod emit;
 mod epsilon;
 mod error;
@@ -64,7 +65,8 @@ mod update;
 mod vis;
 
 pub use check::check;
-pub use compile::{Compiled, compile, geometry};
+pub use compile::{Compiled, compile, geometry, light, vis};
+pub use decompile::{Detail, decompile};
 pub use error::CompileError;
 pub use input::brush::brush_sides;
 pub use input::entities::game;
@@ -73,4 +75,4 @@ pub use options::{LightQuality, Options, VisQuality};
 pub use pipeline::Geometry;
 pub use seal::leak::Leak;
 pub use tree::cell::Cell;
-pub use update::updated_entities;
+pub use update::{entities_with_styles, updated_entities};

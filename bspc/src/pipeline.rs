@@ -2,16 +2,17 @@
 
 use formats::{Diagnostic, Log};
 use rayon::prelude::*;
-use world::{Entity, Layout, Level, LevelData, PortalGraph};
+use world::{Layout, Level, LevelData, PortalGraph};
 
 use crate::csg::Solids;
 use crate::emit::{Emitter, Model};
 use crate::error::CompileError;
 use crate::input::Input;
 use crate::input::brush::Brush;
-use crate::input::entities::is_set;
+use crate::input::settings::Filled;
+use crate::light::Fittings;
 use crate::observer::{Observer, Stage, begin};
-use crate::options::{Options, VisQuality};
+use crate::options::{LightQuality, Options, VisQuality};
 use crate::seal::leak::Leak;
 use crate::tree::partition::{self, Method};
 use crate::tree::splitter::Recipe;
@@ -29,13 +30,7 @@ pub struct Geometry {
     pub leak: Option<Leak>,
     /// It has an inside, as neither a level that leaks nor a model has. Only then can it have a PVS.
     pub is_sealed: bool,
-    /// The keys of every entity in the map, groups and detail included.
-    pub entities: Vec<Entity>,
-    /// Which of those each face comes from, and each brush.
-    pub face_entity: Vec<u32>,
-    pub brush_entity: Vec<u32>,
-    /// The colour that each texture gives to light, where that is not its mean.
-    pub texture_colors: Vec<Option<[u8; 3]>>,
+    fittings: Fittings,
 }
 
 /// From brushes to a level's trees and faces.
@@ -65,36 +60,28 @@ pub(crate) fn build(
     let links = portals::link::world(&tree, &solids, &mut faces, &input, observer, log);
 
     begin(Stage::Hulls, observer)?;
-    let hulls = hulls::build(input.world(), input.game.target(), inside.as_ref(), observer)?;
+    let hulls = hulls::build(input.world(), input.hull_boxes(), inside.as_ref(), observer)?;
     let world = Model { tree, faces, hulls, links: Some(links) };
-    let is_sealed = inside.is_some() && leak.is_none();
+    let is_sealed = inside.is_some() && leak.is_none() || input.settings.filled == Filled::Nothing;
     drop((solids, boundary, inside));
 
     let others = input.models[1..].par_iter().map(|brushes| brush_model(brushes, &input, observer));
     let others: Vec<_> = others.collect();
 
     begin(Stage::Faces, observer)?;
-    let mut emitter = Emitter::new(input.game, &input.materials);
+    let mut emitter = Emitter::new(&input);
     emitter.add(&world, input.world());
     for (model, brushes) in others.into_iter().zip(&input.models[1..]) {
         emitter.add(&model?, brushes);
     }
     emitter.warn_of_missing_textures(log);
-    let Emitter { mut level, face_entity, brush_entity, texture_colors, .. } = emitter;
+    let mut level = emitter.level;
     faces::extents::make_unambiguous(&mut level);
     level.entities = input.exported;
-    let portals = world.links.map(|links| links.clusters.graph).unwrap_or_default();
-    let entities = input.entities;
-    Ok(Geometry {
-        level,
-        portals,
-        leak,
-        is_sealed,
-        entities,
-        face_entity,
-        brush_entity,
-        texture_colors,
-    })
+
+    begin(Stage::Portals, observer)?;
+    let portals = portals::cluster::graph(&level);
+    Ok(Geometry { level, portals, leak, is_sealed, fittings: input.fittings })
 }
 
 /// A door, a lift or any other entity with brushes. It has no inside, and no portals.
@@ -112,7 +99,7 @@ fn brush_model(
     for face in &mut faces.faces {
         face.leaves.clear();
     }
-    let hulls = hulls::build(brushes, input.game.target(), None, observer)?;
+    let hulls = hulls::build(brushes, input.hull_boxes(), None, observer)?;
     Ok(Model { tree, faces, hulls, links: None })
 }
 
@@ -124,39 +111,56 @@ impl Geometry {
         observer: &dyn Observer,
         log: &mut Log,
     ) -> Result<Level, CompileError> {
-        let Self { mut level, portals, is_sealed, .. } = self;
-
-        begin(Stage::Vis, observer)?;
+        let Self { mut level, portals, is_sealed, fittings, .. } = self;
         let quality = if is_sealed { options.vis } else { VisQuality::None };
-        level.visibility = vis::compute(&portals, quality, observer);
+        add_visibility(&mut level, &portals, quality, observer, log)?;
+        add_light(&mut level, &fittings, options.light, observer, log)?;
+        validated(level)
+    }
+}
+
+pub(crate) fn add_visibility(
+    level: &mut LevelData,
+    portals: &PortalGraph,
+    quality: VisQuality,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<(), CompileError> {
+    begin(Stage::Vis, observer)?;
+    let world = level.entities.first().cloned().unwrap_or_default();
+    if !world.is_set("_phsonly") {
+        let is_fast = world.is_set("_fast") && quality == VisQuality::Full;
+        level.visibility =
+            vis::compute(portals, if is_fast { VisQuality::Fast } else { quality }, observer);
         observer.proceed()?;
         if level.visibility.is_none() && quality != VisQuality::None {
-            log.push(vis::too_open(&portals));
+            log.push(vis::too_open(portals));
         }
-        match level.game.target().layout {
-            Layout::Quake1 => {
-                let silent: Vec<_> =
-                    self.entities.iter().map(|it| is_set(it, "_noambient")).collect();
-                vis::ambient::fill(&mut level, |face| {
-                    silent[self.face_entity[face.index()] as usize]
-                });
-            }
-            Layout::Quake2 => level.hearing = level.visibility.as_ref().map(vis::hearing),
-        }
-
-        begin(Stage::Light, observer)?;
-        light::assign_styles(&mut level.entities, log);
-        let sources = light::Sources {
-            entities: &self.entities,
-            face_entity: &self.face_entity,
-            brush_entity: &self.brush_entity,
-            texture_colors: &self.texture_colors,
-        };
-        light::bake(&mut level, &sources, options.light, observer, log)?;
-        observer.proceed()?;
-
-        Ok(Level::new(level).map_err(|fault| {
-            Diagnostic::error("invalid-level", format!("the map gives no valid level: {fault}"))
-        })?)
+        world.number("_visdist").inspect(|&reach| vis::distance::limit(level, reach as f32));
     }
+    match level.game.target().layout {
+        Layout::Quake1 => vis::ambient::fill(level, &world),
+        Layout::Quake2 => level.hearing = level.visibility.as_ref().map(vis::hearing),
+    }
+    Ok(())
+}
+
+pub(crate) fn add_light(
+    level: &mut LevelData,
+    fittings: &Fittings,
+    quality: LightQuality,
+    observer: &dyn Observer,
+    log: &mut Log,
+) -> Result<(), CompileError> {
+    begin(Stage::Light, observer)?;
+
+    light::assign_styles(&mut level.entities, log);
+    light::bake(level, fittings, quality, observer, log)?;
+    Ok(observer.proceed()?)
+}
+
+pub(crate) fn validated(level: LevelData) -> Result<Level, CompileError> {
+    Ok(Level::new(level).map_err(|fault| {
+        Diagnostic::error("invalid-level", format!("the map gives no valid level: {fault}"))
+    })?)
 }

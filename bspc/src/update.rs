@@ -38,6 +38,13 @@ pub fn updated_entities(
     Ok(entities)
 }
 
+/// The entities of `level`, with a style for each light that can be switched.
+pub fn entities_with_styles(level: &Level, log: &mut Log) -> Vec<Entity> {
+    let mut entities = level.entities.clone();
+    crate::light::assign_styles(&mut entities, log);
+    entities
+}
+
 fn check_models(old: &Level, new: &Level) -> Result<(), Diagnostic> {
     let refusal = |cause: String| {
         Diagnostic::error(

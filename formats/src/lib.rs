@@ -4,6 +4,7 @@
 //! Only [`file`] and [`search`] touch the file system.
 #![forbid(unsafe_code)]
 
+pub mod aliases;
 mod archive;
 pub mod bsp;
 mod diagnostic;
@@ -14,7 +15,7 @@ pub mod file;
 pub mod gfx;
 pub mod hgts;
 pub mod indexed;
-mod lit;
+pub mod lit;
 pub mod map;
 pub mod model;
 pub mod pak;
@@ -23,6 +24,7 @@ mod pcx;
 pub mod picture;
 pub mod prt;
 pub mod pts;
+pub mod rad;
 pub mod search;
 pub mod sound;
 pub mod text;

@@ -61,3 +61,15 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<RgbImage, Diagnostic> {
     };
     Ok(RgbImage::from_fn(width, height, color))
 }
+
+/// A picture of 16 by 16 pixels, one of each colour, as Quake 2 keeps its palette in one.
+pub(crate) fn of_palette(palette: &world::Palette) -> Vec<u8> {
+    let mut file = vec![0; 128];
+    // Version 5, in runs, 8 bits; from (0, 0) to (15, 15); one plane of 16 bytes a row.
+    file[..12].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 15, 0, 15, 0]);
+    file[65..67].copy_from_slice(&[1, 16]);
+    file.extend((0..=255).flat_map(|index| [0xC1, index]));
+    file.push(12);
+    file.extend(palette.colors.as_flattened());
+    file
+}

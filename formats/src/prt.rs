@@ -12,12 +12,18 @@ const MAX_CLUSTERS: u32 = 1 << 20;
 
 /// Reads PRT1, PRT2 or PRT1-AM. A portal with no area is left out.
 pub fn read(bytes: &[u8]) -> Result<PortalGraph, Diagnostic> {
+    Ok(read_with_leaves(bytes)?.0)
+}
+
+/// Also gives the cluster of each of a Quake 1 world's leaves. In PRT1 each is one of its own.
+pub fn read_with_leaves(bytes: &[u8]) -> Result<(PortalGraph, Vec<u32>), Diagnostic> {
     let text = text::read(bytes);
     let lines = (1..).zip(text.lines());
     let mut lines = lines.filter(|(_, line)| !line.trim().is_empty());
     let error = |message: &str| Diagnostic::error("bad-prt", message);
     // How many numbers the header has, and which of them count the clusters and the portals.
-    let (len, clusters, portals) = match lines.next().map(|(_, line)| line.trim()) {
+    let kind = lines.next().map(|(_, line)| line.trim());
+    let (len, clusters, portals) = match kind {
         Some("PRT1") => (2, 0, 1),
         Some("PRT2") => (3, 1, 2),
         Some("PRT1-AM") => (3, 0, 1),
@@ -44,7 +50,25 @@ pub fn read(bytes: &[u8]) -> Result<PortalGraph, Diagnostic> {
             graph.portals.push(Portal { clusters, plane, winding });
         }
     }
-    Ok(graph)
+    let numbers = lines.flat_map(|(_, line)| line.split_whitespace());
+    let numbers = numbers.map_while(|word| word.parse::<i64>().ok());
+    let of_leaves: Vec<u32> = match kind {
+        // Each cluster's leaves, and then -1.
+        Some("PRT2") => {
+            let mut cluster = 0;
+            let mut pairs = Vec::new();
+            numbers
+                .for_each(|leaf| if leaf < 0 { cluster += 1 } else { pairs.push((leaf, cluster)) });
+            pairs.sort_unstable();
+            pairs.into_iter().map(|(_, cluster)| cluster).collect()
+        }
+        Some("PRT1-AM") => numbers.map(|cluster| cluster as u32).collect(),
+        _ => (0..graph.clusters).collect(),
+    };
+    if of_leaves.iter().any(|&cluster| cluster >= graph.clusters) {
+        return Err(error("a leaf is in a cluster that is not there"));
+    }
+    Ok((graph, of_leaves))
 }
 
 fn read_portal(line: &str, clusters: u32) -> Option<([u32; 2], Winding)> {
@@ -59,7 +83,32 @@ fn read_portal(line: &str, clusters: u32) -> Option<([u32; 2], Winding)> {
 
 /// Writes PRT1, with clusters where it has leaves.
 pub fn write(graph: &PortalGraph) -> Vec<u8> {
-    let mut text = format!("PRT1\n{}\n{}\n", graph.clusters, graph.portals.len());
+    with_portals(format!("PRT1\n{}\n{}\n", graph.clusters, graph.portals.len()), graph).into_bytes()
+}
+
+/// Writes what another compiler's `vis` needs for a Quake 1 level: PRT2, with the cluster of each of
+/// the world's leaves, or PRT1 if that says as much. A leaf that is in no cluster gets its own.
+pub fn write_with_leaves(graph: &PortalGraph, of_leaves: &[Option<u32>]) -> Vec<u8> {
+    if of_leaves.iter().copied().eq((0..graph.clusters).map(Some)) {
+        return write(graph);
+    }
+    let mut members = vec![Vec::new(); graph.clusters as usize];
+    for (leaf, cluster) in of_leaves.iter().enumerate() {
+        match cluster.and_then(|cluster| members.get_mut(cluster as usize)) {
+            Some(members) => members.push(leaf),
+            None => members.push(vec![leaf]),
+        }
+    }
+    let header = format!("PRT2\n{}\n{}\n{}\n", of_leaves.len(), members.len(), graph.portals.len());
+    let mut text = with_portals(header, graph);
+    for leaves in members {
+        leaves.iter().for_each(|leaf| _ = write!(text, "{leaf} "));
+        text.push_str("-1\n");
+    }
+    text.into_bytes()
+}
+
+fn with_portals(mut text: String, graph: &PortalGraph) -> String {
     for Portal { clusters: [front, back], winding, .. } in &graph.portals {
         _ = write!(text, "{} {front} {back}", winding.len());
         for &point in winding.iter() {
@@ -69,7 +118,7 @@ pub fn write(graph: &PortalGraph) -> Vec<u8> {
         }
         text.push('\n');
     }
-    text.into_bytes()
+    text
 }
 
 #[cfg(test)]

@@ -69,7 +69,13 @@ impl Wad {
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Result<Texture, Diagnostic>> {
-        self.entries.iter().map(|entry| Ok(self.texture(entry)?.0))
+        self.entries.iter().map(|entry| {
+            let (texture, palette) = self.texture(entry)?;
+            Ok(Texture {
+                palette: if self.half_life { palette.map(Into::into) } else { None },
+                ..texture
+            })
+        })
     }
 
     /// A texture, and its palette if that is known: in a WAD3 each has its own.
@@ -86,6 +92,15 @@ impl Wad {
 
 /// A WAD2 of `textures`, with the palette that they were made for in a lump of its own.
 pub fn write(textures: &[Texture], palette: &Palette) -> Vec<u8> {
+    write_either(textures, palette, false)
+}
+
+/// A WAD3 of `textures`, each with its own palette or else with `palette`.
+pub fn write_half_life(textures: &[Texture], palette: &Palette) -> Vec<u8> {
+    write_either(textures, palette, true)
+}
+
+fn write_either(textures: &[Texture], palette: &Palette, half_life: bool) -> Vec<u8> {
     let (mut out, mut table) = (vec![0; HEADER_LEN], Vec::new());
     let mut list = |name: &str, kind: u8, start: usize, end: usize| {
         let numbers = [start, end - start, end - start, usize::from(kind)];
@@ -95,12 +110,23 @@ pub fn write(textures: &[Texture], palette: &Palette) -> Vec<u8> {
     for texture in textures {
         let start = out.len();
         write_miptex(texture, &mut out);
-        list(&texture.name, QUAKE_TEXTURE, start, out.len());
+        if half_life {
+            write_own_palette(texture.palette.as_deref().unwrap_or(palette), &mut out);
+            out.resize(out.len().next_multiple_of(4), 0);
+        }
+        list(
+            &texture.name,
+            if half_life { HALF_LIFE_TEXTURE } else { QUAKE_TEXTURE },
+            start,
+            out.len(),
+        );
     }
-    list("PALETTE", PALETTE_LUMP, out.len(), out.len() + palette::LMP_LEN);
-    out.extend(palette.colors.as_flattened());
-    let numbers = [textures.len() as u32 + 1, out.len() as u32];
-    out[..4].copy_from_slice(b"WAD2");
+    if !half_life {
+        list("PALETTE", PALETTE_LUMP, out.len(), out.len() + palette::LMP_LEN);
+        out.extend(palette.colors.as_flattened());
+    }
+    let numbers = [(table.len() / ENTRY_LEN) as u32, out.len() as u32];
+    out[..4].copy_from_slice(if half_life { b"WAD3" } else { b"WAD2" });
     LE::write_u32_into(&numbers, &mut out[4..HEADER_LEN]);
     out.extend(table);
     out

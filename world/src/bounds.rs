@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::DPlane;
+
 macro_rules! bounds {
     ($(#[$doc:meta])* $name:ident, $vector:ident, $scalar:ty) => {
         $(#[$doc])*
@@ -20,6 +22,7 @@ macro_rules! bounds {
             }
 
             /// The smallest box that holds all of `points`.
+            #[inline]
             pub fn around(points: impl IntoIterator<Item = $vector>) -> Self {
                 points.into_iter().fold(Self::EMPTY, |all, p| all.union(Self::new(p, p)))
             }
@@ -77,7 +80,22 @@ bounds!(
     DBounds, DVec3, f64
 );
 
+impl Bounds {
+    pub fn as_f64(self) -> DBounds {
+        DBounds::new(self.min.as_dvec3(), self.max.as_dvec3())
+    }
+}
+
 impl DBounds {
+    /// Its sides, facing out: -x, +x, -y, +y, -z, +z.
+    #[inline]
+    pub fn planes(self) -> [DPlane; 6] {
+        std::array::from_fn(|side| match (side / 2, side % 2) {
+            (axis, 0) => DPlane::new(-DVec3::AXES[axis], -self.min[axis]),
+            (axis, _) => DPlane::new(DVec3::AXES[axis], self.max[axis]),
+        })
+    }
+    #[inline]
     pub fn as_f32(self) -> Bounds {
         Bounds::new(self.min.as_vec3(), self.max.as_vec3())
     }

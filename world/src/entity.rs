@@ -54,6 +54,15 @@ impl Entity {
         self.numbers(key).next()
     }
 
+    /// Whether the value of `key` is a number other than 0. `None` if it is no number.
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        self.number(key).map(|number| number != 0.0)
+    }
+
+    pub fn is_set(&self, key: &str) -> bool {
+        self.switch(key) == Some(true)
+    }
+
     pub fn vector(&self, key: &str) -> Option<DVec3> {
         let mut numbers = self.numbers(key);
         Some(DVec3::new(numbers.next()?, numbers.next()?, numbers.next()?))

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
-    Bounds, Contents, Entity, Game, Id, InvalidLevel, Palette, Plane, Span, SurfaceFlags, Table,
-    Texture, Visibility, validate,
+    Bounds, Contents, Entity, Game, Id, InvalidLevel, LightGrid, Lightmap, Palette, Plane,
+    Provenance, Span, SurfaceFlags, Table, Texture, Visibility, validate,
 };
 
 /// A level that has been validated: every index is in range, and every tree is a tree.
@@ -53,6 +53,17 @@ pub struct LevelData {
     pub palette: Palette,
     /// All lightmaps. Empty in an unlit level, which is drawn at full brightness.
     pub luxels: Vec<[u8; 3]>,
+    /// The lightmaps that have a mapping of their own.
+    pub lightmaps: Table<Lightmap>,
+    /// For each luxel, its light before it was cut off at 255, as `E5BGR9` with 1 for 128. Or empty.
+    pub hdr_luxels: Vec<u32>,
+    /// For each luxel, the way that its light comes from: along the texture's right, its up, and
+    /// the face's normal, with 128 for 0. Or empty.
+    pub light_directions: Vec<[u8; 3]>,
+    /// The light in the air, for models.
+    pub light_grid: Option<LightGrid>,
+    /// For each of `corners`, its normal, tangent and bitangent as the light took them. Or empty.
+    pub corner_normals: Vec<[Vec3; 3]>,
     /// `None` if everything is to count as visible.
     pub visibility: Option<Visibility>,
     /// Quake 2's potentially hearable set.
@@ -65,6 +76,8 @@ pub struct LevelData {
     /// Quake 2's areas, each as its doorways. Area 0 is unused.
     pub areas: Vec<Span<AreaPortal>>,
     pub area_portals: Table<AreaPortal>,
+    /// Empty in a level that was read only to be played.
+    pub provenance: Provenance,
 }
 
 /// The world, or the brushes of one entity, with a tree of its own.
@@ -126,8 +139,10 @@ pub struct Face {
     pub surface: Id<Surface>,
     /// The light style of each of its lightmaps, up to the first [`NO_STYLE`](crate::NO_STYLE).
     pub styles: [u8; 4],
-    /// Where its lightmaps start in `luxels`, one after another, each row by row.
+    /// Where its classic lightmaps start in `luxels`, one after another, each row by row.
     pub lightmap: Option<u32>,
+    /// The same light, by a mapping of its own. A face may have either, both or neither.
+    pub own_lightmap: Option<Id<Lightmap>>,
     /// The line of the brush side that it comes from; 0 if that is not known.
     pub line: u32,
 }
@@ -190,6 +205,7 @@ pub struct AreaPortal {
 }
 
 impl LevelData {
+    #[inline]
     pub fn world(&self) -> &Model {
         &self.models[Id::new(0)]
     }
@@ -200,11 +216,13 @@ impl LevelData {
     }
 
     /// The corners of a face, clockwise from its front.
+    #[inline]
     pub fn face_points(&self, face: &Face) -> impl ExactSizeIterator<Item = Vec3> + Clone {
         self.corners[face.corners].iter().map(|&vertex| self.vertices[vertex])
     }
 
     /// The plane of a face, turned the way that the face looks.
+    #[inline]
     pub fn face_plane(&self, face: &Face) -> Plane {
         let plane = self.planes[face.plane];
         if face.back { plane.flipped() } else { plane }

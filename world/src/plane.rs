@@ -57,6 +57,7 @@ plane!(
 
 impl DPlane {
     /// The plane from whose front `points` run clockwise, or `None` if they lie in a line.
+    #[inline]
     pub fn through([a, b, c]: [DVec3; 3]) -> Option<Self> {
         /// The sine of the smallest angle that still tells a direction from rounding noise.
         const IN_LINE: f64 = 1e-10;
@@ -70,6 +71,7 @@ impl DPlane {
     }
 
     /// The same plane, facing along its nearest axis and not against it, as a node's plane must.
+    #[inline]
     pub fn upright(&self) -> Self {
         let backwards = self.normal[self.normal.abs().max_position()] < 0.0;
         let Self { normal, dist } = if backwards { self.flipped() } else { *self };
@@ -77,12 +79,14 @@ impl DPlane {
         Self { normal: normal + 0.0, dist: dist + 0.0 }
     }
 
+    #[inline]
     pub fn as_f32(&self) -> Plane {
         Plane::new(self.normal.as_vec3(), self.dist as f32)
     }
 }
 
 impl Plane {
+    #[inline]
     pub fn as_f64(&self) -> DPlane {
         DPlane::new(self.normal.as_dvec3(), f64::from(self.dist))
     }

@@ -40,6 +40,7 @@ pub(crate) fn check(level: &LevelData) -> Result<(), InvalidLevel> {
     each("model", &[level.models.len()], |&count| require(count > 0, "is missing"))?;
     check_surfaces(level)?;
     check_faces(level)?;
+    check_light(level)?;
     check_leaves(level)?;
     check_brushes(level)?;
     check_trees(level)
@@ -78,6 +79,27 @@ fn check_faces(level: &LevelData) -> Result<(), InvalidLevel> {
         let count = level.lightmap_extent(face).count().saturating_mul(face.style_count());
         let end = count.saturating_add(first as usize);
         require(end <= level.luxels.len(), "has a lightmap that runs past the end of the lighting")
+    })
+}
+
+fn check_light(level: &LevelData) -> Result<(), InvalidLevel> {
+    each("lightmap", &level.lightmaps, |lightmap| {
+        require(lightmap.count() > 0, "has no size")?;
+        require(lightmap.axes.iter().all(|axis| axis.is_finite()), "has an axis that is not finite")
+    })?;
+    each("face", &level.faces, |face| {
+        let Some(own) = face.own_lightmap else { return Ok(()) };
+        let own = level.lightmaps.get(own.index()).ok_or("names a lightmap that is not there")?;
+        let end = own.count().saturating_mul(face.style_count()).saturating_add(own.first as usize);
+        require(end <= level.luxels.len(), "has a lightmap that runs past the end of the lighting")
+    })?;
+    let lengths = [
+        (level.hdr_luxels.len(), level.luxels.len()),
+        (level.light_directions.len(), level.luxels.len()),
+        (level.corner_normals.len(), level.corners.len()),
+    ];
+    each("table of light", &lengths, |&(len, full)| {
+        require(len == 0 || len == full, "has the wrong length")
     })
 }
 

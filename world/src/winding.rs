@@ -32,6 +32,7 @@ pub enum Split {
 
 impl Winding {
     /// A square on `plane` that is large enough to cover `bounds`.
+    #[inline]
     pub fn covering(plane: &DPlane, bounds: DBounds) -> Self {
         let center = bounds.center().round();
         let center = center - plane.normal * plane.distance(center);
@@ -124,36 +125,43 @@ impl Winding {
     }
 
     /// The same polygon, facing the other way.
+    #[inline]
     pub fn reversed(&self) -> Self {
         self.iter().rev().copied().collect()
     }
 
     /// Each edge, as its two ends.
+    #[inline]
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
         self.iter().copied().zip(self.iter().copied().cycle().skip(1))
     }
 
     /// Points to the front, and is as long as the area is large.
+    #[inline]
     pub fn area_vector(&self) -> DVec3 {
         let fan = self.windows(2).skip(1);
         fan.map(|edge| (edge[1] - self[0]).cross(edge[0] - self[0])).sum::<DVec3>() * 0.5
     }
 
+    #[inline]
     pub fn area(&self) -> f64 {
         self.area_vector().length()
     }
 
     /// About the size of the largest thing that fits through it.
+    #[inline]
     pub fn width(&self) -> f64 {
         let perimeter: f64 = self.edges().map(|(a, b)| a.distance(b)).sum();
         if perimeter > 0.0 { 2.0 * self.area() / perimeter } else { 0.0 }
     }
 
     /// The mean of the points, which is inside the polygon.
+    #[inline]
     pub fn center(&self) -> DVec3 {
         self.iter().sum::<DVec3>() / self.len() as f64
     }
 
+    #[inline]
     pub fn bounds(&self) -> DBounds {
         DBounds::around(self.iter().copied())
     }

@@ -5,8 +5,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{
-    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Game, Id, Layout, LevelData,
-    NO_STYLE, Plane, Span, Surface, Texture,
+    Bounds, BrushSide, ClipChild, ClipNode, Contents, DPlane, Id, Layout, LevelData, NO_STYLE,
+    Plane, Span, Surface, Texture,
 };
 
 use crate::epsilon::ON_PLANE;
@@ -14,6 +14,7 @@ use crate::faces::face::Faces;
 use crate::hulls::bevel;
 use crate::input::brush::Brush;
 use crate::input::material::Materials;
+use crate::input::{Input, entities};
 use crate::portals::area::Areas;
 use crate::portals::link::Links;
 use crate::tree::cell::Cell;
@@ -37,14 +38,12 @@ impl Model {
     }
 }
 
-/// A level without light or visibility, and where its parts came from.
+/// Makes a level without light or visibility.
 pub struct Emitter<'a> {
     pub level: LevelData,
-    /// The entity in the map of each face, and of each brush.
-    pub face_entity: Vec<u32>,
-    pub brush_entity: Vec<u32>,
-    pub texture_colors: Vec<Option<[u8; 3]>>,
     materials: &'a Materials,
+    /// For each entity of the map, its number among the level's groups.
+    group_of: Vec<Option<u32>>,
     /// Where each plane, surface and texture that has been used so far went.
     planes: FxHashMap<[u32; 4], Id<Plane>>,
     surfaces: Vec<Option<Id<Surface>>>,
@@ -60,16 +59,17 @@ struct Lists {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(game: Game, materials: &'a Materials) -> Self {
+    pub fn new(input: &'a Input) -> Self {
+        let (game, materials) = (input.game, &*input.materials);
         let mut level =
             LevelData { game, palette: materials.palette.clone(), ..Default::default() };
         level.leaves.push(bare_leaf(Contents::SOLID));
+        let group_of;
+        (level.provenance.groups, group_of) = entities::groups(input);
         Self {
             level,
-            face_entity: Vec::new(),
-            brush_entity: Vec::new(),
-            texture_colors: Vec::new(),
             materials,
+            group_of,
             planes: FxHashMap::default(),
             surfaces: vec![None; materials.surfaces.len()],
             textures: vec![None; materials.textures.len()],
@@ -138,9 +138,10 @@ impl<'a> Emitter<'a> {
                     surface,
                     styles,
                     lightmap: None,
+                    own_lightmap: None,
                     line,
                 });
-                self.face_entity.push(face.entity);
+                self.level.provenance.face_groups.push(self.group_of[face.entity as usize]);
                 self.drawn_textures[self.materials.surfaces[face.kind.surface].texture.index()] =
                     true;
                 face.leaves.iter().for_each(|leaf| lists.leaf_faces[leaf.index()].push(id));
@@ -175,7 +176,7 @@ impl<'a> Emitter<'a> {
             }
             let (sides, contents) = (self.level.brush_sides.since(first_side), brush.fill.contents);
             let id = self.level.brushes.push(world::Brush { sides, contents, line: brush.line });
-            self.brush_entity.push(brush.entity);
+            self.level.provenance.brush_groups.push(self.group_of[brush.entity as usize]);
             for leaf in leaves {
                 let filling = tree.leaves[leaf].filling;
                 if filling.is_opaque() || filling.contents.contains(contents) {
@@ -211,8 +212,13 @@ impl<'a> Emitter<'a> {
         if filling.contents == Contents::SOLID && brushes.is_empty() {
             return (world::Child::Leaf(SOLID_LEAF), Bounds::EMPTY);
         }
+        let cluster = model.links.as_ref().and_then(|links| links.clusters[id.index()]);
+        let blockers = &mut self.level.provenance.vis_blockers;
+        if filling.blocks_vis && blockers.last() != cluster.as_ref() {
+            blockers.extend(cluster);
+        }
         let leaf = world::Leaf {
-            cluster: model.links.as_ref().and_then(|links| links.clusters.of_leaf[id.index()]),
+            cluster,
             area: model.areas().map_or(0, |areas| areas.of_leaf[id.index()]),
             bounds: bounds.as_f32(),
             faces: self.level.leaf_faces.push_all(faces.iter().copied()),
@@ -264,7 +270,7 @@ impl<'a> Emitter<'a> {
         }
         let (texture, notes) = (&self.materials.textures[id], &self.materials.notes[id.index()]);
         let added = *self.textures[id.index()].insert(self.level.textures.push(texture.clone()));
-        self.texture_colors.push(notes.color);
+        self.level.provenance.texture_colors.extend(notes.color.map(|color| (added, color)));
         self.level.textures[added].next_frame = texture.next_frame.map(|next| self.texture(next));
         for &frame in &notes.frames {
             self.texture(frame);

@@ -9,8 +9,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use world::{Face, Id, LUXEL_SIZE, LevelData, Surface, SurfaceFlags};
 
-use super::subdivide::MAX_STEPS;
-
 /// The least and the most that any engine makes of the texel at `point`.
 fn texel(point: Vec3, axis: Vec4) -> (f64, f64) {
     let terms = point.extend(1.0).as_dvec4() * axis.as_dvec4();
@@ -37,9 +35,9 @@ fn steps(points: impl Iterator<Item = Vec3>, axis: Vec4) -> (f64, bool) {
     (last[1] - first[0], first[0] == first[1] && last[0] == last[1])
 }
 
-/// Whether every engine can hold the lightmap of a face with these corners.
-pub fn fit(points: impl Iterator<Item = Vec3> + Clone, axes: [Vec4; 2]) -> bool {
-    axes.iter().all(|&axis| steps(points.clone(), axis).0 <= MAX_STEPS)
+/// Whether no engine finds more than `most` steps across the lightmap of a face with these corners.
+pub fn fit(points: impl Iterator<Item = Vec3> + Clone, axes: [Vec4; 2], most: f64) -> bool {
+    axes.iter().all(|&axis| steps(points.clone(), axis).0 <= most)
 }
 
 /// Shifts the texture of each face on which engines would disagree, by the least part of a texel

@@ -12,7 +12,7 @@ mod weld;
 use formats::Diagnostic;
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{DBounds, Id, Split, Surface, SurfaceFlags, Winding};
+use world::{DBounds, Id, Partition, Split, Surface, SurfaceFlags, Winding};
 
 use self::face::{Face, Faces, Kind};
 use crate::csg::box_index::BoxIndex;
@@ -49,13 +49,18 @@ pub fn build(
         face.corners = vertices.corners(winding);
     }
     faces.retain(|face| face.corners.len() >= 3);
-    faces = tjunction::mend(faces, vertices.points());
+    let mend = |faces, vertices: &[DVec3]| match input.settings.mends_junctions {
+        true => tjunction::mend(faces, vertices),
+        false => faces,
+    };
+    faces = mend(faces, vertices.points());
 
     // Welding and mending move corners a little, which can take a face past the largest lightmap.
     let surface = |face: &Face| &input.materials.surfaces[face.kind.surface];
     let is_too_large = |face: &Face, vertices: &[DVec3]| {
         let points = face.corners.iter().map(|&corner| vertices[corner as usize].as_vec3());
-        has_lightmap(surface(face), input) && !extents::fit(points, surface(face).axes)
+        luxel_steps(surface(face), input)
+            .is_some_and(|most| !extents::fit(points, surface(face).axes, most))
     };
     for _ in 0..MAX_RECUTS {
         if !faces.par_iter().with_min_len(1024).any(|face| is_too_large(face, vertices.points())) {
@@ -72,26 +77,25 @@ pub fn build(
             }
         }
         faces.retain(|face| face.corners.len() >= 3);
-        faces = tjunction::mend(faces, vertices.points());
+        faces = mend(faces, vertices.points());
     }
     Ok(Faces { faces, vertices: vertices.into_points() })
 }
 
-fn has_lightmap(surface: &Surface, input: &Input) -> bool {
-    let is_unlit_liquid =
-        surface.flags.contains(SurfaceFlags::WARP) && !input.game.target().lit_liquids;
-    !is_unlit_liquid && !surface.flags.contains(SurfaceFlags::SKY)
+/// The most steps from luxel to luxel that a face of `surface` may have, if it is cut to size at all.
+fn luxel_steps(surface: &Surface, input: &Input) -> Option<f64> {
+    let (settings, flags) = (&input.settings, surface.flags);
+    let stays_whole = flags.contains(SurfaceFlags::WARP) && !settings.cuts_liquids
+        || flags.contains(SurfaceFlags::SKY) && !settings.cuts_sky;
+    if stays_whole { None } else { settings.luxel_steps }
 }
 
 /// A slip in a texture's scale can ask for billions of lightmaps.
 fn refuse_too_many(solids: &Solids, visible: &[Fragment], input: &Input) -> Result<(), Diagnostic> {
     let count = |fragment: &Fragment| {
         let surface = &input.materials.surfaces[solids.source(fragment).1.surface];
-        if has_lightmap(surface, input) {
-            subdivide::count(&fragment.winding, surface)
-        } else {
-            1.0
-        }
+        luxel_steps(surface, input)
+            .map_or(1.0, |most| subdivide::count(&fragment.winding, surface, most))
     };
     let worst = || visible.iter().max_by(|a, b| count(a).total_cmp(&count(b)));
     let Some(worst) = (visible.iter().map(count).sum::<f64>() > MAX_FACES).then(worst).flatten()
@@ -176,10 +180,12 @@ fn shape(
     let node = &tree.nodes[kind.node];
     let normal = if kind.back { -node.plane.normal } else { node.plane.normal };
     let surface = &input.materials.surfaces[kind.surface];
-    let mut windings =
-        outline::merge(pieces.iter().map(|(_, piece)| piece.winding.clone()).collect(), normal);
-    if has_lightmap(surface, input) {
-        windings = subdivide::to_fit_lightmaps(windings, surface, normal);
+    let mut windings = pieces.iter().map(|(_, piece)| piece.winding.clone()).collect();
+    if input.settings.merges_faces {
+        windings = outline::merge(windings, normal);
+    }
+    if let Some(most) = luxel_steps(surface, input) {
+        windings = subdivide::to_fit_lightmaps(windings, surface, normal, most);
     }
 
     let index =

@@ -6,9 +6,6 @@ use world::{DPlane, LUXEL_SIZE, Split, Surface, Winding};
 use crate::epsilon::{ON_PLANE, WELD};
 use crate::faces::outline;
 
-/// The most steps from luxel to luxel across one face: 256 texels.
-pub const MAX_STEPS: f64 = 16.0;
-
 /// One direction of a texture, measured in luxels.
 struct Ruler {
     axis: DVec4,
@@ -36,9 +33,9 @@ impl Ruler {
         ((least - self.slack).floor(), (most + self.slack).ceil())
     }
 
-    fn fits(&self, winding: &Winding) -> bool {
+    fn fits(&self, winding: &Winding, most: f64) -> bool {
         let (first, last) = self.extent(winding);
-        last - first <= MAX_STEPS
+        last - first <= most
     }
 
     fn knife(&self, luxel: f64) -> DPlane {
@@ -46,9 +43,9 @@ impl Ruler {
         DPlane::new(self.axis.truncate() / length, (luxel - self.axis.w) / length)
     }
 
-    fn slice(&self, mut rest: Winding, slices: &mut Vec<Winding>) {
-        while !self.fits(&rest) {
-            let end = self.extent(&rest).0 + MAX_STEPS - if self.slack > 0.0 { 0.5 } else { 0.0 };
+    fn slice(&self, mut rest: Winding, most: f64, slices: &mut Vec<Winding>) {
+        while !self.fits(&rest, most) {
+            let end = self.extent(&rest).0 + most - if self.slack > 0.0 { 0.5 } else { 0.0 };
             let Split::Both { front, back } = rest.split(&self.knife(end), ON_PLANE) else { break };
             slices.push(back);
             rest = front;
@@ -58,9 +55,9 @@ impl Ruler {
 }
 
 /// About how many faces `winding` would be cut into.
-pub fn count(winding: &Winding, surface: &Surface) -> f64 {
+pub fn count(winding: &Winding, surface: &Surface, most: f64) -> f64 {
     let extents = surface.axes.map(|axis| Ruler::new(axis.as_dvec4()).extent(winding));
-    extents.iter().map(|(first, last)| ((last - first) / MAX_STEPS).ceil().max(1.0)).product()
+    extents.iter().map(|(first, last)| ((last - first) / most).ceil().max(1.0)).product()
 }
 
 /// `winding` cut in two, across the longer way of its lightmap.
@@ -76,21 +73,25 @@ pub fn halve(winding: Winding, surface: &Surface) -> Vec<Winding> {
     }
 }
 
+/// Each piece has no more than `most` steps from luxel to luxel: 16, for 256 texels, as a rule.
 pub fn to_fit_lightmaps(
     mut windings: Vec<Winding>,
     surface: &Surface,
     normal: DVec3,
+    most: f64,
 ) -> Vec<Winding> {
     let rulers = surface.axes.map(|axis| Ruler::new(axis.as_dvec4()));
     let before = windings.len();
     for ruler in &rulers {
         let mut slices = Vec::with_capacity(windings.len());
-        windings.into_iter().for_each(|winding| ruler.slice(winding, &mut slices));
+        windings.into_iter().for_each(|winding| ruler.slice(winding, most, &mut slices));
         windings = slices;
     }
     if windings.len() == before {
         return windings;
     }
     // An offcut may now fit together with a neighbour.
-    outline::merge_if(windings, normal, |joined| rulers.iter().all(|ruler| ruler.fits(joined)))
+    outline::merge_if(windings, normal, |joined| {
+        rulers.iter().all(|ruler| ruler.fits(joined, most))
+    })
 }

@@ -4,7 +4,7 @@ pub mod bevel;
 
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Bounds, Clipping, DBounds, DPlane, Target};
+use world::{Bounds, Clipping, DBounds, DPlane};
 
 use crate::csg::Solids;
 use crate::error::CompileError;
@@ -16,14 +16,14 @@ use crate::tree::Tree;
 use crate::tree::partition::{self, Method};
 use crate::tree::splitter::{Effort, Polygon, Role};
 
-/// Each of the clip hulls that `target` has.
+/// A clip hull for each of `boxes`.
 pub fn build(
     brushes: &[Brush],
-    target: &Target,
+    boxes: &[Bounds],
     inside: Option<&Inside>,
     observer: &dyn Observer,
 ) -> Result<Vec<Tree>, CompileError> {
-    let hulls = target.hulls.par_iter().enumerate().map(|(index, &size)| {
+    let hulls = boxes.par_iter().enumerate().map(|(index, &size)| {
         let brushes = brushes.iter().filter(|brush| brush.is_in_hull(index + 1));
         hull(brushes.collect(), size, inside, observer)
     });

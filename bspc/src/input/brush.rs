@@ -12,6 +12,7 @@ use crate::epsilon::{AXIAL, CELL, ON_PLANE, WORLD_LIMIT};
 use crate::input::entities::{self, Part};
 use crate::input::fill::{Fill, Setting, Substance};
 use crate::input::material::Materials;
+use crate::input::settings::Settings;
 
 /// Making a brush's polygons takes time in the square of their number.
 pub const MAX_SIDES: usize = 1024;
@@ -65,14 +66,19 @@ impl Brush {
 pub fn build_all(
     map: &Map,
     parts: &mut [Part],
-    game: Game,
+    (game, settings): (Game, &Settings),
     materials: &mut Materials,
     log: &mut Log,
 ) -> Result<Vec<Vec<Brush>>, Diagnostic> {
-    let mut models = vec![build(map, &mut parts[0], game, materials, log)?];
+    let mut models = vec![build(map, &mut parts[0], (game, settings), materials, log)?];
     for part in parts[1..].iter_mut().filter(|part| !part.owners.is_empty()) {
-        part.keys.set("model", format!("*{}", models.len()));
-        models.push(build(map, part, game, materials, log)?);
+        // One that takes another's model has brushes only to say where its origin is.
+        let is_own = entities::used_model(&part.keys).is_none();
+        if is_own {
+            part.keys.set("model", format!("*{}", models.len()));
+        }
+        let brushes = build(map, part, (game, settings), materials, log)?;
+        models.extend(is_own.then_some(brushes));
     }
     Ok(models)
 }
@@ -82,7 +88,7 @@ pub fn build_all(
 fn build(
     map: &Map,
     part: &mut Part,
-    game: Game,
+    (game, settings): (Game, &Settings),
     materials: &mut Materials,
     log: &mut Log,
 ) -> Result<Vec<Brush>, Diagnostic> {
@@ -110,7 +116,8 @@ fn build(
         };
         let flags = faces.iter().map(|(face, ..)| materials.flags(face, entity));
         let flags: Vec<_> = flags.collect();
-        let (fill, mixed) = Fill::of(&flags, Setting { target: game.target(), entity, in_world });
+        let (fill, mixed) =
+            Fill::of(&flags, Setting { target: game.target(), settings, entity, in_world });
         if mixed {
             warn("mixed-contents", "a brush has mixed contents; its first side decides");
         }
@@ -125,12 +132,15 @@ fn build(
         part.keys.set("origin", format!("{} {} {}", x as f32, y as f32, z as f32));
     }
     let origin = origin.unwrap_or(DVec3::ZERO);
+    let stays = settings.old_rotation_textures && part.keys.classname().starts_with("rotate_");
+    let texture_origin = if stays { DVec3::ZERO } else { origin };
+    let kept = if settings.keeps_skip { SurfaceFlags::NO_DRAW } else { SurfaceFlags::empty() };
     let brushes = drafts.into_iter().map(|(owner, line, faces, flags, bounds, fill)| {
         let sides = faces.into_iter().zip(flags).map(|((face, plane, winding), flags)| Side {
             plane: DPlane::new(plane.normal, -plane.distance(origin)),
             winding: if in_world { winding } else { winding.iter().map(|p| p - origin).collect() },
-            surface: materials.surface(face, flags, origin),
-            flags: flags.surface,
+            surface: materials.surface(face, flags, texture_origin),
+            flags: flags.surface - kept,
             clipping: materials.clipping(face),
             line: face.line,
         });
@@ -157,7 +167,8 @@ fn hulls(fill: &Fill, entity: &Entity, target: &Target) -> u8 {
         return 1;
     }
     let is_clip = fill.substance == Substance::Nothing && !fill.contents.is_empty();
-    let clip_hulls = if fill.contents.intersects(Contents::BLOCKS_PLAYER) { !1 } else { 0 };
+    let blocks = fill.contents.intersects(Contents::BLOCKS_PLAYER) && !entity.is_set("zhlt_noclip");
+    let clip_hulls = if blocks { !1 } else { 0 };
     let chosen = match entity.number("_hulls").map_or(0, |bits| bits as u32) {
         0 => u8::MAX,
         bits => bits as u8,
@@ -167,7 +178,10 @@ fn hulls(fill: &Fill, entity: &Entity, target: &Target) -> u8 {
 
 fn chop_order(entity: &Entity) -> i64 {
     let unchopped = entity.number("_chop") == Some(0.0);
-    entity.number("_chop_order").map_or(i64::from(unchopped), |order| order as i64)
+    entity
+        .number("_chop_order")
+        .or(entity.number("zhlt_coplanarpriority"))
+        .map_or(i64::from(unchopped), |order| order as i64)
 }
 
 /// Hipnotic's `rotate_*` entities turn about the entity that they target.

@@ -5,6 +5,8 @@ use formats::{Diagnostic, Log};
 use rustc_hash::FxHashMap;
 use world::{Entity, Game};
 
+use super::Input;
+
 /// An entity of the finished level, and the map's entities whose brushes it gets.
 #[derive(Clone)]
 pub struct Part {
@@ -28,29 +30,88 @@ pub fn is_class(entity: &Entity, class: &str) -> bool {
     entity.classname().eq_ignore_ascii_case(class)
 }
 
-pub fn is_set(entity: &Entity, key: &str) -> bool {
-    entity.number(key).is_some_and(|value| value != 0.0)
-}
-
 /// The game that a map was made for, as far as the map tells.
 pub fn game(map: &Map) -> Game {
-    let mut faces =
-        map.entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
-    let has_wad = || {
-        map.entities
-            .iter()
-            .any(|entity| entity.keys.get("wad").or(entity.keys.get("_wad")).is_some())
-    };
-    map.game.unwrap_or_else(|| match !faces.any(|face| face.flags.is_some()) && has_wad() {
-        true => Game::Quake1,
-        false => Game::Quake2,
+    let world = map.world().cloned().unwrap_or_default();
+    let asked = [
+        ("_q2bsp", Game::Quake2),
+        ("_qbism", Game::Quake2),
+        ("_hlbsp", Game::HalfLife),
+        ("_hexen2", Game::Hexen2),
+    ];
+    let asked = asked.into_iter().find(|(key, _)| world.is_set(key)).map(|(_, game)| game);
+    let entities = || map.entities.iter().map(|entity| &entity.keys);
+    let has_wad = || entities().any(|keys| keys.get("wad").or(keys.get("_wad")).is_some());
+    asked.or(map.game).unwrap_or_else(|| match () {
+        _ if map.faces().any(|face| face.flags.is_some()) => Game::Quake2,
+        _ if entities().any(is_half_lifes) => Game::HalfLife,
+        _ if is_hexen2s(&world) => Game::Hexen2,
+        _ if has_wad() => Game::Quake1,
+        _ => Game::Quake2,
     })
+}
+
+/// Hammer and J.A.C.K. name no game, but they fill in the keys that its entities have.
+fn is_half_lifes(entity: &Entity) -> bool {
+    let wads = entity.get("wad").unwrap_or_default().to_ascii_lowercase();
+    ["halflife.wad", "zhlt.wad", "sdhlt.wad", "cstrike.wad"].iter().any(|wad| wads.contains(wad))
+        || matches!(entity.classname(), "light_environment" | "info_texlights")
+        || entity.get("MaxRange").is_some()
+        || entity.get("rendermode").is_some() && entity.get("renderamt").is_some()
+        || entity.classname().starts_with("light") && entity.numbers("_light").count() == 4
+}
+
+fn is_hexen2s(world: &Entity) -> bool {
+    world.get("CD").is_some() && world.get("MIDI").is_some()
+}
+
+/// The keys of the groups and detail entities that light or vis may go by, each set once; and for
+/// each entity of the map, the number of its own among them.
+pub fn groups(input: &Input) -> (Vec<Entity>, Vec<Option<u32>>) {
+    let (mut groups, mut known) = (Vec::new(), FxHashMap::default());
+    let mut numbers = vec![None; input.entities.len()];
+    for owner in input.world().chunk_by(|a, b| a.entity == b.entity).map(|it| it[0].entity as usize)
+    {
+        let entity = &input.entities[owner];
+        if !is_class(entity, "worldspawn") {
+            let keys = without_editor_keys(entity);
+            let pairs: Vec<_> =
+                keys.pairs().map(|(key, value)| format!("{key}\n{value}")).collect();
+            numbers[owner] = Some(*known.entry(pairs).or_insert_with(|| {
+                groups.push(keys);
+                groups.len() as u32 - 1
+            }));
+        }
+    }
+    (groups, numbers)
+}
+
+/// Gives each entity with `zhlt_usemodel` the model of the one that it names.
+pub fn share_models(parts: &mut [Part], log: &mut Log) {
+    let named =
+        parts.iter().filter_map(|it| Some((it.keys.get("targetname")?, it.keys.get("model")?)));
+    let models: FxHashMap<String, String> =
+        named.map(|(name, model)| (name.into(), model.into())).collect();
+    for keys in parts.iter_mut().map(|part| &mut part.keys) {
+        let Some(name) = used_model(keys) else { continue };
+        match models.get(name) {
+            Some(model) => keys.set("model", model),
+            None => {
+                let message = format!("no brush entity is called `{name}`, so this has no model");
+                let warning = Diagnostic::warning("no-such-model", message).at_line(keys.line);
+                log.push(warning.in_entity(keys.classname()));
+            }
+        }
+    }
+}
+
+pub fn used_model(entity: &Entity) -> Option<&str> {
+    entity.get("zhlt_usemodel").filter(|name| !name.is_empty() && *name != "null")
 }
 
 /// The entities of the level, with the world first.
 pub fn parts(map: &Map, log: &mut Log) -> Result<Vec<Part>, Diagnostic> {
-    let world = map.entities.iter().find(|entity| is_class(&entity.keys, "worldspawn"));
-    let world = &world.ok_or_else(no_worldspawn)?.keys;
+    let world = map.world().ok_or_else(no_worldspawn)?;
     let layers = Layers::new(map, world);
     let mut parts = vec![Part { keys: without_editor_keys(world), owners: Vec::new() }];
     for (index, entity) in map.entities.iter().enumerate() {
@@ -58,7 +119,7 @@ pub fn parts(map: &Map, log: &mut Log) -> Result<Vec<Part>, Diagnostic> {
         if layers.omit(keys) {
             continue;
         }
-        let has_brushes = !is_set(keys, "_omitbrushes");
+        let has_brushes = !keys.is_set("_omitbrushes");
         if WORLD_CLASSES.iter().any(|class| is_class(keys, class)) {
             parts[0].owners.extend(has_brushes.then_some(index));
         } else if keys.classname().is_empty() {
@@ -103,7 +164,8 @@ pub fn lit_alike(map: &Map) -> Vec<u32> {
     let mut firsts = FxHashMap::default();
     let entities = map.entities.iter().map(|entity| &entity.keys);
     let alike = entities.zip(0..).map(|(entity, index)| {
-        let for_light = |key: &str| key.starts_with('_') && !key.starts_with("_tb_");
+        let for_light =
+            |key: &str| key.starts_with('_') && !key.starts_with("_tb_") || key == "alpha";
         let mut keys: Vec<_> = entity.pairs().filter(|(key, _)| for_light(key)).collect();
         if is_class(entity, "worldspawn") {
             // The world's other keys hold for all its groups too.
@@ -137,6 +199,6 @@ impl<'a> Layers<'a> {
         };
         let mut ancestry = std::iter::successors(Some(entity), parent).take(MAX_NESTING);
         let layer = ancestry.find(|entity| entity.get("_tb_type") == Some("_tb_layer"));
-        is_set(layer.unwrap_or(self.world), "_tb_layer_omit_from_export")
+        layer.unwrap_or(self.world).is_set("_tb_layer_omit_from_export")
     }
 }

@@ -4,7 +4,8 @@
 use formats::map::FaceFlags;
 use world::{Contents, Entity, SurfaceFlags, Target};
 
-use crate::input::entities::{is_class, is_set};
+use crate::input::entities::is_class;
+use crate::input::settings::Settings;
 
 /// What a brush looks like it is made of. Where two lie on each other, the greater one is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +43,8 @@ pub struct Fill {
     pub contents: Contents,
     /// It does not shape the clusters that vis works on, and does not seal.
     pub detail: bool,
+    /// Vis does not see into it, though a player can go there.
+    pub is_murky: bool,
     /// Its faces are also drawn from inside.
     pub two_sided: bool,
     /// Its faces stay where they are inside another brush of the same substance.
@@ -56,6 +59,7 @@ pub struct Fill {
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub target: &'static Target,
+    pub settings: &'a Settings,
     pub entity: &'a Entity,
     pub in_world: bool,
 }
@@ -80,6 +84,7 @@ impl Fill {
         substance: Substance::Solid,
         contents: Contents::SOLID,
         detail: false,
+        is_murky: false,
         two_sided: false,
         keeps_inside: false,
         keeps_touching: false,
@@ -88,13 +93,15 @@ impl Fill {
 
     /// The fill of a brush with these sides, and whether they contradict each other.
     pub fn of(sides: &[FaceFlags], setting: Setting) -> (Self, bool) {
-        let Setting { target, entity, in_world } = setting;
+        let Setting { target, settings, entity, in_world } = setting;
         let (contents, mixed) = brush_contents(sides, target);
         let any = |flags| sides.iter().any(|side| side.surface.intersects(flags));
         let unseen = sides.iter().all(|side| side.surface.contains(SurfaceFlags::NO_DRAW));
         let class = |name| is_class(entity, name);
         let in_detail = class("func_detail") || class("func_detail_wall");
-        let in_detail = in_detail || contents.contains(Contents::DETAIL);
+        let in_detail = in_detail
+            || contents.contains(Contents::DETAIL)
+            || in_world && entity.is_set("zhlt_detaillevel");
         let unseen_detail = in_world && in_detail && unseen;
         let mirrors = entity.number("_mirrorinside").map(|value| value != 0.0);
 
@@ -106,7 +113,7 @@ impl Fill {
             // A clip brush is the same in any entity.
         } else if class("func_illusionary_visblocker") {
             (substance, two_sided) = (Substance::VisBlocker, true);
-        } else if !target.model_contents && !in_world {
+        } else if !settings.model_contents && !in_world {
             // Quake 1 has no use for a brush model's contents: any but solid would not collide.
             let clear = !substance.is_opaque() || any(SurfaceFlags::SEE_THROUGH);
             substance =
@@ -127,16 +134,19 @@ impl Fill {
         if class("func_areaportal") {
             contents = Contents::AREA_PORTAL;
         }
+        let is_murky = substance == Substance::VisBlocker
+            || substance.is_liquid() && !settings.clear_liquids && !in_detail;
         let detail = match substance {
+            _ if is_murky => false,
             Substance::Solid => in_detail,
-            Substance::Sky | Substance::VisBlocker => false,
+            Substance::Sky => false,
             Substance::Nothing => !any(SurfaceFlags::HINT) && contents != Contents::AREA_PORTAL,
             _ => true,
         };
         contents.set(Contents::DETAIL, detail && !substance.is_liquid() && !contents.is_empty());
         contents.set(Contents::TRANSLUCENT, target.face_flags && any(SurfaceFlags::SEE_THROUGH));
         let two_sided = mirrors.unwrap_or(two_sided) && !substance.is_opaque();
-        let keeps_touching = is_set(entity, "_noclipfaces") && !substance.is_opaque();
+        let keeps_touching = entity.is_set("_noclipfaces") && !substance.is_opaque();
         // Crossed sheets of foliage are meant to show through each other.
         let foliage = matches!(substance, Substance::Mist | Substance::Fence)
             && (any(SurfaceFlags::ALPHA_TEST) || mirrors == Some(true));
@@ -157,6 +167,7 @@ impl Fill {
             substance,
             contents,
             detail,
+            is_murky,
             two_sided,
             keeps_inside,
             keeps_touching,
@@ -182,7 +193,7 @@ impl Filling {
 
     pub fn add(&mut self, fill: &Fill) {
         self.contents |= fill.contents;
-        self.blocks_vis |= fill.seals() || fill.substance == Substance::VisBlocker;
+        self.blocks_vis |= fill.seals() || fill.is_murky;
         // Engines compare a leaf's contents with solid, so nothing may be mixed into that.
         for pure in [Contents::SOLID, Contents::SKY] {
             if self.contents.contains(pure) {

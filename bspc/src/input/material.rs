@@ -182,6 +182,9 @@ impl Materials {
         {
             flags.surface.remove(SurfaceFlags::NO_DRAW);
         }
+        if entity.is_set("zhlt_invisible") {
+            flags.surface.insert(SurfaceFlags::NO_DRAW);
+        }
         flags
     }
 

@@ -6,6 +6,8 @@ pub mod fill;
 pub mod material;
 pub mod prefab;
 mod region;
+mod rewrite;
+pub mod settings;
 mod unsupported;
 mod values;
 
@@ -18,13 +20,17 @@ use world::{Entity, Game};
 
 use self::brush::Brush;
 use self::material::Materials;
+use self::settings::Settings;
 use crate::csg::overlap_limit;
+use crate::light::Fittings;
 use crate::options::Options;
 
 /// All that is needed of a map and its textures. From here on, a compile reads no file.
 #[derive(Clone)]
 pub struct Input {
     pub game: Game,
+    pub settings: Settings,
+    pub fittings: Fittings,
     /// The keys of every entity in the map.
     pub entities: Vec<Entity>,
     /// The entities of the level, with the world first.
@@ -42,6 +48,11 @@ impl Input {
     pub fn world(&self) -> &[Brush] {
         &self.models[0]
     }
+
+    /// The box of each clip hull that is to be built.
+    pub fn hull_boxes(&self) -> &'static [world::Bounds] {
+        if self.settings.has_hulls { self.game.target().hulls } else { &[] }
+    }
 }
 
 pub fn read(
@@ -53,14 +64,17 @@ pub fn read(
     let game = options.target.unwrap_or_else(|| entities::game(map));
     let map = &*prefab::expand(map, search, log)?;
     let map = &*region::apply(map, log)?;
-    unsupported::warn(map, game, log);
+    let map = &*rewrite::apply(map);
+    unsupported::warn(map, log);
     let mut parts = entities::parts(map, log)?;
     for part in &mut parts {
         values::prepare(&mut part.keys, game.target());
     }
     let mut materials = Materials::load(map, &parts, game, search, log);
     values::shorten_wads(&mut parts[0].keys);
-    let models = brush::build_all(map, &mut parts, game, &mut materials, log)?;
+    let settings = Settings::read(&parts[0].keys, game.target());
+    let models = brush::build_all(map, &mut parts, (game, &settings), &mut materials, log)?;
+    entities::share_models(&mut parts, log);
     for brushes in &models {
         overlap_limit::refuse(brushes)?;
     }
@@ -68,11 +82,15 @@ pub fn read(
     if log.iter().any(|message| message.severity == Severity::Error) {
         return Err(Diagnostic::error("bad-textures", "the map's textures cannot be read"));
     }
+    let doorways = entities::number_area_portals(map, &mut parts);
+    let exported: Vec<Entity> = parts.into_iter().map(|part| part.keys).collect();
     Ok(Input {
         game,
+        settings,
+        fittings: Fittings::find(&exported, search, log)?,
         entities: map.entities.iter().map(|entity| entity.keys.clone()).collect(),
-        doorways: entities::number_area_portals(map, &mut parts),
-        exported: parts.into_iter().map(|part| part.keys).collect(),
+        doorways,
+        exported,
         models,
         materials: Arc::new(materials),
         lit_alike: entities::lit_alike(map),

@@ -2,44 +2,32 @@
 
 use formats::map::Map;
 use formats::{Diagnostic, Log};
-use world::{Game, LightRules};
 
-/// Each key, the value that asks for nothing, and what the mapper gets instead.
-const KEYS: &[(&str, f64, &str)] = &[
-    ("_lmscale", 1.0, "there is one luxel to 16 texels"),
-    ("_world_units_per_luxel", 0.0, "there is one luxel to 16 texels"),
-    ("_minlight_mottle", 0.0, "minimum light is even"),
-    ("_minlightmottle", 0.0, "minimum light is even"),
-    ("_autominlight_target", 0.0, "a buried face takes the mean light of its own model"),
-    ("_dirtmode", 0.0, "dirt is sampled in a fixed pattern"),
-    ("_super_detail", 0.0, "the brushes are compiled as any others"),
-    ("_lightgrid", 0.0, "the level has no light grid"),
+/// Each key, and what the mapper gets instead. A value of 0 asks for nothing.
+const KEYS: &[(&str, &str)] = &[
+    ("_super_detail", "the brushes are compiled as any others"),
+    ("zhlt_customshadow", "the shadow is black"),
+    ("zhlt_embedlightmap", "the light is in lightmaps, and not in textures"),
+    ("zhlt_hull1", "the hull is grown by its usual box"),
+    ("zhlt_hull2", "the hull is grown by its usual box"),
+    ("zhlt_hull3", "the hull is grown by its usual box"),
+    ("zhlt_minsmaxs", "the model's box is that of its brushes"),
+    ("zhlt_transform", "the brushes stay where they are"),
 ];
 
-const HALF_LIFE_LIGHTS: [&str; 3] = ["light_environment", "light_spot", "info_texlights"];
-
-pub fn warn(map: &Map, game: Game, log: &mut Log) {
+pub fn warn(map: &Map, log: &mut Log) {
     for entity in map.entities.iter().map(|entity| &entity.keys) {
-        let mut warn = |message: String| {
-            let warning = Diagnostic::warning("unsupported-key", message).at_line(entity.line);
-            log.push(warning.in_entity(entity.classname()));
-        };
-        for (key, value) in entity.pairs().filter(|(_, value)| !value.trim().is_empty()) {
-            let number = value.trim().parse::<f64>().ok();
-            let known = KEYS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(key));
-            match known {
-                Some((_, usual, _)) if number == Some(*usual) || number == Some(0.0) => {}
-                Some((.., instead)) => warn(format!("`{key}` has no effect: {instead}")),
-                None if key.starts_with("zhlt_") && number != Some(0.0) => {
-                    warn(format!("`{key}` has no effect"));
-                }
-                None => {}
+        for (key, value) in entity.pairs() {
+            let asks = || value.split_whitespace().any(|word| word.parse() != Ok(0.0));
+            if let Some((_, instead)) = KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))
+                && asks()
+            {
+                let warning = Diagnostic::warning(
+                    "unsupported-key",
+                    format!("`{key}` has no effect: {instead}"),
+                );
+                log.push(warning.at_line(entity.line).in_entity(entity.classname()));
             }
-        }
-        if game.target().light == LightRules::HalfLife
-            && HALF_LIFE_LIGHTS.contains(&entity.classname())
-        {
-            warn("this is lit by Quake's rules, and not by Half-Life's".to_owned());
         }
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
+use world::LightRules;
 
 use super::Scene;
 use super::direct::cleanness;
@@ -12,6 +13,7 @@ use super::lanes::{LANES, Lanes, Vectors};
 use super::lightmap::{Lightmap, Role};
 use super::probe::{self, Link, Linker, Links, Sighting};
 use super::sample::Packet;
+use super::settings::Shown;
 
 /// The share of light that a face reflects, where its texture has no say.
 const REFLECTANCE: Vec3 = Vec3::splat(127.0 / 255.0);
@@ -33,16 +35,23 @@ fn direct_means(lightmaps: &[Lightmap], style: u8) -> Vec<Vec3A> {
         let totals = layers.map(|layer| match layer.role {
             Role::Light => lightmap.total(layer),
             Role::Absorbed => -lightmap.total(layer),
-            Role::Floor | Role::Shade => Vec3A::ZERO,
+            Role::Floor | Role::Shade | Role::Direction => Vec3A::ZERO,
         });
         totals.sum::<Vec3A>().max(Vec3A::ZERO) / lightmap.open_luxels().max(1) as f32
     };
     lightmaps.par_iter().with_min_len(256).map(mean).collect()
 }
 
+/// All the light of one style that each facet gives back, as one ray of a probe takes it.
+pub struct Bounced {
+    pub style: u8,
+    pub given: Vec<Vec3A>,
+}
+
 /// Adds bounced light to each facet's lightmap. `packets` holds one sample for each luxel.
-pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]) {
+pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]) -> Vec<Bounced> {
     let settings = &scene.settings;
+    let is_physical = settings.conventions == LightRules::HalfLife;
     let layers = lightmaps.iter().flat_map(|lightmap| &lightmap.layers);
     let mut styles: Vec<u8> = layers.map(|layer| layer.style).collect();
     styles.retain(|&style| style == 0 || settings.bounce_styled);
@@ -50,8 +59,12 @@ pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]
     styles.dedup();
     let direct: Vec<_> = styles.iter().map(|&style| direct_means(lightmaps, style)).collect();
     lightmaps.iter_mut().for_each(Lightmap::apply_floors);
+    if settings.shown == Shown::Bounce {
+        lightmaps.iter_mut().for_each(|lightmap| lightmap.layers.clear());
+    }
+    let mut all = Vec::new();
     if styles.is_empty() {
-        return;
+        return all;
     }
 
     let mut probes = probe::scatter(scene, packets);
@@ -64,21 +77,23 @@ pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]
     let looking = sightings.par_chunks_mut(rays).zip(&probes).enumerate();
     looking.for_each(|(number, (sightings, probe))| probe.look(scene, number, sightings));
 
-    let scale =
-        HEMISPHERE * settings.bounce_scale / (rays as f32 * settings.distance_scale.powi(2));
+    let scale = if is_physical { 1.0 } else { HEMISPHERE } * settings.bounce_scale
+        / (rays as f32 * settings.distance_scale.powi(2));
     let reflectances: Vec<Vec3A> = (scene.facets.iter().enumerate())
-        .map(|(index, facet)| match facet.look.bounces && !scene.lights.own.contains_key(&index) {
-            true => (REFLECTANCE.lerp(facet.color, settings.bounce_color) * scale).into(),
-            false => Vec3A::ZERO,
+        .map(|(index, facet)| {
+            match facet.look.bounces && (is_physical || !scene.lights.own.contains_key(&index)) {
+                true => (REFLECTANCE.lerp(facet.color, settings.bounce_color) * scale).into(),
+                false => Vec3A::ZERO,
+            }
         })
         .collect();
     for (style, mut means) in styles.into_iter().zip(direct) {
+        let mut given = vec![Vec3A::ZERO; means.len()];
         for _ in 0..settings.bounces {
             means.iter_mut().zip(&reflectances).for_each(|(mean, share)| *mean *= *share);
-            let gather = |seen: &[Sighting]| -> Vec3A {
-                seen.iter().map(|sighting| means[sighting.facet()] * sighting.weight()).sum()
-            };
-            let gathered: Vec<Vec3A> = sightings.par_chunks(rays).map(gather).collect();
+            given.iter_mut().zip(&means).for_each(|(total, mean)| *total += *mean);
+            let gathered: Vec<Vec3A> =
+                sightings.par_chunks(rays).map(|it| probe::gather(it, &means)).collect();
             if gathered.iter().all(|light| light.max_element() < 0.05) {
                 break;
             }
@@ -98,7 +113,9 @@ pub fn bounce(scene: &Scene, packets: &[Vec<Packet>], lightmaps: &mut [Lightmap]
                 })
                 .collect();
         }
+        all.push(Bounced { style, given });
     }
+    all
 }
 
 /// Adds what the probes have gathered to one lightmap, and gives the mean of it.

@@ -5,12 +5,12 @@ use glam::{Vec3, Vec3A};
 
 use super::facet::{Facet, MAIN_CHANNEL};
 use super::lamp::{GATE, GRAZING, Glow, Lamp};
-use super::lanes::{LaneSet, Lanes, Vectors, Wide, Wide3, each_lane, lanes_of, load, only};
+use super::lanes::{LANES, LaneSet, Lanes, Vectors, Wide, Wide3, each_lane, lanes_of, load, only};
 use super::lightmap::{Lightmap, Role};
 use super::occluder::{Receiver, Veil};
 use super::outline::above;
 use super::sample::{Packet, Samples};
-use super::settings::DirtCurve;
+use super::settings::{DirtCurve, Shown};
 use super::trace::{Suspects, Tracer};
 use super::{Scene, bvh};
 
@@ -25,13 +25,22 @@ pub struct Painter<'a> {
     sums: Sums,
 }
 
+/// Which lights a pass takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lit {
+    ByAll,
+    /// By lamps and suns.
+    Sharply,
+    ByDomes,
+}
+
 /// The light on one packet so far, for each style and role.
 #[derive(Default)]
-struct Sums(Vec<(u8, Role, Vectors)>);
+pub struct Sums(pub Vec<(u8, Role, Vectors)>);
 
 impl Sums {
     #[inline]
-    fn of(&mut self, style: u8, role: Role) -> &mut Vectors {
+    pub fn of(&mut self, style: u8, role: Role) -> &mut Vectors {
         let known = self.0.iter().position(|sum| (sum.0, sum.1) == (style, role));
         let index = known.unwrap_or_else(|| {
             self.0.push((style, role, Vectors::default()));
@@ -42,7 +51,7 @@ impl Sums {
 
     /// Adds a light that has the strength `value` in each lane.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, glow: &Glow, value: Wide<S>) {
+    pub fn add<S: Simd>(&mut self, glow: &Glow, value: Wide<S>) {
         let simd = value.simd;
         let light = Wide3::splat(simd, glow.color) * value;
         let sum = self.of(glow.style, glow.role);
@@ -57,6 +66,15 @@ impl Sums {
         if glow.bounce != 1.0 && glow.role == Role::Light {
             let sum = self.of(glow.style, Role::Absorbed);
             *sum = (sum.load(simd) + light * Wide::splat(simd, 1.0 - glow.bounce)).store();
+        }
+    }
+
+    /// Notes that a light comes along `way`, which is as long as the light is strong.
+    #[inline(always)]
+    fn add_direction<S: Simd>(&mut self, glow: &Glow, way: Wide3<S>) {
+        if glow.role == Role::Light {
+            let sum = self.of(glow.style, Role::Direction);
+            *sum = (sum.load(way.x.simd) + way).store();
         }
     }
 
@@ -75,7 +93,7 @@ impl Sums {
 
     /// Takes the veiled lanes out of `lit`, and gives what is left of `value`.
     #[inline(always)]
-    fn unveil<S: Simd>(
+    pub fn unveil<S: Simd>(
         &mut self,
         glow: &Glow,
         value: Wide<S>,
@@ -122,11 +140,17 @@ impl<'a> Painter<'a> {
         Self { scene, suspects, lamps: Vec::new(), sums: Sums::default() }
     }
 
-    pub fn paint(&mut self, index: usize, samples: &Samples) -> Lightmap {
+    pub fn paint(&mut self, index: usize, samples: &Samples, lit: Lit) -> Lightmap {
         let (scene, facet) = (self.scene, &self.scene.facets[index]);
         let two_sided = facet.is_two_sided();
-        self.choose_lamps(facet, samples, two_sided || scene.curves[index].is_some());
-        let under_sky = !scene.lights.skies.is_empty()
+        let shown = scene.settings.shown;
+        let is_lit = matches!(shown, Shown::Light | Shown::Bounce);
+        self.lamps.clear();
+        if is_lit && lit != Lit::ByDomes {
+            self.choose_lamps(facet, samples, two_sided || scene.curves[index].is_some());
+        }
+        let under_sky = is_lit
+            && !scene.lights.skies.is_empty()
             && !facet.look.ignores_light
             && facet.look.channels & MAIN_CHANNEL != 0
             && scene.reach.sky(&samples.whereabouts);
@@ -141,7 +165,14 @@ impl<'a> Painter<'a> {
             let patch = Patch { packet, facet, two_sided, usual_dirt };
             dispatch!(scene.simd, simd => self.add_lamps(simd, &patch, &mut tracer));
             if under_sky {
-                dispatch!(scene.simd, simd => self.add_skies(simd, &patch, &mut tracer));
+                dispatch!(scene.simd, simd => self.add_skies(simd, &patch, lit, &mut tracer));
+            }
+            if !is_lit && lit != Lit::ByDomes {
+                let colors = (0..LANES).map(|lane| match shown {
+                    Shown::Dirt => Vec3::splat(patch.usual_dirt.1[lane]),
+                    _ => packet.normals.get(lane) * 0.5 + 0.5,
+                });
+                *self.sums.of(0, Role::Light) = Vectors::new(colors.map(|it| it * 255.0));
             }
             lightmap.count(packet, &patch.usual_dirt.1);
             for (style, role, light) in &self.sums.0 {
@@ -195,22 +226,27 @@ impl<'a> Painter<'a> {
                 let value = value * lamp_cleanness(lamp, patch, distance);
                 let value = self.sums.unveil(&lamp.glow, value, lit, &mut tracer.veil);
                 self.sums.add(&lamp.glow, value);
+                if self.scene.settings.has_directions {
+                    let towards = Wide3::splat(simd, lamp.origin) - points;
+                    self.sums.add_direction(&lamp.glow, towards * (value / distance));
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn add_skies<S: Simd>(&mut self, simd: S, patch: &Patch, tracer: &mut Tracer) {
+    fn add_skies<S: Simd>(&mut self, simd: S, patch: &Patch, pass: Lit, tracer: &mut Tracer) {
         let (scene, packet) = (self.scene, patch.packet);
         tracer.receiver = Receiver::new(patch.facet, MAIN_CHANNEL);
         let from = (packet.points.load(simd), packet.span);
         let mut suspects = Suspects::NONE;
         for sky in &scene.lights.skies {
+            if pass != Lit::ByAll && sky.is_dome != (pass == Lit::ByDomes) {
+                continue;
+            }
             let share = sky.glow.power / sky.directions.len() as f32;
             let strength = patch.cleanness(simd, &sky.glow) * share;
-            let shines = |facet: u32| {
-                sky.texture.is_none_or(|texture| scene.facets[facet as usize].texture == texture)
-            };
+            let shines = |facet: u32| sky.shines(scene, facet);
             let mut total = Wide::splat(simd, 0.0);
             for &direction in &sky.directions {
                 let cosine = incidence(simd, patch, direction);
@@ -218,7 +254,11 @@ impl<'a> Painter<'a> {
                 if facing != 0 {
                     let lit = tracer.see_sky(from, facing, direction, shines, &mut suspects);
                     let value = sky.glow.incidence(cosine) * strength;
-                    total += self.sums.unveil(&sky.glow, value, lit, &mut tracer.veil);
+                    let value = self.sums.unveil(&sky.glow, value, lit, &mut tracer.veil);
+                    total += value;
+                    if scene.settings.has_directions {
+                        self.sums.add_direction(&sky.glow, Wide3::splat(simd, direction) * value);
+                    }
                 }
             }
             if total.simd_gt(0.0).any_true() {

@@ -3,14 +3,15 @@
 use std::f32::consts::TAU;
 
 use fearless_simd::{dispatch, prelude::*};
-use glam::{Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
+use smallvec::SmallVec;
 
 use super::Scene;
 use super::bvh::{self, Beam, Node, Region};
 use super::facet::Facet;
 use super::lanes::{LANES, Vectors, Wide, Wide3, choose, each_lane};
 use super::occluder::{Rays, Receiver};
-use super::sample::Packet;
+use super::sample::{Packet, Samples};
 use super::settings::Settings;
 use super::trace::Tracer;
 
@@ -41,7 +42,8 @@ pub fn measure(scene: &Scene, index: usize, packets: &mut [Packet]) {
     if scene.dirt_directions.is_empty() || !facet.takes_dirt() {
         return;
     }
-    let curved = scene.curves[index].is_some();
+    // Either way, each sample has directions of its own.
+    let curved = scene.curves[index].is_some() || scene.settings.scattered_dirt;
     let mut nearby = Vec::new();
     for packet in packets {
         dispatch!(scene.simd, simd => {
@@ -50,6 +52,26 @@ pub fn measure(scene: &Scene, index: usize, packets: &mut [Packet]) {
                 occlude(simd, scene, facet, curved, packet, &nearby);
             }
         });
+    }
+}
+
+/// Gives each of the samples in `packets` the occlusion at the middle of its luxel.
+pub fn share(scene: &Scene, index: usize, middles: &Samples, packets: &mut [Packet]) {
+    let mut of_luxels = vec![None; middles.size[0] * middles.size[1]];
+    for packet in &middles.packets {
+        packet
+            .luxels()
+            .iter()
+            .zip(packet.occlusion)
+            .for_each(|(&it, own)| of_luxels[it as usize] = Some(own));
+    }
+    for packet in packets {
+        let known: Option<SmallVec<[f32; LANES]>> =
+            packet.luxels().iter().map(|&it| of_luxels[it as usize]).collect();
+        match known {
+            Some(known) => packet.occlusion[..known.len()].copy_from_slice(&known),
+            None => measure(scene, index, std::slice::from_mut(packet)),
+        }
     }
 }
 
@@ -103,8 +125,10 @@ fn occlude<S: Simd>(
     let mut frames = [Vectors::default(); 2];
     for lane in 0..if curved { LANES } else { 0 } {
         let [across, up] = tangents(packet.normals.get(lane));
-        frames[0].set(lane, across);
-        frames[1].set(lane, up);
+        let scatter = packet.points.get(lane).dot(Vec3::new(12.9898, 78.233, 37.719));
+        let turn = if scene.settings.scattered_dirt { Vec2::from_angle(scatter) } else { Vec2::X };
+        frames[0].set(lane, across * turn.x + up * turn.y);
+        frames[1].set(lane, up * turn.x - across * turn.y);
     }
     let mut tracer = Tracer::new(&scene.occluders, Receiver::new(facet, facet.look.channels));
     let origin = packet.points.load(simd);

@@ -12,9 +12,6 @@ use super::outline::Outline;
 use super::sample::LIFT;
 use super::settings::Settings;
 
-/// The distance between the copies of a `_surface` light.
-const COPY_SPACING: f32 = 128.0;
-
 /// A glowing face is not cut finer than this to find what of it is in the open.
 const FINEST_PIECE: f32 = 16.0;
 
@@ -59,7 +56,7 @@ impl Template {
 }
 
 /// How a whole face glows.
-struct Radiance {
+pub struct Radiance {
     /// For each square unit.
     value: f32,
     color: Vec3,
@@ -70,6 +67,10 @@ struct Radiance {
 }
 
 impl Radiance {
+    pub fn plain(light: Vec3, style: u8) -> Self {
+        let value = light.max_element().max(1e-6);
+        Self { value, color: light / value, style, all_around: false, minlight_scale: 1.0 }
+    }
     /// Of a surface with Quake 2's light flag, whose texture has `color`.
     fn by_flag(
         surface: &Surface,
@@ -178,13 +179,13 @@ fn hang_copies(context: &Context, facet: &Facet, template: &Template, lights: &m
         let [outer, inner] = fixture.cone;
         fixture.lamp.spread = Spread::Cone { axis: normal, outer, inner };
     }
-    for piece in pieces(&facet.outline, COPY_SPACING) {
+    for piece in pieces(&facet.outline, context.settings.copy_spacing) {
         fixture.lamp.origin = piece.center + normal * template.offset;
         lights.add(context, fixture, false);
     }
 }
 
-fn radiate(
+pub fn radiate(
     context: &Context,
     outline: &Outline,
     emission: &Emission,

@@ -3,13 +3,18 @@
 use formats::Log;
 use glam::Vec3;
 use rayon::prelude::*;
-use world::{Entity, Face, Id, LevelData, LightRules, Palette, SurfaceFlags, Texture};
+use world::{
+    CLASSIC_SHIFT, Entity, Face, Id, LevelData, LightRules, Lightmap, Palette, SurfaceFlags,
+    Texture,
+};
 
 use super::Sources;
 use super::keys::{self, Keys};
+use super::mapping::{self, Grid, MOST_LUXELS};
 use super::outline::Outline;
 use super::settings::Settings;
 use super::styles::is_light;
+use crate::input::entities::used_model;
 use crate::input::material::is_trigger;
 
 /// The lighting channel of everything that names no other.
@@ -18,8 +23,6 @@ pub const MAIN_CHANNEL: u32 = 1;
 const GREY: Vec3 = Vec3::splat(0.3);
 /// The widest lightmap that Quake's engines take. A liquid that was not cut to it stays unlit.
 const WIDEST_LIQUID: u32 = 18;
-/// Far more luxels than any engine takes for one face; a guard against absurd texture scales.
-const MOST_LUXELS: usize = 1 << 18;
 
 /// The keys of a brush entity, a group or the world that apply to its own faces.
 #[derive(Clone)]
@@ -28,7 +31,12 @@ pub struct Look<'a> {
     pub minlight_color: Vec3,
     pub minlight_exclusions: [Option<&'a str>; 3],
     pub maxlight: Option<f32>,
+    pub mottled: bool,
     pub auto_minlight: Option<bool>,
+    /// Its own distance between luxels, where they do not follow the textures.
+    pub luxel_size: Option<f32>,
+    /// Its [`Lightmap::shift`], where they do.
+    pub shift: u8,
     pub saturation: f32,
     /// `_shadow`: unset, the world casts shadows and brush models do not.
     pub shadow: Option<bool>,
@@ -78,7 +86,12 @@ impl<'a> Look<'a> {
         let minlight_color = keys.color("minlight_color|mincolor");
         let (least, least_color) =
             world.map_or((0.0, Vec3::ONE), |w| (w.minlight, w.minlight_color));
+        let is_half_life = settings.conventions == LightRules::HalfLife;
         let angle = keys.positive("phong_angle").or(keys.is_on("phong").then_some(89.0));
+        // Half-Life smooths every joint up to 50 degrees.
+        let angle = angle.or(is_half_life.then_some(50.0));
+        let angle = if level.entities[0].switch("_nophong") == Some(true) { None } else { angle };
+        let is_opaque = keys.entity.number("zhlt_lightflags").is_some_and(|it| it as u32 & 2 != 0);
         let concave = keys.positive("phong_angle_concave");
         let switched_by = keys.text("surflight_targetname").and_then(|name| {
             style_of_light(&level.entities, |light| light.get("targetname") == Some(name))
@@ -93,9 +106,22 @@ impl<'a> Look<'a> {
                 .map(|names| keys.text(names)),
             maxlight: (keys.positive("maxlight").map(|value| 2.0 * settings.light_level(value)))
                 .or(world.and_then(|world| world.maxlight)),
+            mottled: keys
+                .flag("minlight_mottle|minlightmottle")
+                .unwrap_or(world.is_some_and(|it| it.mottled)),
             auto_minlight: keys.switch("autominlight"),
+            luxel_size: keys.positive("world_units_per_luxel").map(|size| size.max(0.25)),
+            shift: match keys.positive("lmscale") {
+                Some(scale) => {
+                    (scale.log2().round() + f32::from(CLASSIC_SHIFT)).clamp(0.0, 16.0) as u8
+                }
+                None => world.map_or(CLASSIC_SHIFT, |world| world.shift),
+            },
             saturation: keys.within("lightcolorscale", 0.0..=100.0).unwrap_or(1.0),
-            shadow: keys.switch("shadow").or(is_illusion.then_some(false)),
+            shadow: keys
+                .switch("shadow")
+                .or(is_illusion.then_some(false))
+                .or(is_opaque.then_some(true)),
             is_detail: classname.starts_with("func_detail"),
             is_vis_blocker: classname == "func_illusionary_visblocker",
             shadows_itself: keys.is_on("shadowself|selfshadow"),
@@ -114,8 +140,11 @@ impl<'a> Look<'a> {
             emission: Emission {
                 group: keys.integer("surflight_group").unwrap_or(0),
                 color: keys.color("surflight_color"),
-                style: switched_by.or_else(|| keys.style("surflight_style")),
-                rescale: keys.flag("surflight_rescale"),
+                style: match is_half_life && own {
+                    true => keys.number("style").map(|style| style.clamp(0.0, 254.0) as u8),
+                    false => switched_by.or_else(|| keys.style("surflight_style")),
+                },
+                rescale: keys.flag("surflight_rescale").or(is_half_life.then_some(false)),
                 distance_scale: (keys.positive("surflight_atten"))
                     .unwrap_or(world.map_or(1.0, |world| world.emission.distance_scale)),
                 minlight_scale: (keys.number("surflight_minlight_scale"))
@@ -124,24 +153,19 @@ impl<'a> Look<'a> {
         }
     }
 
-    /// The look of each of the map's entities. Those with no brushes get the world's.
+    /// The look of each of the entities of `sources`.
     pub fn read_all(
         level: &'a LevelData,
         sources: &Sources<'a>,
         settings: &Settings,
         log: &mut Log,
     ) -> Vec<Self> {
-        let mut has_brushes = vec![false; sources.entities.len()];
-        let owners = sources.face_entity.iter().chain(sources.brush_entity);
-        owners.for_each(|&owner| has_brushes[owner as usize] = true);
         let mut read =
             |entity, world| Self::read(&mut Keys { entity, log }, world, level, settings);
         let world = read(&level.entities[0], None);
-        let look = |(entity, has_brushes): (&'a Entity, bool)| {
-            let is_world = entity.classname().eq_ignore_ascii_case("worldspawn");
-            if has_brushes && !is_world { read(entity, Some(&world)) } else { world.clone() }
-        };
-        sources.entities.iter().zip(has_brushes).map(look).collect()
+        let others: Vec<_> =
+            sources.entities[1..].iter().map(|&it| read(it, Some(&world))).collect();
+        std::iter::once(world).chain(others).collect()
     }
 }
 
@@ -164,7 +188,7 @@ impl Stance {
             .filter(|entity| keys::text(entity, "switchableshadow_target").is_some())
             .cloned()
             .collect();
-        for entity in level.entities.iter().skip(1) {
+        for entity in level.entities.iter().skip(1).filter(|it| used_model(it).is_none()) {
             let Some(stance) = entity.brush_model().and_then(|model| stances.get_mut(model)) else {
                 continue;
             };
@@ -174,7 +198,17 @@ impl Stance {
                 })
             });
             let own = entity.number("switchshadstyle").map(|style| (style as u8).min(254));
-            let offset = entity.origin().unwrap_or_default().as_vec3();
+            // Half-Life's `light_origin` has it lit as if its middle were at another entity.
+            let stage =
+                entity.get("light_origin").filter(|name| !name.is_empty()).and_then(|name| {
+                    level.entities.iter().find(|it| it.get("targetname") == Some(name))?.origin()
+                });
+            let middle =
+                || level.models[Id::new(entity.brush_model().unwrap_or(0))].bounds.center();
+            let offset = match stage {
+                Some(stage) => stage.as_vec3() - middle(),
+                None => entity.origin().unwrap_or_default().as_vec3(),
+            };
             *stance = Self { offset, switch: own.or(by_light).filter(|&style| style != 0) };
         }
         stances
@@ -196,6 +230,8 @@ pub struct Facet<'a> {
     /// It is never drawn, and light takes no notice of it.
     pub hidden: bool,
     pub has_lightmap: bool,
+    /// How its luxels are laid on it.
+    pub mapping: Lightmap,
 }
 
 impl<'a> Facet<'a> {
@@ -206,12 +242,13 @@ impl<'a> Facet<'a> {
         looks: &'a [Look<'a>],
         stances: &[Stance],
         colors: &[Vec3],
+        settings: &Settings,
     ) -> Vec<Self> {
         let mut model_of = vec![None; level.faces.len()];
         for (index, model) in level.models.iter().enumerate() {
             model_of[model.faces.range()].fill(Some(index));
         }
-        let uncut = uncut_textures(level);
+        let uncut = uncut_textures(level, settings);
         let facet = |index: usize| {
             let (model, face) = (model_of[index]?, &level.faces[Id::new(index)]);
             let (stance, surface) = (stances[model], &level.surfaces[face.surface]);
@@ -227,7 +264,9 @@ impl<'a> Facet<'a> {
                 && (!level.game.target().lit_liquids
                     || !look.lit_liquids
                     || uncut[texture.index()]);
+            let mapping = mapping::choose(level, face, look, settings);
             Some(Self {
+                mapping,
                 id: Id::new(index),
                 model,
                 stance,
@@ -239,10 +278,15 @@ impl<'a> Facet<'a> {
                 color: look.emission.color.unwrap_or(colors[texture.index()]),
                 hidden,
                 has_lightmap: !(hidden || unlit_liquid || flags.contains(SurfaceFlags::SKY))
-                    && level.lightmap_extent(face).count() <= MOST_LUXELS,
+                    && mapping.count() <= MOST_LUXELS,
             })
         };
         (0..level.faces.len()).into_par_iter().with_min_len(512).filter_map(facet).collect()
+    }
+
+    /// Its luxels by `mapping`, in its model's space.
+    pub fn grid(&self, level: &LevelData, mapping: &Lightmap) -> Grid {
+        Grid::new(level, &level.faces[self.id], mapping, self.outline.center - self.stance.offset)
     }
 
     pub fn is_sky(&self) -> bool {
@@ -278,8 +322,11 @@ impl<'a> Facet<'a> {
 }
 
 /// For each texture, whether it is on a liquid face that is too large for a lightmap.
-fn uncut_textures(level: &LevelData) -> Vec<bool> {
+fn uncut_textures(level: &LevelData, settings: &Settings) -> Vec<bool> {
     let mut uncut = vec![false; level.textures.len()];
+    if !settings.has_classic {
+        return uncut;
+    }
     for face in level.faces.iter() {
         let surface = &level.surfaces[face.surface];
         uncut[surface.texture.index()] |= surface.flags.contains(SurfaceFlags::WARP)
@@ -289,18 +336,29 @@ fn uncut_textures(level: &LevelData) -> Vec<bool> {
 }
 
 /// The colour of each texture as a whole.
-pub fn texture_colors(level: &LevelData, sources: &Sources) -> Vec<Vec3> {
-    let color = |(index, texture): (usize, &Texture)| match sources.texture_colors.get(index) {
-        Some(&Some(color)) => Vec3::from(color.map(f32::from)) / 255.0,
-        _ => mean_color(texture, level.palette_of(texture)),
-    };
-    level.textures.iter().enumerate().map(color).collect()
+pub fn texture_colors(level: &LevelData, conventions: LightRules) -> Vec<Vec3> {
+    // Half-Life's compilers take a texture's colour for the share of light that it gives back.
+    let shares: [f32; 256] = std::array::from_fn(|value| match conventions {
+        LightRules::HalfLife => 255.0 * 0.7 * (value as f32 / 255.0).powf(1.76),
+        _ => value as f32,
+    });
+    let mut colors: Vec<_> =
+        level.textures.iter().map(|it| mean_color(it, level.palette_of(it), &shares)).collect();
+    for &(texture, color) in &level.provenance.texture_colors {
+        if let Some(known) = colors.get_mut(texture.index()) {
+            *known = Vec3::from(color.map(f32::from)) / 255.0;
+        }
+    }
+    colors
 }
 
-fn mean_color(texture: &Texture, palette: &Palette) -> Vec3 {
+fn mean_color(texture: &Texture, palette: &Palette, shares: &[f32; 256]) -> Vec3 {
     let texels = texture.mips[2].iter().filter(|&&index| index != Palette::TRANSPARENT);
     let (sum, count) = texels.fold((Vec3::ZERO, 0.0), |(sum, count), &index| {
-        (sum + Vec3::from(palette.colors[usize::from(index)].map(f32::from)), count + 1.0)
+        (
+            sum + Vec3::from(palette.colors[usize::from(index)].map(|it| shares[usize::from(it)])),
+            count + 1.0,
+        )
     });
     if texture.placeholder || count == 0.0 { GREY } else { sum / (255.0 * count) }
 }

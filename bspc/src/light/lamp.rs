@@ -69,6 +69,12 @@ pub enum Spread {
         outer: f32,
         inner: f32,
     },
+    /// The same, and dimmer by the cosine too, as Half-Life's spots are.
+    Beam {
+        axis: Vec3,
+        outer: f32,
+        inner: f32,
+    },
     /// Forwards from a face; `sideways` is the share that is left along the face.
     Lobe {
         axis: Vec3,
@@ -166,6 +172,10 @@ impl Lamp {
             Spread::Cone { axis, outer, inner } => {
                 let cosine = -towards.along(axis) * nearness;
                 ((cosine - outer) / (inner - outer).max(1e-6)).max(0.0).min(1.0)
+            }
+            Spread::Beam { axis, outer, inner } => {
+                let cosine = -towards.along(axis) * nearness;
+                ((cosine - outer) / (inner - outer).max(1e-6)).max(0.0).min(1.0) * cosine.max(0.0)
             }
             Spread::Lobe { axis, sideways } => {
                 let cosine = -towards.along(axis) * nearness;

@@ -17,6 +17,8 @@ pub enum Role {
     Shade,
     /// The part of `Light` that does not bounce.
     Absorbed,
+    /// No light, but the sum of the ways that `Light` comes from, each as long as it is bright.
+    Direction,
 }
 
 pub struct Layer {
@@ -86,6 +88,42 @@ impl Lightmap {
             if coverage.samples > 1.0 {
                 coverage.cleanness /= coverage.samples;
                 self.layers.iter_mut().for_each(|layer| layer.luxels[index] /= coverage.samples);
+            }
+        }
+    }
+
+    /// Adds the light of `other`. A luxel that it has no sample of takes that of its neighbours.
+    pub fn merge(&mut self, mut other: Self) {
+        if !other.layers.is_empty() {
+            other.fill_gaps();
+        }
+        for Layer { style, role, luxels } in other.layers {
+            self.layer(style, role).iter_mut().zip(luxels).for_each(|(sum, light)| *sum += light);
+        }
+    }
+
+    /// Blurs as a box of `radius` samples to each side would, at `density` samples to a luxel.
+    pub fn soften(&mut self, radius: usize, density: usize) {
+        let reach = radius.div_ceil(density) as isize;
+        let weight = |step: isize| -> f32 {
+            let shifts =
+                (-(radius as isize)..=radius as isize).map(|it| it as f32 / density as f32);
+            shifts.map(|shift| (1.0 - (step as f32 - shift).abs()).max(0.0)).sum::<f32>()
+                / (2 * radius + 1) as f32
+        };
+        let taps: Vec<_> = (-reach..=reach).map(|step| (step, weight(step))).collect();
+        let [width, height] = self.size;
+        for Layer { luxels, .. } in &mut self.layers {
+            for (stride, count) in [(1, width), (width, height)] {
+                let blurred = |at: usize| {
+                    let place = at / stride % count;
+                    let moved = |step| {
+                        at - place * stride
+                            + place.saturating_add_signed(step).min(count - 1) * stride
+                    };
+                    taps.iter().map(|&(step, weight)| luxels[moved(step)] * weight).sum()
+                };
+                *luxels = (0..width * height).map(blurred).collect();
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 use formats::Log;
+use formats::rad::TextureLight;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use world::{Entity, Id, LevelData, LightRules, Texture};
@@ -76,10 +77,10 @@ impl Context<'_> {
 }
 
 /// The origin of the first entity of each `targetname`, which is in lower case here.
-type Targets = FxHashMap<String, Option<Vec3>>;
+pub type Targets = FxHashMap<String, Option<Vec3>>;
 
 /// The way from a light to its target.
-fn aim(keys: &mut Keys, targets: &Targets) -> Option<Vec3> {
+pub fn aim(keys: &mut Keys, targets: &Targets) -> Option<Vec3> {
     let name = keys.entity.get("target").filter(|name| !name.is_empty())?;
     let Some(target) = targets.get(&name.to_ascii_lowercase()) else {
         let message = format!("this light has no aim: no entity has the `targetname` \"{name}\"");
@@ -91,12 +92,20 @@ fn aim(keys: &mut Keys, targets: &Targets) -> Option<Vec3> {
 }
 
 impl Lights {
-    pub fn read(context: &Context, facets: &[Facet], log: &mut Log) -> Self {
+    pub fn read(
+        context: &Context,
+        facets: &[Facet],
+        from_files: &[TextureLight],
+        log: &mut Log,
+    ) -> Self {
         let entities = &context.level.entities;
         let mut targets = Targets::default();
         for entity in entities.iter().rev() {
             let origin = entity.origin().map(|origin| origin.as_vec3());
             targets.extend(entity.get("targetname").map(|it| (it.to_ascii_lowercase(), origin)));
+        }
+        if context.settings.conventions == LightRules::HalfLife {
+            return super::half_life::read(context, facets, from_files, &targets, log);
         }
         let sun = sky::arghrad_sun(entities, &Keys { entity: &entities[0], log });
         let sun_aim = sun.and_then(|entity| aim(&mut Keys { entity, log }, &targets));
@@ -105,7 +114,10 @@ impl Lights {
         let mut lights = Self { skies, ..Self::default() };
         let mut templates = Vec::new();
         let is_sun = |entity: &Entity| sun.is_some_and(|sun| std::ptr::eq(sun, entity));
-        for entity in entities.iter().filter(|entity| is_light(entity) && !is_sun(entity)) {
+        let from_files: Vec<_> =
+            from_files.iter().filter_map(|it| as_entity(it, context.level)).collect();
+        let all = entities.iter().chain(&from_files).filter(|it| is_light(it) && !is_sun(it));
+        for entity in if context.settings.has_lamps { all.collect() } else { Vec::new() } {
             lights.read_entity(context, &mut Keys { entity, log }, &targets, &mut templates);
         }
         emitter::add_faces(context, facets, &templates, &mut lights);
@@ -171,6 +183,15 @@ impl Lights {
         let lamps = self.lamps.iter().filter(|lamp| lamp.falloff != Falloff::Area);
         lamps.map(|lamp| &lamp.glow).chain(skies).any(|glow| glow.dirt.is_some())
     }
+}
+
+/// The `_surface` light that a line of a .rad file stands for, if the level has its texture.
+fn as_entity(light: &TextureLight, level: &LevelData) -> Option<Entity> {
+    level.textures.iter().find(|it| it.name.eq_ignore_ascii_case(&light.texture))?;
+    let numbers: Vec<_> = light.light.iter().map(f32::to_string).collect();
+    let entity =
+        Entity::new("light").with("_surface", &light.texture).with("light", numbers.join(" "));
+    Some(if numbers.len() > 1 { entity.with("_color", numbers[..3].join(" ")) } else { entity })
 }
 
 fn read_glow(keys: &mut Keys, settings: &Settings) -> Glow {

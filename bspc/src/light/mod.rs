@@ -14,12 +14,17 @@ mod dirt;
 mod emitter;
 mod facet;
 mod finish;
+mod fittings;
+mod grid;
+mod half_life;
 mod keys;
 mod lamp;
 mod lanes;
 mod lightmap;
 mod lights;
 mod locate;
+mod mapping;
+mod normals;
 mod occluder;
 mod outline;
 mod phong;
@@ -29,6 +34,7 @@ mod reach;
 mod sample;
 mod settings;
 mod sky;
+mod sources;
 mod styles;
 mod trace;
 
@@ -37,11 +43,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use formats::{Diagnostic, Log};
 use glam::Vec3;
 use rayon::prelude::*;
-use world::{Entity, LevelData, NO_STYLE};
+use world::{LevelData, NO_STYLE};
 
-use self::direct::Painter;
+use self::direct::{Lit, Painter};
 use self::facet::{Facet, Look, Stance};
 use self::finish::Baked;
+pub(crate) use self::fittings::Fittings;
 use self::keys::Keys;
 use self::lightmap::Lightmap;
 use self::lights::{Context, Lights};
@@ -50,6 +57,7 @@ use self::phong::Curve;
 use self::reach::Reach;
 use self::sample::Packet;
 use self::settings::{Effort, Settings};
+use self::sources::Sources;
 pub(crate) use self::styles::assign_styles;
 use crate::{CompileError, LightQuality, Observer};
 
@@ -58,18 +66,6 @@ const BATCH: usize = 32;
 
 /// Past this, a level with coloured light is larger than the files that we and most engines read.
 const MAX_LUXELS: usize = 256_000_000;
-
-/// Where the parts of a level came from.
-pub(crate) struct Sources<'a> {
-    /// The map's entities, with the groups and detail that the level no longer has.
-    pub entities: &'a [Entity],
-    /// For each face of the level, the number of its entity among those.
-    pub face_entity: &'a [u32],
-    /// The same for each brush.
-    pub brush_entity: &'a [u32],
-    /// For each texture, the colour that its `.wal_json` gives it.
-    pub texture_colors: &'a [Option<[u8; 3]>],
-}
 
 /// All that is known before the first ray.
 struct Scene<'a> {
@@ -89,28 +85,33 @@ struct Scene<'a> {
 /// Fills in the level's luxels, and each face's styles and lightmap.
 pub(crate) fn bake(
     level: &mut LevelData,
-    sources: &Sources,
+    fittings: &Fittings,
     quality: LightQuality,
     observer: &dyn Observer,
     log: &mut Log,
 ) -> Result<(), CompileError> {
-    level.luxels.clear();
-    level.faces.iter_mut().for_each(|face| (face.styles, face.lightmap) = ([NO_STYLE; 4], None));
+    unlight(level);
     let (Some(effort), Some(world)) = (Effort::new(quality), level.entities.first()) else {
         return Ok(());
     };
+    let sources = Sources::of(level);
     let settings = Settings::read(level, &mut Keys { entity: world, log }, effort);
-    let looks = Look::read_all(level, sources, &settings, log);
-    let scene = Scene::new(level, sources, &looks, settings, log);
+    let looks = Look::read_all(level, &sources, &settings, log);
+    let scene = Scene::new(level, &sources, fittings, &looks, settings, log);
+    let normals = if scene.settings.has_normals { normals::of_corners(&scene) } else { Vec::new() };
+    if scene.settings.is_unlit {
+        level.corner_normals = normals;
+        return Ok(());
+    }
     if !scene.has_light() {
         let note = "the level has no lights, so it is drawn at full brightness";
         let help = "add a `light` entity, or give `worldspawn` a `_minlight` or a `_sunlight`";
         log.push(Diagnostic::note("no-lights", note).with_help(help));
+        level.corner_normals = normals;
         return Ok(());
     }
     let lit = scene.facets.iter().filter(|facet| facet.has_lightmap);
-    let luxels: usize =
-        lit.map(|facet| level.lightmap_extent(&level.faces[facet.id]).count()).sum();
+    let luxels: usize = lit.map(|facet| facet.mapping.count()).sum();
     if luxels > MAX_LUXELS {
         let message = format!("the level has {luxels} luxels, and the limit is {MAX_LUXELS}");
         let help = "there is a luxel every 16 texels: give large faces a larger texture scale";
@@ -118,34 +119,47 @@ pub(crate) fn bake(
     }
     let Direct { mut lightmaps, packets, baked } = light_directly(&scene, observer);
     observer.proceed()?;
-    if scene.settings.bounces > 0 {
-        bounce::bounce(&scene, &packets, &mut lightmaps);
-    }
+    let bounced = match scene.settings.bounces {
+        0 => Vec::new(),
+        _ => bounce::bounce(&scene, &packets, &mut lightmaps),
+    };
     drop(packets);
-    let baked = finish::finish(&scene, lightmaps, baked);
+    let grid =
+        scene.settings.grid_step.map(|step| grid::bake(&scene, &bounced, step)).transpose()?;
+    let baked = finish::finish(&scene, &sources, &bounced, lightmaps, baked);
     observer.progress(1, 1);
     drop(scene);
     finish::store(level, baked, log);
+    (level.light_grid, level.corner_normals) = (grid, normals);
     Ok(())
+}
+
+fn unlight(level: &mut LevelData) {
+    for face in level.faces.iter_mut() {
+        (face.styles, face.lightmap, face.own_lightmap) = ([NO_STYLE; 4], None, None);
+    }
+    (level.luxels, level.hdr_luxels, level.light_directions) = Default::default();
+    (level.lightmaps, level.light_grid, level.corner_normals) = Default::default();
 }
 
 impl<'a> Scene<'a> {
     fn new(
         level: &'a LevelData,
         sources: &Sources,
+        fittings: &Fittings,
         looks: &'a [Look<'a>],
         settings: Settings,
         log: &mut Log,
     ) -> Self {
         let simd = fearless_simd::Level::new();
         let stances = Stance::of_models(level);
-        let colors = facet::texture_colors(level, sources);
-        let facets = Facet::all(level, sources, looks, &stances, &colors);
+        let colors = facet::texture_colors(level, settings.conventions);
+        let facets = Facet::all(level, sources, looks, &stances, &colors, &settings);
         let (occluders, (curves, lights, reach)) = rayon::join(
-            || Occluders::new(level, sources, &facets, looks, &stances),
+            || Occluders::new(level, sources, &facets, looks, &stances, &fittings.props),
             || {
                 let context = Context { simd, level, settings: &settings };
-                let mut lights = Lights::read(&context, &facets, log);
+                let mut lights = Lights::read(&context, &facets, &fittings.texture_lights, log);
                 emitter::add_unseen(&context, sources, looks, &stances, &colors, &mut lights);
                 let reach =
                     Reach::new(level, &facets, looks, &lights.lamps, !lights.skies.is_empty());
@@ -172,6 +186,7 @@ impl<'a> Scene<'a> {
         let Lights { lamps, skies, own } = &self.lights;
         !(lamps.is_empty() && skies.is_empty() && own.is_empty())
             || self.settings.ambient != Vec3::ZERO
+            || self.settings.shown != settings::Shown::Light
             || self.level.entities.iter().any(styles::is_light)
             || self.facets.iter().any(|facet| facet.look.minlight > 0.0)
     }
@@ -188,20 +203,22 @@ struct Direct {
 
 fn light_directly(scene: &Scene, observer: &dyn Observer) -> Direct {
     let (count, bounces) = (scene.facets.len(), scene.settings.bounces > 0);
-    let sample = |index, density| {
-        let mut samples = sample::place(scene, index, density);
-        dirt::measure(scene, index, &mut samples.packets);
-        samples
-    };
     let light = |painter: &mut Painter, index: usize| {
-        let density = scene.settings.effort.supersampling;
-        let samples = sample(index, density);
-        let lightmap = painter.paint(index, &samples);
-        match bounces && bounce::takes_bounce(&scene.facets[index]) {
-            true if density == 1 => (lightmap, samples.packets),
-            true => (lightmap, sample(index, 1).packets),
-            false => (lightmap, Vec::new()),
-        }
+        let mut middles = sample::place(scene, index, 1);
+        dirt::measure(scene, index, &mut middles.packets);
+        let lightmap = match scene.settings.effort.supersampling {
+            1 => painter.paint(index, &middles, Lit::ByAll),
+            // Dirt and the light of a dome change slowly, so they are still found once for each luxel.
+            density => {
+                let mut samples = sample::place(scene, index, density);
+                dirt::share(scene, index, &middles, &mut samples.packets);
+                let mut lightmap = painter.paint(index, &samples, Lit::Sharply);
+                lightmap.merge(painter.paint(index, &middles, Lit::ByDomes));
+                lightmap
+            }
+        };
+        let is_kept = bounces && bounce::takes_bounce(&scene.facets[index]);
+        (lightmap, if is_kept { middles.packets } else { Vec::new() })
     };
     let mut lightmaps: Vec<Lightmap> = (0..count).map(|_| Lightmap::default()).collect();
     let mut packets: Vec<Vec<Packet>> = (0..count).map(|_| Vec::new()).collect();

@@ -24,6 +24,8 @@ pub struct Receiver {
 
 impl Receiver {
     pub const WORLD: Self = Self { model: 0, switch: None, channels: MAIN_CHANNEL };
+    /// A point of the light grid. A prop is lit by those around it, so they are not in its shadow.
+    pub const AIR: Self = Self { model: usize::MAX, ..Self::WORLD };
 
     pub fn new(facet: &Facet, channels: u32) -> Self {
         Self { model: facet.model, switch: facet.stance.switch, channels }
@@ -86,6 +88,8 @@ impl Caster {
 #[derive(Clone, Copy)]
 enum Material {
     Opaque,
+    /// Opaque too, but samples do not keep clear of it.
+    Prop,
     Fence(Id<Surface>),
     /// With how much it colours light.
     Glass(Id<Surface>, f32),
@@ -167,6 +171,7 @@ impl<'a> Occluders<'a> {
         facets: &[Facet],
         looks: &[Look],
         stances: &[Stance],
+        props: &[[Vec3; 3]],
     ) -> Self {
         let (mut all, mut spans, mut rules) = (Vec::new(), Vec::new(), Vec::new());
         let mut add = |outline: &Outline, facet: u32, caster: Caster, material, sky| {
@@ -190,9 +195,8 @@ impl<'a> Occluders<'a> {
         }
         // A model with no faces at all is how a mapper gets a shadow from nothing.
         for (index, model) in level.models.iter().enumerate().skip(1) {
-            let owner = model.brushes.range().next().and_then(|at| sources.brush_entity.get(at));
             let caster =
-                owner.and_then(|&owner| Caster::new(index, stances[index], &looks[owner as usize]));
+                Caster::new(index, stances[index], &looks[sources.model_entity[index] as usize]);
             if model.faces.is_empty()
                 && let Some(caster) = caster
             {
@@ -204,6 +208,21 @@ impl<'a> Occluders<'a> {
                     });
                     sides.for_each(|side| add(&side, u32::MAX, caster, Material::Opaque, false));
                 }
+            }
+        }
+        let (stance, channels) = (Stance::default(), MAIN_CHANNEL);
+        let caster = Caster {
+            model: 0,
+            stance,
+            channels,
+            on_itself: false,
+            on_world: true,
+            on_others: false,
+        };
+        for &[a, b, c] in props {
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            if let Some(outline) = Outline::new([a, c, b], normal.extend(normal.dot(a))) {
+                add(&outline, u32::MAX, caster, Material::Prop, false);
             }
         }
         let skies: Vec<u32> = (0..).zip(&all).filter(|(_, it)| it.sky).map(|(at, _)| at).collect();
@@ -235,14 +254,16 @@ impl<'a> Occluders<'a> {
         }
         let texel = |surface, lane| self.texel(surface, points.get(lane) - caster.stance.offset);
         let stopped = match *material {
-            Material::Opaque => lanes,
+            Material::Opaque | Material::Prop => lanes,
             Material::Fence(surface) => each_lane(lanes)
                 .filter(|&lane| texel(surface, lane) != Some(Palette::TRANSPARENT))
                 .fold(0, |set, lane| set | 1 << lane),
             Material::Glass(surface, alpha) => {
                 for lane in each_lane(lanes) {
                     let Some(texel) = texel(surface, lane) else { continue };
-                    let color = self.level.palette.colors[usize::from(texel)].map(f32::from);
+                    let texture = &self.level.textures[self.level.surfaces[surface].texture];
+                    let color =
+                        self.level.palette_of(texture).colors[usize::from(texel)].map(f32::from);
                     // The darkest pane counts, so a pane's two sides do not colour light twice.
                     let tint = Vec3::ONE.lerp(Vec3::from(color) / 255.0, alpha);
                     veil.tint[lane] = veil.tint[lane].min(tint);

@@ -14,7 +14,7 @@ const FLAT: f32 = 0.99999;
 /// How one facet curves.
 pub struct Curve {
     /// Each corner, with the normal there.
-    corners: Vec<(Vec3, Vec3)>,
+    pub corners: Vec<(Vec3, Vec3)>,
     /// The facets that it runs smoothly into.
     pub neighbours: SmallVec<[u32; 8]>,
 }

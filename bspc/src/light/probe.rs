@@ -10,6 +10,7 @@ use fearless_simd::{dispatch, prelude::*};
 use glam::{IVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use world::LightRules;
 
 use super::Scene;
 use super::bvh::{self, Bvh};
@@ -53,13 +54,39 @@ impl Sighting {
         Self(if facet < 1 << 24 { facet << 8 | (weight * 255.0 + 0.5) as u32 } else { 0 })
     }
 
-    pub fn facet(self) -> usize {
+    fn facet(self) -> usize {
         (self.0 >> 8) as usize
     }
 
-    pub fn weight(self) -> f32 {
+    fn weight(self) -> f32 {
         (self.0 & 255) as f32 * (1.0 / 255.0)
     }
+}
+
+/// The light that a probe takes from what it has `seen`, if each facet gives so much.
+#[inline]
+pub fn gather(seen: &[Sighting], given: &[Vec3A]) -> Vec3A {
+    seen.iter().map(|sighting| given[sighting.facet()] * sighting.weight()).sum()
+}
+
+/// The front of the facet that a ray meets first.
+#[inline(always)]
+pub fn sight<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    ray: [Vec3A; 2],
+    stack: &mut Vec<(f32, u32)>,
+) -> Sighting {
+    let Some((wall, distance)) = first_wall(simd, scene, ray, stack) else {
+        return Sighting::default();
+    };
+    let (wall, settings) = (&scene.occluders.all[wall as usize], &scene.settings);
+    let nearness = match settings.conventions {
+        LightRules::HalfLife => 1.0,
+        _ => (distance * settings.distance_scale / NEAREST).min(1.0),
+    };
+    let is_front = Vec3A::from_vec4(wall.plane).dot(ray[1]) < 0.0;
+    if is_front { Sighting::new(wall.facet, nearness * nearness) } else { Sighting::default() }
 }
 
 /// Picks one sample in each cell of a grid for each way that faces look there.
@@ -172,13 +199,7 @@ impl Probe {
             spoke = spin.rotate(spoke);
             let direction = (across * spoke.x + up * spoke.y) * share.sqrt()
                 + Vec3A::from(self.normal) * (1.0 - share).sqrt();
-            let ray = [self.point.into(), direction];
-            let Some((wall, distance)) = first_wall(simd, scene, ray, &mut stack) else { continue };
-            let wall = &scene.occluders.all[wall as usize];
-            if Vec3A::from_vec4(wall.plane).dot(direction) < 0.0 {
-                let nearness = (distance * scene.settings.distance_scale / NEAREST).min(1.0);
-                *sighting = Sighting::new(wall.facet, nearness * nearness);
-            }
+            *sighting = sight(simd, scene, [self.point.into(), direction], &mut stack);
         }
     }
 }

@@ -39,7 +39,7 @@ impl Projector {
         let color = |step: [u32; 2]| {
             let at = (texel.as_uvec2() + glam::UVec2::from(step)).min(last);
             let index = picture.mips[0][at.y as usize * picture.width as usize + at.x as usize];
-            Vec3::from(level.palette.colors[usize::from(index)].map(f32::from))
+            Vec3::from(level.palette_of(picture).colors[usize::from(index)].map(f32::from))
         };
         let blend = texel.fract();
         let [upper, lower] = [0, 1].map(|row| color([0, row]).lerp(color([1, row]), blend.x));

@@ -6,9 +6,9 @@
 //! which leaves no seam between them.
 
 use fearless_simd::{dispatch, prelude::*};
-use glam::{DMat3, DVec3, Vec3};
+use glam::Vec3;
 use smallvec::SmallVec;
-use world::{Id, LUXEL_SIZE};
+use world::Id;
 
 use super::Scene;
 use super::bvh::{self, Span};
@@ -17,6 +17,7 @@ use super::lanes::{
     LANES, LaneSet, Lanes, Vectors, Wide, choose, each_lane, first_lanes, lanes_of,
 };
 use super::locate::{self, Whereabouts};
+use super::mapping::Grid;
 use super::occluder::{Occluders, Rays, Receiver};
 use super::outline::above;
 
@@ -67,41 +68,11 @@ struct Spot {
     buried: bool,
 }
 
-/// The luxels of a face, in the world.
-struct Grid {
-    origin: Vec3,
-    steps: [Vec3; 2],
-    size: [usize; 2],
-}
-
-impl Grid {
-    fn new(scene: &Scene, facet: &Facet) -> Self {
-        let face = &scene.level.faces[facet.id];
-        let extent = scene.level.lightmap_extent(face);
-        let [s, t] = scene.level.surfaces[face.surface].axes.map(|axis| axis.as_dvec4());
-        let plane = scene.level.face_plane(face).as_f64();
-        let to_texels = DMat3::from_cols(s.truncate(), t.truncate(), plane.normal).transpose();
-        let size = [extent.size.x as usize, extent.size.y as usize];
-        if to_texels.determinant().abs() < 1e-9 {
-            return Self { origin: facet.outline.center, steps: [Vec3::ZERO; 2], size };
-        }
-        let to_world = to_texels.inverse();
-        let first = extent.first.as_dvec2() * f64::from(LUXEL_SIZE);
-        let origin = to_world * DVec3::new(first.x - s.w, first.y - t.w, plane.dist);
-        let steps = [0, 1].map(|axis| (to_world.col(axis) * f64::from(LUXEL_SIZE)).as_vec3());
-        let shift = facet.stance.offset + OFF_GRID.reject_from_normalized(facet.outline.normal());
-        Self { origin: origin.as_vec3() + shift, steps, size }
-    }
-
-    fn at(&self, column: f32, row: f32) -> Vec3 {
-        self.origin + self.steps[0] * column + self.steps[1] * row
-    }
-}
-
 /// Places `density` by `density` samples for each luxel of a facet that can show on it.
 pub fn place(scene: &Scene, index: usize, density: usize) -> Samples {
     let facet = &scene.facets[index];
-    let grid = Grid::new(scene, facet);
+    let mut grid = facet.grid(scene.level, &facet.mapping);
+    grid.origin += facet.stance.offset + OFF_GRID.reject_from_normalized(facet.outline.normal());
     let mut spots = lay_out(scene, index, &grid, density);
     let mut whereabouts = Whereabouts::default();
     settle(scene, facet, &mut spots, &mut whereabouts);

@@ -23,6 +23,17 @@ pub struct SkyLight {
     pub directions: Vec<Vec3>,
     /// It comes only through faces with this texture.
     pub texture: Option<Id<Texture>>,
+    /// It comes from so wide a part of the sky that its shadows have no edges.
+    pub is_dome: bool,
+}
+
+/// Directions that are spread evenly over a sphere. `turn` turns them about the vertical.
+pub fn all_round(count: usize, turn: f32) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |index| {
+        let height = 1.0 - 2.0 * (index as f32 + 0.5) / count as f32;
+        let spoke = glam::Vec2::from_angle(turn + index as f32 * GOLDEN_ANGLE);
+        (spoke * (1.0 - height * height).sqrt()).extend(height)
+    })
 }
 
 impl SkyLight {
@@ -36,7 +47,24 @@ impl SkyLight {
             let turn = index as f32 * GOLDEN_ANGLE;
             center * tilt.cos() + (across * turn.cos() + up * turn.sin()) * tilt.sin()
         };
-        Self { glow, directions: in_sweeps((0..count).map(direction), center), texture: None }
+        Self {
+            glow,
+            directions: in_sweeps((0..count).map(direction), center),
+            texture: None,
+            is_dome: false,
+        }
+    }
+
+    /// Light from above and from below alike.
+    pub fn sphere(glow: Glow, settings: &Settings) -> Self {
+        let directions = in_sweeps(all_round(2 * settings.effort.dome_rays, 0.0), Vec3::Z);
+        Self { glow, directions, texture: None, is_dome: true }
+    }
+
+    /// Whether it comes through the facet of this number, which is sky.
+    #[inline]
+    pub fn shines(&self, scene: &super::Scene, facet: u32) -> bool {
+        self.texture.is_none_or(|texture| scene.facets[facet as usize].texture == texture)
     }
 
     /// A dome around `pole`, which is straight up or straight down.
@@ -48,7 +76,7 @@ impl SkyLight {
             Vec3::new(turn.cos(), turn.sin(), 0.0) * elevation.cos() + pole * elevation.sin()
         };
         let directions = in_sweeps((0..count).map(direction).chain([pole]), pole);
-        Self { glow, directions, texture: None }
+        Self { glow, directions, texture: None, is_dome: true }
     }
 }
 

@@ -23,7 +23,11 @@ pub(crate) fn assign_styles(entities: &mut [Entity], log: &mut Log) {
     let mut names: Vec<Option<String>> = Vec::new();
     for entity in entities {
         let name = entity.get("targetname").filter(|name| !name.is_empty()).map(str::to_owned);
-        let key = if is_light(entity) && name.is_some() {
+        // In Half-Life, a style below 0 asks for the same for a brush entity's glowing faces.
+        let glows = entity.brush_model().is_some()
+            && entity.get("zhlt_lightflags").is_some()
+            && entity.number("style").is_some_and(|style| style < 0.0);
+        let key = if (is_light(entity) || glows) && name.is_some() {
             "style"
         } else if (Keys { entity, log }).is_on("switchableshadow") {
             "switchshadstyle"

@@ -7,12 +7,12 @@ pub mod link;
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
-use world::{Id, Winding};
+use world::{Id, Partition, Winding};
 
 use crate::epsilon::CELL;
 use crate::input::fill::Filling;
 use crate::tree::cell::Cell;
-use crate::tree::{Leaf, Node, Tree};
+use crate::tree::{Child, Leaf, Node, Tree};
 
 pub struct Portal {
     pub node: Id<Node>,
@@ -29,26 +29,12 @@ pub struct Portals {
 }
 
 /// The portals between leaves whose fillings are both `wanted`.
-///
-/// A node's polygon is all that its two subtrees share. Dropped down the front one and then down
-/// the back one, it falls into pieces that each join one leaf to one leaf.
 pub fn cut(tree: &Tree, wanted: impl Fn(Filling) -> bool + Sync) -> Portals {
     let nodes = tree.nodes.par_iter().enumerate().with_min_len(32);
     let all = nodes.fold(Vec::new, |mut portals, (index, node)| {
-        if node.winding.is_empty() {
-            return portals;
-        }
-        let (normal, [fronts, backs]) = (node.plane.normal, node.children);
-        tree.drop_polygon(fronts, &node.winding, normal, CELL, &mut |front, piece| {
-            if !wanted(tree.leaves[front].filling) {
-                return;
-            }
-            tree.drop_polygon(backs, piece, -normal, CELL, &mut |back, piece| {
-                if wanted(tree.leaves[back].filling) {
-                    let (node, winding) = (Id::new(index), piece.clone());
-                    portals.push(Portal { node, leaves: [front, back], winding });
-                }
-            });
+        let (id, wanted) = (Id::new(index), |leaf: Id<Leaf>| wanted(tree.leaves[leaf].filling));
+        tree.portals_on(Child::Node(id), &node.winding, CELL, wanted, |leaves, piece| {
+            portals.push(Portal { node: id, leaves, winding: piece.clone() });
         });
         portals
     });

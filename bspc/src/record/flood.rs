@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::DVec3;
-use world::{DPlane, Winding};
+use world::{DPlane, Partition, Winding};
 
 use crate::Leak;
 use crate::epsilon::CELL;

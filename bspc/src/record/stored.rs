@@ -61,13 +61,13 @@ pub(super) fn rebuild(
 
     observer.stage(Stage::Portals);
     let portals = portals::cut(&tree, |filling| !filling.is_opaque());
-    let clusters = cluster::gather(&tree, &portals);
-    Teller::new(observer).portals(&portals, &clusters.of_leaf);
+    let clusters = cluster::number(&tree);
+    Teller::new(observer).portals(&portals, &clusters);
 
     observer.stage(Stage::Vis);
     // A level with no PVS may leak, and then all of the void would be searched.
     let quality = if level.visibility.is_some() { options.vis } else { VisQuality::None };
-    Ok(vis::compute(&clusters.graph, quality, observer))
+    Ok(vis::compute(&cluster::graph_of_tree(&tree, &portals, &clusters), quality, observer))
 }
 
 pub(super) fn brushes(level: &Level) -> Vec<Brush> {

@@ -9,7 +9,7 @@ pub mod leak;
 use formats::{Diagnostic, Log};
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{DBounds, Entity, Id};
+use world::{DBounds, Entity, Id, Partition};
 
 use self::flood_graph::{Barrier, FloodGraph, Occupant};
 use self::leak::Leak;
@@ -18,8 +18,8 @@ use crate::epsilon::{CRACK, HAIRLINE, IN_BRUSH, ON_PLANE, WORLD_LIMIT};
 use crate::error::CompileError;
 use crate::input::Input;
 use crate::input::brush::Brush;
-use crate::input::entities::is_set;
 use crate::input::fill::{Fill, Filling};
+use crate::input::settings::Filled;
 use crate::observer::Observer;
 use crate::options::Options;
 use crate::record::{Flood, Teller};
@@ -51,6 +51,9 @@ pub fn enclose(
     observer: &dyn Observer,
     log: &mut Log,
 ) -> Result<(Option<Inside>, Option<Leak>), CompileError> {
+    if input.settings.filled == Filled::Nothing {
+        return Ok((None, None));
+    }
     let leak = match flood(&Solids::of_tree(input.world()), boundary, input, observer, log)? {
         Verdict::Sealed(inside) => return Ok((Some(inside), None)),
         Verdict::Unoccupied => return Ok((None, None)),
@@ -166,7 +169,7 @@ fn flood(
     }
 
     let seeds = occupants.iter().map(|occupant| occupant.leaf).chain(bystanders);
-    let seeds: Vec<_> = seeds.filter(|leaf| !void[leaf.index()]).collect();
+    let mut seeds: Vec<_> = seeds.filter(|leaf| !void[leaf.index()]).collect();
     if seeds.is_empty() {
         let is_room =
             |leaf: Id<Leaf>| !void[leaf.index()] && !tree.leaves[leaf].filling.is_opaque();
@@ -175,12 +178,17 @@ fn flood(
         tell(barrier, &[], None);
         return Ok(Verdict::Unoccupied);
     }
+    if input.settings.filled == Filled::Void {
+        let is_room =
+            |leaf: &Id<Leaf>| !void[leaf.index()] && !tree.leaves[*leaf].filling.is_opaque();
+        seeds = tree.leaves.ids().filter(is_room).collect();
+    }
     let not_void =
         |portal, leaf: Id<Leaf>| graph.widths[portal] >= barrier.gap && !void[leaf.index()];
     let shell = graph.portals.flood(seeds.iter().copied(), not_void);
     let mut open = graph.flood(seeds, Barrier { detail: true, ..barrier }, |_, _| {});
-    if !open.contains(&true) {
-        // Every entity is walled in by detail.
+    // Every entity may be walled in by detail.
+    if !open.contains(&true) || !input.settings.fills_detail {
         open = tree
             .leaves
             .iter()
@@ -200,7 +208,7 @@ fn occupants<'a>(
     entities: &'a [Entity],
 ) -> (Vec<Occupant<'a>>, Vec<Id<Leaf>>) {
     let (mut occupants, mut bystanders) = (Vec::new(), Vec::new());
-    for entity in entities.iter().filter(|entity| !is_set(entity, "_nofill")) {
+    for entity in entities.iter().filter(|entity| !entity.is_set("_nofill")) {
         let Some(origin) = entity.origin() else { continue };
         // One that stands on a wall counts as in the wall, on whichever side of it that is.
         let leaf = tree.leaf_at(origin + DVec3::splat(IN_BRUSH * 0.25));

@@ -20,13 +20,8 @@ impl Cell {
 
     /// The cell that a tree's root starts as.
     pub fn of_box(bounds: DBounds) -> Self {
-        let pair = |axis: usize| {
-            let along = DVec3::AXES[axis];
-            [DPlane::new(-along, -bounds.min[axis]), DPlane::new(along, bounds.max[axis])]
-        };
-        let planes = [0, 1, 2].map(pair);
-        let planes = planes.as_flattened();
-        Self::new(planes.iter().copied().zip(brush::enclose(planes, bounds).flatten()))
+        let planes = bounds.planes();
+        Self::new(planes.into_iter().zip(brush::enclose(&planes, bounds).flatten()))
     }
 
     /// Each with its plane, which faces out.

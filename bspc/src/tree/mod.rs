@@ -6,7 +6,7 @@ pub mod splitter;
 mod thin_cell;
 
 use glam::DVec3;
-use world::{DBounds, DPlane, Id, Split, Table, Winding};
+use world::{DBounds, DPlane, Fork, Id, Partition, Table, Winding};
 
 use crate::input::fill::Filling;
 
@@ -56,31 +56,17 @@ impl Tree {
             }
         }
     }
+}
 
-    /// Drops `winding` down the tree from `at`, and calls `land` with each leaf that a piece of it
-    /// comes to. A piece that lies on a node goes to the side that `towards` points to.
-    pub fn drop_polygon(
-        &self,
-        mut at: Child,
-        winding: &Winding,
-        towards: DVec3,
-        epsilon: f64,
-        land: &mut impl FnMut(Id<Leaf>, &Winding),
-    ) {
-        loop {
-            let node = match at {
-                Child::Leaf(leaf) => return land(leaf, winding),
-                Child::Node(node) => &self.nodes[node],
-            };
-            at = match winding.split(&node.plane, epsilon) {
-                Split::Front => node.children[0],
-                Split::Back => node.children[1],
-                Split::On => node.children[usize::from(node.plane.normal.dot(towards) < 0.0)],
-                Split::Both { front, back } => {
-                    self.drop_polygon(node.children[0], &front, towards, epsilon, land);
-                    return self.drop_polygon(node.children[1], &back, towards, epsilon, land);
-                }
-            };
+impl Partition for Tree {
+    type Child = Child;
+    type Leaf = Id<Leaf>;
+
+    #[inline]
+    fn fork(&self, at: Child) -> Fork<Self> {
+        match at {
+            Child::Leaf(leaf) => Fork::Leaf(leaf),
+            Child::Node(node) => Fork::Node(self.nodes[node].plane, self.nodes[node].children),
         }
     }
 }

@@ -16,6 +16,7 @@ pub mod ambient;
 mod beam;
 #[cfg(test)]
 mod classic;
+pub mod distance;
 mod flow;
 mod hearing;
 mod lanes;

@@ -77,6 +77,25 @@ fn real_maps_are_sealed_and_agree_with_their_brushes() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Any maps that `HALFSPACE_MAPS` lists, as PATH does: such as Half-Life's, which the corpus lacks.
+#[test]
+#[ignore = "needs a list of maps"]
+fn listed_maps_agree_with_their_brushes() {
+    let list = std::env::var_os("HALFSPACE_MAPS").expect("HALFSPACE_MAPS lists the maps");
+    let faults = std::env::split_paths(&list).flat_map(|path| {
+        let (map, compiled, _) = compile(&path, None);
+        println!(
+            "{}: {:?}, leaks: {}",
+            path.display(),
+            compiled.level.game,
+            compiled.leak.is_some()
+        );
+        if compiled.leak.is_some() { Vec::new() } else { faults(&path, &map, compiled, 4000) }
+    });
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 /// Maps whose listed verdict is not about the map.
 ///
 /// The mountain is a closed mesh whose every inner edge two brushes share, and the other compiler's

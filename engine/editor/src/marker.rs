@@ -47,7 +47,7 @@ pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Stand
     let (class, place) = (keys.classname(), keys.place());
     // An emitter's own box would hide its particles.
     let usual = usual_shape(class).0.grown(if class == "misc_emitter" { -5.0 } else { 0.0 });
-    let is_prop = scenery::is_prop(class);
+    let is_prop = world::mesh::is_prop(class);
     let name = keys.text("model").or(keys.text("mdl")).or(usual_model(class));
     let stock = scenery::stock_model(class);
     let model = name.or(stock).and_then(|name| assets.model(name).ok());
@@ -56,7 +56,7 @@ pub(super) fn body(keys: &Entity, assets: &mut Assets) -> (DBounds, Option<Stand
         let lift = if stock.is_some() { 0.0 } else { usual.min.z as f32 - rest.min.z };
         let turn = Quat::from_rotation_z(keys.yaw().to_radians());
         let transform = match is_prop {
-            true => scenery::placement(keys, rest),
+            true => world::mesh::placement(keys, rest),
             false => Affine3A::from_rotation_translation(turn, place + Vec3::Z * lift),
         };
         let skin = keys.positive("skin").unwrap_or(0.0) as usize;

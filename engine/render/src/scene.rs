@@ -58,6 +58,8 @@ pub struct BrushModel {
     pub frame: u32,
     /// From 0, unseen, to 1, solid.
     pub alpha: f32,
+    /// Its light is added to what is behind it, by `alpha`, and hides nothing.
+    pub additive: bool,
     /// Brightens it, to show that it can be used.
     pub highlight: bool,
 }
@@ -66,7 +68,15 @@ impl BrushModel {
     /// The model where the mapper built it.
     pub fn new(model: Id<Model>) -> Self {
         let zero = Vec3::ZERO;
-        Self { model, origin: zero, angles: zero, frame: 0, alpha: 1.0, highlight: false }
+        Self {
+            model,
+            origin: zero,
+            angles: zero,
+            frame: 0,
+            alpha: 1.0,
+            additive: false,
+            highlight: false,
+        }
     }
 }
 

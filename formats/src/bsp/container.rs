@@ -99,6 +99,14 @@ impl<'a> Container<'a> {
         self.extras.iter().find(|(known, _)| *known == name).map(|(_, bytes)| &**bytes)
     }
 
+    pub fn extras(&self) -> impl Iterator<Item = (String, &[u8])> {
+        self.extras.iter().map(|(name, bytes)| (crate::text::name(name), &**bytes))
+    }
+
+    pub fn remove_extra(&mut self, name: &str) {
+        self.extras.retain(|(known, _)| *known != fixed_name(name));
+    }
+
     pub fn add_extra(&mut self, name: &str, bytes: impl Into<Cow<'a, [u8]>>) {
         self.extras.push((fixed_name(name), bytes.into()));
     }

@@ -32,9 +32,9 @@ impl Bsp {
         if self.has_palette {
             search.use_palette(level.palette.clone());
         }
-        // A Half-Life level may leave its textures in the WADs that it names.
-        if level.game.target().own_palettes
-            && level.textures.iter().any(|texture| texture.placeholder)
+        // A level may leave its textures in the WADs that it names, as Half-Life's mostly do.
+        if level.game.target().layout == world::Layout::Quake1
+            && level.textures.iter().any(|texture| texture.placeholder && !texture.name.is_empty())
             && let Some(wads) = level.entities.first().and_then(|world| world.get("wad"))
         {
             search.add_wads(wads, log);
@@ -60,7 +60,8 @@ fn find_textures(level: &mut LevelData, search: &mut TextureSearch, log: &mut Lo
     for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
         drawn[surface.texture.index()] |= !surface.flags.contains(SurfaceFlags::NO_DRAW);
     }
-    for (texture, drawn) in level.textures.iter_mut().zip(drawn).filter(|(it, _)| it.placeholder) {
+    let textures = level.textures.ids().zip(level.textures.iter_mut()).zip(drawn);
+    for ((id, texture), drawn) in textures.filter(|((_, it), _)| it.placeholder) {
         let name = &texture.name;
         let found = (!name.is_empty()).then(|| search.find(name, level.game, log)).flatten();
         if found.is_none() && drawn {
@@ -71,6 +72,8 @@ fn find_textures(level: &mut LevelData, search: &mut TextureSearch, log: &mut Lo
                 false => search.missing(name),
             });
         }
+        let color = found.as_ref().and_then(|found| found.color);
+        level.provenance.texture_colors.extend(color.map(|color| (id, color)));
         let found = found.map_or_else(|| placeholder(name, &level.palette), |found| found.texture);
         *texture = Texture { next_frame: texture.next_frame, ..found };
     }

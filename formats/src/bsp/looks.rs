@@ -6,7 +6,7 @@ use world::{Game, Layout, LevelData, Palette, Texture};
 
 use super::container::Container;
 use super::record::{Reader, append};
-use super::{Format, bad_extra, fixed_name};
+use super::{Choices, Format, bad_extra, fixed_name};
 use crate::{Log, text};
 
 pub(super) const NAME: &str = "HALFSPACE";
@@ -61,7 +61,7 @@ fn parse_texture(reader: &mut Reader) -> Option<Texture> {
 }
 
 /// `None` if the file says it all without this lump.
-pub(super) fn write(level: &LevelData, format: Format) -> Option<Vec<u8>> {
+pub(super) fn write(level: &LevelData, format: Format, choices: &Choices) -> Option<Vec<u8>> {
     // Placeholders are left out, so that the real textures are looked for when the level is loaded.
     let target = level.game.target();
     let textures: Vec<&Texture> = match target.layout {
@@ -69,6 +69,7 @@ pub(super) fn write(level: &LevelData, format: Format) -> Option<Vec<u8>> {
             return None;
         }
         Layout::Quake1 => Vec::new(),
+        Layout::Quake2 if choices.no_textures => return None,
         Layout::Quake2 => level.textures.iter().filter(|texture| !texture.placeholder).collect(),
     };
     let mut lump = Vec::new();

@@ -5,15 +5,24 @@
 //! lumps, `disk` the records in them, and `read` and `write` turn those into a level and back.
 
 mod brushlist;
+mod carried;
+mod choices;
 mod container;
+mod convert;
 mod disk;
 mod format;
+mod light_grid;
+mod lighting;
 mod limits;
 mod load;
 mod loadable;
 mod looks;
+pub mod lumps;
+mod provenance;
 mod read;
 mod record;
+mod reopen;
+mod texinfo_json;
 mod textures;
 mod write;
 
@@ -23,14 +32,17 @@ use world::Level;
 
 use crate::Diagnostic;
 use crate::archive::put_name;
+pub use carried::{Carried, carried_textures};
+pub use choices::Choices;
+pub use convert::convert;
 pub use format::{Format, Size};
 pub use limits::{Limit, limits};
 pub use load::{lit_beside, load};
 pub use read::read;
-pub use write::{Written, replace_entities, write};
-
-/// The BSPX lump that holds a Quake 1 level's coloured light, as a .lit file does.
-const RGB_LIGHTING: &str = "RGBLIGHTING";
+pub use reopen::{Reopened, lit_for, reopen};
+pub use write::{
+    Written, replace_entities, replace_light, replace_textures, replace_visibility, write, write_as,
+};
 
 /// A level, and what kind of file it came from.
 #[derive(Clone, Debug)]

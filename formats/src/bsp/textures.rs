@@ -6,7 +6,7 @@ use std::sync::Arc;
 use world::{LevelData, SurfaceFlags, Target, Texture};
 
 use super::record::{Reader, append};
-use super::{Format, damaged, loadable};
+use super::{Choices, Format, damaged, fixed_name, loadable};
 use crate::{Diagnostic, Log, text, wad};
 
 /// Each could cost a placeholder, for only a few bytes of the file.
@@ -58,7 +58,12 @@ pub(super) fn read(lump: &[u8], format: Format) -> Result<Vec<Texture>, Diagnost
     Ok(textures)
 }
 
-pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8> {
+pub(super) fn write(
+    level: &LevelData,
+    format: Format,
+    choices: &Choices,
+    log: &mut Log,
+) -> Vec<u8> {
     let target = level.game.target();
     let mut flags = vec![SurfaceFlags::empty(); level.textures.len()];
     for surface in level.faces.iter().map(|face| &level.surfaces[face.surface]) {
@@ -72,6 +77,13 @@ pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8>
     append(&mut lump, format, [textures.len() as u32]);
     for texture in &textures {
         append(&mut lump, format, [(header + body.len()) as u32]);
+        let is_void = texture.placeholder && choices.no_placeholders;
+        if is_void || !choices.embeds(&texture.name) {
+            let size = if is_void { [0; 2] } else { [texture.width, texture.height] };
+            body.extend(fixed_name::<NAME_BYTES>(&texture.name));
+            append(&mut body, format, size.into_iter().chain([0; 4]));
+            continue;
+        }
         wad::write_miptex(texture, &mut body);
         if target.own_palettes {
             wad::write_own_palette(level.palette_of(texture), &mut body);
@@ -80,6 +92,49 @@ pub(super) fn write(level: &LevelData, format: Format, log: &mut Log) -> Vec<u8>
     }
     lump.extend(body);
     lump
+}
+
+/// `lump` with each texture swapped for the one that `new` gives for its name and its size, if any.
+/// All the others keep their bytes.
+pub(super) fn replace(
+    lump: &[u8],
+    format: Format,
+    mut new: impl FnMut(&str, [u32; 2]) -> Option<Texture>,
+) -> Result<Vec<u8>, Diagnostic> {
+    let textures = read(lump, format)?;
+    let mut directory = Reader::new(lump.get(4..).unwrap_or_default(), format);
+    let offsets: Vec<u32> = textures.iter().filter_map(|_| directory.next()).collect();
+    let mut starts = offsets.clone();
+    starts.sort_unstable();
+    let header = 4 + 4 * textures.len();
+    let (mut out, mut body) = (Vec::new(), Vec::new());
+    append(&mut out, format, [textures.len() as u32]);
+    for (texture, &offset) in textures.iter().zip(&offsets) {
+        let next = starts.get(starts.partition_point(|&start| start <= offset));
+        let end = next.map_or(lump.len(), |&next| lump.len().min(next as usize));
+        let old = lump.get(offset as usize..end).unwrap_or_default();
+        let Some(size) = Reader::new(old.get(NAME_BYTES..).unwrap_or_default(), format).next()
+        else {
+            append(&mut out, format, [-1i32]);
+            continue;
+        };
+        append(&mut out, format, [(header + body.len()) as u32]);
+        match new(&texture.name, size) {
+            Some(new) => {
+                wad::write_miptex(&new, &mut body);
+                if format.game().target().own_palettes {
+                    wad::write_own_palette(
+                        new.palette.as_deref().unwrap_or(&crate::palette::QUAKE),
+                        &mut body,
+                    );
+                }
+            }
+            None => body.extend(old),
+        }
+        body.resize(body.len().next_multiple_of(4), 0);
+    }
+    out.extend(body);
+    Ok(out)
 }
 
 /// Quake 1 tells sky, liquid and fence by the name alone, and has no room in it for a folder.

@@ -1,5 +1,6 @@
 //! Quake's .map: entities, whose brushes are lists of planes with a texture on each.
 
+mod dialect;
 mod lock;
 mod parse;
 mod projection;
@@ -11,6 +12,7 @@ mod write;
 use glam::{DVec2, DVec3, DVec4};
 use world::{Contents, DPlane, Entity, Game, SurfaceFlags};
 
+pub use dialect::Dialect;
 pub use parse::parse;
 pub(crate) use parse::parse_entities;
 pub use span::{Part, Span, parse_with_spans};
@@ -21,6 +23,30 @@ pub struct Map {
     /// What its `// Game:` comment says.
     pub game: Option<Game>,
     pub entities: Vec<MapEntity>,
+}
+
+impl Map {
+    pub fn faces(&self) -> impl Iterator<Item = &MapFace> {
+        self.entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces)
+    }
+
+    pub fn faces_mut(&mut self) -> impl Iterator<Item = &mut MapFace> {
+        let brushes = self.entities.iter_mut().flat_map(|entity| &mut entity.brushes);
+        brushes.flat_map(|brush| &mut brush.faces)
+    }
+
+    /// The keys of its `worldspawn`.
+    pub fn world(&self) -> Option<&Entity> {
+        self.entities.iter().map(|entity| &entity.keys).find(|keys| is_world(keys))
+    }
+
+    pub fn world_mut(&mut self) -> Option<&mut Entity> {
+        self.entities.iter_mut().map(|entity| &mut entity.keys).find(|keys| is_world(keys))
+    }
+}
+
+fn is_world(keys: &Entity) -> bool {
+    keys.classname().eq_ignore_ascii_case("worldspawn")
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -137,7 +137,7 @@ pub(super) fn world_axes(normal: DVec3) -> [DVec3; 2] {
     }
 }
 
-fn turned_world_axes(normal: DVec3, shift: DVec2, degrees: f64) -> [DVec4; 2] {
+pub(super) fn turned_world_axes(normal: DVec3, shift: DVec2, degrees: f64) -> [DVec4; 2] {
     let [right, down] = world_axes(normal);
     let mut turn = DVec2::from_angle(degrees.to_radians());
     if degrees % 90.0 == 0.0 {

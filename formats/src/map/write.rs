@@ -9,7 +9,7 @@ use crate::entities::write_keys;
 
 impl Map {
     /// The text of a .map; [`crate::text::encode`] gives its bytes. An editor takes one dialect to
-    /// a file, so if any face is not in the standard one, all are written as Valve 220.
+    /// a file, so unless all faces are standard or all are primitives, all are written as Valve 220.
     pub fn to_text(&self) -> String {
         let mut out = String::new();
         self.write(&mut out).expect("a String takes any text");
@@ -17,7 +17,9 @@ impl Map {
     }
 
     fn write(&self, out: &mut String) -> fmt::Result {
-        let faces = || self.entities.iter().flat_map(|e| &e.brushes).flat_map(|brush| &brush.faces);
+        let faces = || self.faces();
+        let is_primitive = |face: &MapFace| matches!(face.projection, Projection::Primitive { .. });
+        let primitives = faces().next().is_some() && faces().all(is_primitive);
         let valve = faces().any(|face| !matches!(face.projection, Projection::Standard { .. }));
         let target = self.game.map(Game::target);
         let quake2 = target.is_some_and(|it| it.face_flags) || faces().any(|it| it.flags.is_some());
@@ -25,6 +27,7 @@ impl Map {
             writeln!(out, "// Game: {}", target.title)?;
         }
         let format = match (quake2, valve) {
+            _ if primitives => "Quake3",
             (false, false) => "Standard",
             (false, true) => "Valve",
             (true, false) => "Quake2",
@@ -36,7 +39,13 @@ impl Map {
             write_keys(out, &entity.keys);
             for (number, brush) in entity.brushes.iter().enumerate() {
                 writeln!(out, "// brush {number}\n{{")?;
-                brush.faces.iter().try_for_each(|face| write_face(out, face, valve))?;
+                if primitives {
+                    writeln!(out, "brushDef\n{{")?;
+                    brush.faces.iter().try_for_each(|face| write_primitive(out, face))?;
+                    writeln!(out, "}}")?;
+                } else {
+                    brush.faces.iter().try_for_each(|face| write_face(out, face, valve))?;
+                }
                 writeln!(out, "}}")?;
             }
             writeln!(out, "}}")?;
@@ -45,14 +54,30 @@ impl Map {
     }
 }
 
-fn write_face(out: &mut String, face: &MapFace, valve: bool) -> fmt::Result {
-    for point in face.points {
-        write!(out, "({} ) ", Numbers(&point.to_array()))?;
-    }
+fn write_points(out: &mut String, face: &MapFace) -> fmt::Result {
+    face.points.iter().try_for_each(|point| write!(out, "({} ) ", Numbers(&point.to_array())))
+}
+
+fn write_texture(out: &mut String, face: &MapFace) -> fmt::Result {
     match face.texture.replace('"', "'") {
-        name if name.is_empty() || name.contains([' ', '\t', '[']) => write!(out, "\"{name}\"")?,
-        name => out.push_str(&name),
+        name if name.is_empty() || name.contains([' ', '\t', '[']) => write!(out, "\"{name}\""),
+        name => out.write_str(&name),
     }
+}
+
+fn write_primitive(out: &mut String, face: &MapFace) -> fmt::Result {
+    write_points(out, face)?;
+    if let Projection::Primitive { rows } = face.projection {
+        let [s, t] = rows.map(|row| row.to_array());
+        write!(out, "( ({} ) ({} ) ) ", Numbers(&s), Numbers(&t))?;
+    }
+    write_texture(out, face)?;
+    write_flags(out, face)
+}
+
+fn write_face(out: &mut String, face: &MapFace, valve: bool) -> fmt::Result {
+    write_points(out, face)?;
+    write_texture(out, face)?;
     match face.projection {
         Projection::Standard { shift, rotation, scale } if !valve => {
             write!(out, "{}", Numbers(&[shift.x, shift.y, rotation, scale.x, scale.y]))?;
@@ -63,6 +88,10 @@ fn write_face(out: &mut String, face: &MapFace, valve: bool) -> fmt::Result {
             write!(out, "{}", Numbers(&[rotation, scale.x, scale.y]))?;
         }
     }
+    write_flags(out, face)
+}
+
+fn write_flags(out: &mut String, face: &MapFace) -> fmt::Result {
     if let Some(flags) = face.flags {
         let (contents, surface) = (flags.contents.bits() as i32, flags.surface.bits() as i32);
         write!(out, " {contents} {surface} {}", flags.value)?;

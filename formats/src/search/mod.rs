@@ -19,9 +19,10 @@ use world::{Palette, Texture};
 use crate::archive::{Entry, Stretch};
 use crate::indexed::Indexer;
 use crate::map::FaceFlags;
-use crate::{Diagnostic, Log, file, pak, picture, text};
+use crate::{Diagnostic, Log, bsp, file, pak, picture, text};
 pub use placeholder::placeholder;
-use root::{Located, Root, inside_name};
+pub(crate) use root::inside_name;
+use root::{Located, Root};
 use wads::OpenWad;
 
 /// A map in `quake/id1/maps/src/e1/` is this far below its game's folder.
@@ -106,6 +107,8 @@ pub struct TextureSearch {
     /// Those that the map names and that are nowhere.
     lost_wads: Vec<String>,
     input_folder: Option<PathBuf>,
+    /// The name of the map or the level, without its ending.
+    input_stem: Option<String>,
     /// From `--palette` or the level: it is both what we draw in and what the files were made for.
     declared_palette: Option<Palette>,
     /// Holds the palette, once that is chosen.
@@ -124,6 +127,7 @@ impl TextureSearch {
             spare_wads: Vec::new(),
             lost_wads: Vec::new(),
             input_folder: None,
+            input_stem: None,
             declared_palette: None,
             indexer: None,
             wal_palette: None,
@@ -131,7 +135,7 @@ impl TextureSearch {
         }
     }
 
-    /// Looks in `textures` (WADs, .pak files and folders), then in the folders at and above `input`.
+    /// Looks in `textures` (WADs, .pak files, levels and folders), then in the folders at and above `input`.
     pub fn new(
         input: Option<&Path>,
         textures: &[PathBuf],
@@ -153,6 +157,8 @@ impl TextureSearch {
                 }
             }
         }
+        search.input_stem =
+            input.and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
         let input = input.and_then(|path| path.parent()?.join(".").canonicalize().ok());
         let above = input.iter().flat_map(|folder| folder.ancestors().take(FOLDERS_ABOVE + 1));
         for folder in above {
@@ -178,9 +184,49 @@ impl TextureSearch {
         match file.bytes.part(0, 4, "the header")?.read()?.as_slice() {
             b"PACK" => self.roots.push(Root::packed(&file.path, true, pak::entries(&file.bytes)?)),
             [b'W', b'A', b'D', _] => self.wads.push(OpenWad::open(file)?),
-            _ => return Err(Diagnostic::error("bad-textures", "this is not a WAD or a .pak")),
+            _ => self.add_level(file)?,
         }
         Ok(())
+    }
+
+    fn add_level(&mut self, file: &Located) -> Result<(), Diagnostic> {
+        let bytes = file.bytes.read()?;
+        if bsp::Format::detect(&bytes).is_none() {
+            return Err(Diagnostic::error("bad-textures", "this is not a WAD, a .pak or a .bsp"));
+        }
+        match bsp::carried_textures(&bsp::read(&bytes, &mut Log::default())?.level) {
+            bsp::Carried::Wad(wad) => {
+                self.wads
+                    .push(OpenWad::open(&Located { path: file.path.clone(), bytes: wad.into() })?);
+            }
+            bsp::Carried::Files(files) => {
+                let entries = files.into_iter().map(|(name, it)| Entry { name, bytes: it.into() });
+                self.roots.push(Root::packed(&file.path, true, entries.collect()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The name of the file that goes with the map and has this `ending`.
+    pub fn companion(&self, ending: &str) -> Option<String> {
+        Some(format!("{}.{ending}", self.input_stem.as_ref()?))
+    }
+
+    /// Looks in every folder before any .pak, where the games do it the other way round.
+    pub fn prefer_loose_files(&mut self) {
+        self.roots.sort_by_key(Root::is_packed);
+    }
+
+    /// Looks only where it was told to, and not in the folders above the input.
+    pub fn forget_folders_above(&mut self) {
+        self.roots.retain(|root| root.given);
+    }
+
+    /// The WAD that a texture is taken from.
+    pub fn wad_of(&self, texture: &str) -> Option<&Path> {
+        let has_it =
+            |open: &&OpenWad| open.texture(&texture.to_lowercase(), &mut Log::default()).is_some();
+        Some(&self.wads.iter().find(has_it)?.file.path)
     }
 
     /// A folder's .pak files from last to first, then its loose files, as the games have it; and

@@ -38,7 +38,7 @@ pub(super) struct Root {
 type Listing = FxHashMap<String, Vec<PathBuf>>;
 
 /// `name` in lower case with forward slashes, or `None` if it could lead out of a root.
-pub(super) fn inside_name(name: &str) -> Option<String> {
+pub(crate) fn inside_name(name: &str) -> Option<String> {
     let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
     let parts: Option<Vec<&str>> = parts.map(|part| (part != "..").then_some(part)).collect();
     Some(parts?.join("/").to_lowercase())
@@ -56,6 +56,10 @@ impl Root {
     }
 
     /// The file with this [`inside_name`].
+    pub fn is_packed(&self) -> bool {
+        self.packed.is_some()
+    }
+
     pub fn find(&mut self, name: &str) -> Option<Located> {
         match &self.packed {
             Some(files) => {

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use bspc::{Leak, LightQuality, Options, VisQuality};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use formats::bsp::{self, Size};
+use formats::bsp::{self, Size, Written};
 use formats::map::Map;
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log, file, prt, pts};
 use halfspace::BUILTIN;
 use halfspace::cli::choices::one_of;
 use halfspace::cli::{SearchArgs, output, terminal};
-use world::{Entity, Game};
+use world::{Game, Layout, PortalGraph};
 
+use crate::keys::LightKeyArgs;
 use crate::paths::{has_ending, is_same, names_folder};
 use crate::progress::Progress;
 use crate::report::Report;
@@ -25,13 +26,13 @@ Examples:
   bspc compile base.map --target quake2 --textures ~/quake2/baseq2
   bspc compile castle.map --only-entities";
 
-const VIS: &[(&str, &str, VisQuality)] = &[
+pub const VIS: &[(&str, &str, VisQuality)] = &[
     ("none", "No PVS: everything counts as visible", VisQuality::None),
     ("fast", "A loose PVS, quickly", VisQuality::Fast),
     ("full", "The full portal flow", VisQuality::Full),
 ];
 
-const LIGHT: &[(&str, &str, LightQuality)] = &[
+pub const LIGHT: &[(&str, &str, LightQuality)] = &[
     ("none", "No lightmaps: everything is at full brightness", LightQuality::None),
     ("fast", "A quick look, for the edit loop", LightQuality::Fast),
     ("normal", "All that the map asks for, at one sample a luxel", LightQuality::Normal),
@@ -73,9 +74,12 @@ pub struct BuildArgs {
     /// How finely to light the level
     #[arg(long, value_parser = one_of(LIGHT), default_value = "normal", value_name = "QUALITY")]
     light: LightQuality,
-    /// Overrule a key of worldspawn, such as _bounce=1; may be given more than once
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    set: Vec<(String, String)>,
+    #[command(flatten)]
+    keys: LightKeyArgs,
+
+    /// Write only the names of the textures, for a game that finds them in its own files
+    #[arg(long)]
+    external_textures: bool,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
     threads: Option<u16>,
@@ -96,10 +100,19 @@ pub struct BuildArgs {
     pub quiet: bool,
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) =
-        text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("write it as _bounce=1")?;
-    Ok((key.to_owned(), value.to_owned()))
+/// Limits the threads of all that follows. 0 is one for each core.
+pub fn use_threads(threads: Option<u16>) -> Result<(), Diagnostic> {
+    let Some(threads) = threads else { return Ok(()) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+    pool.map_err(|why| Diagnostic::error("no-threads", format!("no threads: {why}")))
+}
+
+/// The portals of a level, as its own game's `vis` reads them.
+pub fn portal_file(portals: &PortalGraph, written: &Written) -> Vec<u8> {
+    match written.format.game().target().layout {
+        Layout::Quake1 => prt::write_with_leaves(portals, &written.leaf_clusters),
+        Layout::Quake2 => prt::write(portals),
+    }
 }
 
 fn game_parser() -> impl TypedValueParser<Value = Game> {
@@ -146,7 +159,7 @@ fn with_map_ending(input: &Path) -> PathBuf {
 }
 
 /// Refuses, before any work, an `output` that is the `other` file or is named as a source is.
-fn refuse_slip(output: &Path, other: &Path) -> Result<(), Diagnostic> {
+pub fn refuse_slip(output: &Path, other: &Path) -> Result<(), Diagnostic> {
     if !has_ending(output, &SOURCES) && !is_same(output, other) {
         return Ok(());
     }
@@ -174,10 +187,7 @@ impl<'a> Job<'a> {
         if let Some(report) = &args.report {
             refuse_slip(report, output)?;
         }
-        if let Some(threads) = args.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-            pool.map_err(|why| Diagnostic::error("no-threads", format!("no threads: {why}")))?;
-        }
+        use_threads(args.threads)?;
         let progress = Progress::new(args.quiet);
         let mut job = Self { input, output, args, progress, report: Report::default() };
         let result = log.in_file(input, |log| work(&mut job, log));
@@ -200,12 +210,10 @@ impl<'a> Job<'a> {
     ) -> Result<(Map, TextureSearch), Diagnostic> {
         self.progress.step("read");
         let mut map = read(log)?;
-        let is_world = |keys: &&mut Entity| keys.classname().eq_ignore_ascii_case("worldspawn");
-        if let Some(world) = map.entities.iter_mut().map(|entity| &mut entity.keys).find(is_world) {
-            for (key, value) in &self.args.set {
-                // Of a light key's spellings, the last counts.
-                world.remove(key);
-                world.set(key, value);
+        if let Some(world) = map.world_mut() {
+            self.args.keys.apply(world);
+            if self.args.external_textures {
+                world.set("_notex", 1);
             }
         }
         refuse_slip(self.output, self.input)?;
@@ -238,6 +246,7 @@ impl<'a> Job<'a> {
         self.write(self.output.to_owned(), &written.bsp, log)?;
         // Engines would lay an old .lit over the new faces.
         self.write_beside("lit", written.lit.as_deref(), log)?;
+        self.write_beside("lux", written.lux.as_deref(), log)?;
         self.write_trail(compiled.leak.as_ref(), log)?;
         if self.args.prt {
             self.write_beside("prt", Some(&prt::write(&compiled.portals)), log)?;

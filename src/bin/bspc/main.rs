@@ -2,15 +2,20 @@
 
 mod check;
 mod compile;
+mod convert;
+mod decompile;
+mod drop_in;
 mod explain;
+mod extract;
 mod figures;
-mod foreign_flags;
 mod generated;
 mod info;
+mod keys;
 mod paths;
 mod plan;
 mod progress;
 mod report;
+mod stage;
 mod terrain;
 mod texture;
 mod trenchbroom;
@@ -29,6 +34,7 @@ Examples:
   bspc info castle.bsp                     what it holds, and how near it is to each limit
   bspc explain castle.map -o handout       a page that shows how its tree is built
   bspc trenchbroom                         set up the editor
+  bspc drop-in ~/ericw-tools               stand in for qbsp, vis and light
 
 Exit status: 0 done; 1 bad input or a failed job; 2 bad usage.";
 
@@ -46,6 +52,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Compile(compile::Args),
+    Vis(stage::VisArgs),
+    Light(stage::LightArgs),
+    Extract(extract::Args),
+    Decompile(decompile::Args),
+    Convert(convert::Args),
+    DropIn(drop_in::Args),
     Texture(texture::Args),
     Plan(plan::Args),
     Terrain(terrain::Args),
@@ -63,7 +75,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if let Some(complaint) = foreign_flags::complaint(std::env::args_os().skip(1)) {
+    if let Some(status) = drop_in::run_as_tool() {
+        return status;
+    }
+    if let Some(complaint) = drop_in::complaint(std::env::args_os().skip(1)) {
         Cli::command().error(ErrorKind::UnknownArgument, complaint).exit();
     }
     let cli = Cli::parse();
@@ -78,6 +93,12 @@ fn main() -> ExitCode {
 fn run(command: Command, log: &mut Log) -> Result<(), Diagnostic> {
     match command {
         Command::Compile(args) => compile::run(&args, log),
+        Command::Vis(args) => stage::vis(&args, log),
+        Command::Light(args) => stage::light(&args, log),
+        Command::Extract(args) => extract::run(&args, log),
+        Command::Decompile(args) => decompile::run(&args, log),
+        Command::Convert(args) => convert::run(&args, log),
+        Command::DropIn(args) => drop_in::install(&args, log),
         Command::Texture(args) => texture::run(&args, log),
         Command::Plan(args) => plan::run(&args, log),
         Command::Terrain(args) => terrain::run(&args, log),

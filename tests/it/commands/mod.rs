@@ -1,10 +1,12 @@
 //! The `bspc` program, run as a user runs it.
 
 mod compile;
+mod drop_in;
 mod explain;
 mod inspect;
 mod outputs;
 mod plan;
+mod stages;
 mod texture;
 mod trenchbroom;
 

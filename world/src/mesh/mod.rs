@@ -5,6 +5,7 @@
 
 mod build;
 mod pose;
+mod prop;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 pub use self::build::Patch;
 pub use self::pose::{Cue, Posed};
 use crate::Bounds;
+pub use prop::{is_prop, placement};
 
 /// A mesh in the making.
 #[derive(Clone, Debug, Default, PartialEq)]

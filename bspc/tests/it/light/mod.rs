@@ -2,7 +2,9 @@
 
 mod bounce;
 mod corpus;
+mod half_life;
 mod lamps;
+mod lumps;
 mod messages;
 mod shadows;
 mod sky;
@@ -11,8 +13,8 @@ mod surfaces;
 use bspc::{LightQuality, Options};
 use formats::Log;
 use formats::search::{Builtin, TextureSearch};
-use glam::{UVec2, Vec3};
-use world::{Entity, Face, Game, Level, Palette, Texture};
+use glam::Vec3;
+use world::{Entity, Game, Level, Palette, Texture};
 
 use crate::rooms::{Room, block, covers, room, vec};
 
@@ -81,26 +83,9 @@ fn wad() -> Vec<u8> {
     formats::wad::write(&textures, &formats::palette::QUAKE)
 }
 
-/// The light of one style at a point of a face, blended as an engine blends it.
-fn blended(level: &Level, face: &Face, point: Vec3, style: u8) -> Vec3 {
-    let layer = face.styles.iter().position(|&known| known == style);
-    let (Some(first), Some(layer)) = (face.lightmap, layer) else { return Vec3::ZERO };
-    let extent = level.lightmap_extent(face);
-    let place = level.surfaces[face.surface].texel(point) / 16.0 - extent.first.as_vec2();
-    let place = place.max(glam::Vec2::ZERO);
-    let luxel = |step: [u32; 2]| {
-        let at = (place.as_uvec2() + UVec2::from(step)).min(extent.size - 1);
-        let index =
-            first as usize + layer * extent.count() + (at.y * extent.size.x + at.x) as usize;
-        Vec3::from(level.luxels[index].map(f32::from))
-    };
-    let [upper, lower] = [0, 1].map(|row| luxel([0, row]).lerp(luxel([1, row]), place.x.fract()));
-    upper.lerp(lower, place.y.fract())
-}
-
 fn styled_at(level: &Level, point: [i32; 3], normal: Vec3, style: u8) -> Vec3 {
     let face = level.faces.iter().find(|face| covers(level, face, vec(point), normal, 0.01));
-    blended(level, face.expect("a face lies here"), vec(point), style)
+    level.light_on(face.expect("a face lies here"), vec(point), style)
 }
 
 /// The brightest colour of the steady light on a face.

@@ -108,6 +108,7 @@ pub struct Mover {
     pub bounds: Bounds,
     pub solid: bool,
     pub alpha: f32,
+    pub additive: bool,
     pub guise: Guise,
     /// What a trapdoor turns about.
     pub hinge: Option<Hinge>,

@@ -30,6 +30,20 @@ impl Mover {
     }
 }
 
+/// Half-Life's `rendermode`s: 1 to 3 let `renderamt` 255ths show, and 4 is solid with holes.
+const SOLID_WITH_HOLES: f32 = 4.0;
+const ADDITIVE: f32 = 5.0;
+
+fn alpha(entity: &Entity) -> f32 {
+    let amount = entity.float("renderamt").unwrap_or(0.0).clamp(0.0, 255.0) / 255.0;
+    match entity.nonzero("rendermode") {
+        _ if entity.float("visible") == Some(0.0) => 0.0,
+        None => entity.positive("alpha").unwrap_or(1.0).min(1.0),
+        Some(SOLID_WITH_HOLES) => amount.ceil(),
+        Some(_) => amount,
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn mover(&mut self, id: Id<Entity>, entity: &Entity) -> Option<Mover> {
         let class = entity.classname();
@@ -41,6 +55,21 @@ impl Reader<'_> {
             _ if wall.model.is_none() || class.starts_with("trigger_") => return None,
             // The gates of the start map are there only for episodes that have been finished.
             "func_areaportal" | "func_killbox" | "func_episodegate" => return None,
+            // Places that mean something to Half-Life's games, and are neither seen nor felt.
+            "func_buyzone"
+            | "func_bomb_target"
+            | "func_hostage_rescue"
+            | "func_vip_safetyzone"
+            | "func_escapezone"
+            | "func_monsterclip"
+            | "func_friction"
+            | "func_mortar_field"
+            | "func_tankcontrols"
+            | "func_traincontrols"
+            | "func_vehiclecontrols"
+            | "env_bubbles"
+            | "game_zone_player"
+            | "func_ladder" => return None,
             "func_door" | "func_door_rotating" | "func_water" => self.door(wall, entity),
             "func_door_secret" => secret_door(wall, entity, self.quake1),
             "func_button" => button(wall, entity, self.quake1),
@@ -91,10 +120,8 @@ impl Reader<'_> {
             glow: None,
             bounds: model.map_or(Bounds::around([Vec3::ZERO]), |(_, bounds)| bounds),
             solid: true,
-            alpha: match entity.float("visible") {
-                Some(0.0) => 0.0,
-                _ => entity.positive("alpha").unwrap_or(1.0).min(1.0),
-            },
+            alpha: alpha(entity),
+            additive: entity.float("rendermode") == Some(ADDITIVE),
             guise: Guise::of(entity),
             hinge: None,
             pause: 0,

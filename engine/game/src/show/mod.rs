@@ -128,6 +128,7 @@ impl Moment<'_> {
                 angles: pose.angles,
                 posture: Posture::frame(state.movers[id.index()].lit.into()),
                 alpha: mover.alpha * mover.guise.opacity(state.meter.felt()),
+                additive: mover.additive,
                 highlight: usable_team == Some(mover.leader),
                 ..Instance::new(ModelRef::Brush(model), pose.origin)
             }));

@@ -17,6 +17,8 @@ pub struct Instance {
     pub skin: u32,
     /// From 0, unseen, to 1, solid.
     pub alpha: f32,
+    /// A brush model whose light is added to what is behind it, by `alpha`.
+    pub additive: bool,
     /// Brightens it, to show that it can be used or has been struck.
     pub highlight: bool,
 }
@@ -32,6 +34,7 @@ impl Instance {
             posture: Posture::frame(0),
             skin: 0,
             alpha: 1.0,
+            additive: false,
             highlight: false,
         }
     }

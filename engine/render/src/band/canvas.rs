@@ -52,7 +52,7 @@ impl Layer {
         let thickness = haze.over(piece, nearness);
         for row in drawn_rows(piece.mask) {
             let colors = self.row(k, row);
-            let fogged = haze.mix(k, colors, thickness.row(k, row)) | (colors & !color::RGB);
+            let fogged = thickness.mix(k, row, colors) | (colors & !color::RGB);
             fogged.store_slice(&mut self.0[row * TILE..][..TILE]);
         }
     }
@@ -148,9 +148,10 @@ impl<'a, K: Kernel> Canvas<'a, K> {
     #[inline(always)]
     pub fn fog(&mut self, haze: &Haze, piece: &Piece<K>, nearness: &Rows<K>) {
         let (k, masks, thickness) = (self.k, piece.mask.to_array(), haze.over(piece, nearness));
+        let (pixels, width) = (&mut self.pixels[piece.tile * TILE..], self.width);
         for row in drawn_rows(piece.mask) {
-            let run = self.run(piece.tile * TILE, row);
-            let fogged = haze.mix(k, kernel::load(k, run), thickness.row(k, row));
+            let run = &mut pixels[row * width..];
+            let fogged = thickness.mix(k, row, kernel::load(k, run));
             kernel::store(k, lanes(k, masks[row]), fogged, run);
         }
     }
@@ -181,14 +182,19 @@ impl<'a, K: Kernel> Canvas<'a, K> {
         piece.mask = masks.simd_into(k);
     }
 
-    /// Mixes all but the holes of `layer` into the pixels of `piece`, by `opacity` 256ths.
+    /// Mixes all but the holes of `layer` into the pixels of `piece`, by `opacity` 256ths; or adds them.
     #[inline(always)]
-    pub fn blend(&mut self, layer: &Layer, piece: &Piece<K>, opacity: u8) {
+    pub fn blend<const ADDS: bool>(&mut self, layer: &Layer, piece: &Piece<K>, opacity: u8) {
         let (k, masks) = (self.k, piece.mask.to_array());
         let opacity = u32x16::splat(k, opacity.into());
         for row in drawn_rows(piece.mask) {
             let (colors, run) = (layer.row(k, row), self.run(piece.tile * TILE, row));
-            let mixed = color::mix(kernel::load(k, run), colors, opacity);
+            let under = kernel::load(k, run);
+            let mixed = if ADDS {
+                color::add(under, colors, opacity)
+            } else {
+                color::mix(under, colors, opacity)
+            };
             kernel::store(k, lanes(k, masks[row]) & (colors >> 24).simd_eq(0), mixed, run);
         }
     }

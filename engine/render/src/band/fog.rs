@@ -4,12 +4,13 @@
 //! between them. A scene with no fog has no [`Haze`], and pays one test for each batch of tiles.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x16, u16x32, u32x16};
 
 use super::cover::Piece;
 use super::mapping::Rows;
 use crate::Fog;
-use crate::kernel::{Kernel, TILE, color, ramp, whole};
+use crate::kernel::color::{self, Wide};
+use crate::kernel::{Kernel, TILE, ramp, whole};
 
 #[derive(Clone, Copy)]
 pub(super) struct Haze {
@@ -20,10 +21,13 @@ pub(super) struct Haze {
     rate: f32,
 }
 
-/// How thick the fog is along each row of a tile, in 256ths.
-pub(super) struct Thickness {
-    at_left: [f32; TILE],
-    step: [f32; TILE],
+/// How much of its own colour is left along each row of a tile, in 32,768ths. Both halves of a word
+/// hold the same, so that it multiplies two channels as it stands.
+pub(super) struct Thickness<K: Kernel> {
+    at_left: [u32; TILE],
+    step: [u32; TILE],
+    columns: u16x32<K>,
+    fog: Wide<K>,
 }
 
 impl Haze {
@@ -47,11 +51,19 @@ impl Haze {
     }
 
     #[inline(always)]
-    pub fn over<K: Kernel>(&self, piece: &Piece<K>, nearness: &Rows<K>) -> Thickness {
+    pub fn over<K: Kernel>(&self, piece: &Piece<K>, nearness: &Rows<K>) -> Thickness<K> {
         let (left, [first, last]) = ((piece.tile * TILE) as i32 as f32, piece.columns);
-        let (from, to) = (self.at(nearness.at(first + left)), self.at(nearness.at(last + left)));
-        let step = (to - from) / (last - first).max(1.0);
-        Thickness { at_left: (from - step * first).to_array(), step: step.to_array() }
+        let k = first.simd;
+        // The quarter is more than the rounding of the steps can lose.
+        let from = self.at(nearness.at(first + left)) * -128.0 + 32800.0;
+        let to = self.at(nearness.at(last + left)) * -128.0 + 32800.0;
+        let step = whole((to - from) / (last - first).max(1.0));
+        Thickness {
+            at_left: doubled(whole(from) - step * whole(first)).to_array(),
+            step: doubled(step).to_array(),
+            columns: doubled(whole(ramp(k))).bitcast(),
+            fog: Wide::new(u32x16::splat(k, self.color)),
+        }
     }
 
     #[inline(always)]
@@ -60,10 +72,22 @@ impl Haze {
     }
 }
 
-impl Thickness {
-    /// Lanes outside the run hold nonsense.
+#[inline(always)]
+fn doubled<K: Kernel>(values: u32x16<K>) -> u32x16<K> {
+    (values & 0xFFFF) | (values << 16)
+}
+
+impl<K: Kernel> Thickness<K> {
+    /// The `colors` of one row, in the fog. Lanes outside the run hold nonsense.
     #[inline(always)]
-    pub fn row<K: Kernel>(&self, k: K, row: usize) -> u32x16<K> {
-        whole(ramp(k) * self.step[row % TILE] + self.at_left[row % TILE]) & 0x1FF
+    pub fn mix(&self, k: K, row: usize, colors: u32x16<K>) -> u32x16<K> {
+        let at_left: u16x32<K> = u32x16::splat(k, self.at_left[row % TILE]).bitcast();
+        let step: u16x32<K> = u32x16::splat(k, self.step[row % TILE]).bitcast();
+        let left = (at_left + step * self.columns) >> 7;
+        // `fog * 256 + (color - fog) * left` fits 16 bits, so its parts may wrap.
+        let (colors, Wide { red_blue, green }): (u16x32<K>, _) = (colors.bitcast(), self.fog);
+        let red_blue = ((colors & 0xFF) - red_blue) * left + (red_blue << 8);
+        let green = ((colors >> 8) - green) * left + (green << 8);
+        ((red_blue >> 8) | (green & 0xFF00)).bitcast()
     }
 }

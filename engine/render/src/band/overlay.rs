@@ -62,7 +62,7 @@ impl<K: Kernel> Band<'_, K> {
             for tile in spans.tiles() {
                 let mut piece = spans.piece(tile);
                 if stroke.through_walls {
-                    self.canvas.blend(&Layer::of(stroke.color), &piece, HIDDEN_OPACITY);
+                    self.canvas.blend::<false>(&Layer::of(stroke.color), &piece, HIDDEN_OPACITY);
                 }
                 self.canvas.test_depth(&mut piece, stroke.nearness);
                 self.canvas.fill(tile, piece.mask, stroke.color);
@@ -99,9 +99,12 @@ impl<K: Kernel> Band<'_, K> {
                     if let Some(haze) = &self.haze {
                         layer.fog(k, haze, &piece, &Rows::new(polygon.nearness, rows));
                     }
+                    // A veil leaves no depth, as it hides nothing.
                     if let Opacity::Partial(opacity) = polygon.opacity {
-                        // It leaves no depth, as it hides nothing.
-                        self.canvas.blend(layer, &piece, opacity);
+                        self.canvas.blend::<false>(layer, &piece, opacity);
+                        continue;
+                    } else if let Opacity::Additive(opacity) = polygon.opacity {
+                        self.canvas.blend::<true>(layer, &piece, opacity);
                         continue;
                     }
                     self.canvas.stamp(layer, &mut piece);

@@ -116,7 +116,7 @@ impl PolygonLister<'_> {
             match polygon.opacity {
                 Opacity::Solid => self.list.walls.push(polygon.outline.rows.clone(), polygon),
                 Opacity::Fence => self.list.solids.push(polygon.outline.rows.clone(), polygon),
-                Opacity::Partial(_) => self.list.unfiled_veils.push(polygon),
+                Opacity::Partial(_) | Opacity::Additive(_) => self.list.unfiled_veils.push(polygon),
             }
         }
     }
@@ -147,11 +147,13 @@ impl PolygonLister<'_> {
                 continue;
             }
             let Some(mut polygon) = self.polygon(&view, face, &owner) else { continue };
-            if placed.alpha < 1.0 {
+            if placed.additive {
+                polygon.opacity = Opacity::Additive((placed.alpha * 256.0) as u8);
+            } else if placed.alpha < 1.0 {
                 polygon.opacity = Opacity::Partial((placed.alpha * 256.0) as u8);
             }
             match polygon.opacity {
-                Opacity::Partial(_) => self.list.insert_veil(polygon),
+                Opacity::Partial(_) | Opacity::Additive(_) => self.list.insert_veil(polygon),
                 _ => self.list.solids.push(polygon.outline.rows.clone(), polygon),
             }
         }

@@ -21,6 +21,15 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    /// The points at which its light is taken: its luxels, each halved up to `fineness` times.
+    #[inline]
+    pub fn light_points(&self, fineness: u32) -> LightPoints {
+        let halvings = fineness.min(self.mip.luxel_bits());
+        let LightmapExtent { first, size } = self.extent;
+        let extent =
+            LightmapExtent { first: first << halvings, size: ((size - 1) << halvings) + 1 };
+        LightPoints { extent, halvings }
+    }
     /// The width and height of its buffer. Spare rows let a kernel load a window at the last texel.
     pub fn padded(&self) -> [usize; 2] {
         const SPARE_ROWS: usize = 4;
@@ -35,8 +44,15 @@ impl Shape {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct LightPoints {
+    pub extent: LightmapExtent,
+    pub halvings: u32,
+}
+
 pub(super) struct Ingredients<'a> {
     pub shape: Shape,
+    pub points: LightPoints,
     pub texture: &'a Expanded,
     pub second: &'a Expanded,
     pub rim: u32,
@@ -53,15 +69,15 @@ pub(super) fn build<K: Kernel, const CHANGING: bool>(
     with: &Ingredients,
     surface: &mut [u32],
 ) {
-    let Ingredients { shape, texture, second, rim, scroll, luxels, quantizer } = *with;
+    let Ingredients { shape, points, texture, second, rim, scroll, luxels, quantizer } = *with;
     let stride = shape.padded()[0];
-    let cell_bits = shape.mip.luxel_bits();
-    let corner = shape.extent.first << cell_bits;
+    let cell_bits = shape.mip.luxel_bits() - points.halvings;
+    let corner = points.extent.first << cell_bits;
     for left in (0..stride).step_by(TILE) {
         let start = corner + IVec2::X * (left as i32 + shape.mip.of(scroll));
         let (mut strip, mut second_strip) = (Strip::new(texture, start), Strip::new(second, start));
         let mut to = left;
-        let (top, rest) = luxels.split_at(shape.extent.size.x as usize);
+        let (top, rest) = luxels.split_at(points.extent.size.x as usize);
         let mut above = light_along(k, top, left, cell_bits);
         for luxel_row in rest.chunks_exact(top.len()) {
             let below = light_along(k, luxel_row, left, cell_bits);

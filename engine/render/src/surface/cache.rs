@@ -162,10 +162,12 @@ impl Cache {
         self.built.fetch_add(1, Relaxed);
         let level = &*assets.level;
         let (material, look) = (assets.materials.get(recipe.face), &assets.textures.second_look);
-        lighting.fill(level, material, shape.extent, recipe, look.light, luxels);
+        let points = shape.light_points(material.fineness);
+        lighting.fill(level, material, points, recipe, look.light, luxels);
         let texture = |layout| assets.textures.get(level, recipe.texture, layout, shape.mip);
         let with = Ingredients {
             shape: *shape,
+            points,
             texture: texture(Layout::ToLight),
             second: texture(if recipe.second_look == 0 { Layout::ToLight } else { Layout::Second }),
             rim: crate::kernel::color::pack(look.rim),

@@ -1,8 +1,9 @@
 //! The light on a face in this frame: its lightmaps by their styles, and the moving lights.
 
-use glam::{IVec2, Mat3A, Vec3A};
-use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, NO_STYLE, Placement};
+use glam::{IVec2, Mat3A, Vec2, Vec3A};
+use world::{Face, Id, LUXEL_SIZE, Level, Lightmap, NO_STYLE, Placement};
 
+use super::build::LightPoints;
 use super::{Material, Recipe, second_look};
 use crate::kernel::{bits, color};
 use crate::{Light, Scene};
@@ -66,21 +67,24 @@ impl<'a> Lighting<'a> {
         self.lights.iter().rev().fold(0, |set, light| set << 1 | u64::from(reaches(light)))
     }
 
-    /// Fills `luxels` with the light at each luxel of `extent`, as colours.
+    /// Fills `luxels` with the light at each of some points, as colours.
     #[inline]
     pub(super) fn fill(
         &self,
         level: &Level,
         material: &Material,
-        extent: LightmapExtent,
+        LightPoints { extent, halvings }: LightPoints,
         recipe: &Recipe,
         cast: glam::Vec3,
         luxels: &mut Vec<u32>,
     ) {
-        let stored = Lightmaps::new(level, &level.faces[recipe.face], recipe.brightness);
+        let face = &level.faces[recipe.face];
+        let stored = Lightmaps::new(level, face, recipe.brightness);
+        // The points are a classic lightmap's very luxels. Any other has to be blended.
+        let first = face.own_lightmap.is_none().then(|| level.lightmap_extent(face).first);
         let least =
             f32::from(material.fullbright) * NORMAL + f32::from(recipe.highlight) * HIGHLIGHT;
-        let to_point = luxel_to_point(material);
+        let to_point = luxel_to_point(material, LUXEL_SIZE >> halvings);
         let mut near = [(Vec3A::ZERO, 0.0, Vec3A::ZERO); MAX_LIGHTS];
         for (slot, light) in near.iter_mut().zip(bits(recipe.lights).map(|n| &self.lights[n])) {
             let color = Vec3A::from(light.color) * NORMAL;
@@ -91,8 +95,13 @@ impl<'a> Lighting<'a> {
         for y in 0..extent.size.y as i32 {
             luxels.extend((0..extent.size.x as i32).map(|x| {
                 let luxel = extent.first + IVec2::new(x, y);
-                let mut light = stored.as_ref().map_or(Vec3A::ZERO, |maps| maps.at(luxel)) + least;
                 let point = to_point * luxel.as_vec2().extend(1.0).to_vec3a();
+                let mut light = least
+                    + match (&stored, first) {
+                        (None, _) => Vec3A::ZERO,
+                        (Some(maps), Some(first)) => maps.at(luxel - first),
+                        (Some(maps), None) => maps.blended(point),
+                    };
                 for &(position, per_square, color) in near {
                     light += color * falloff(position.distance_squared(point) * per_square);
                 }
@@ -122,26 +131,27 @@ pub(super) fn pack(light: Vec3A) -> u32 {
 }
 
 /// From (column, row, 1) of a luxel to its place on the face's plane.
-fn luxel_to_point(material: &Material) -> Mat3A {
+fn luxel_to_point(material: &Material, texels: i32) -> Mat3A {
     let solve = Mat3A::from_cols(material.axes[0], material.axes[1], material.normal).transpose();
     let origin = Vec3A::new(-material.offsets[0], -material.offsets[1], material.dist);
-    let size = LUXEL_SIZE as f32;
+    let size = texels as f32;
     solve.inverse() * Mat3A::from_cols(Vec3A::X * size, Vec3A::Y * size, origin)
 }
 
 /// The lightmaps that a level stores for one face.
 pub(super) struct Lightmaps<'a> {
     luxels: &'a [[u8; 3]],
-    extent: LightmapExtent,
+    mapping: Lightmap,
     styles: usize,
     brightness: [f32; 4],
 }
 
 impl<'a> Lightmaps<'a> {
     pub(super) fn new(level: &'a Level, face: &Face, brightness: [u16; 4]) -> Option<Self> {
+        let mapping = level.lightmap(face)?;
         Some(Self {
-            luxels: &level.luxels[face.lightmap? as usize..],
-            extent: level.lightmap_extent(face),
+            luxels: &level.luxels[mapping.first as usize..],
+            mapping,
             styles: face.style_count(),
             brightness: brightness.map(|brightness| f32::from(brightness) / 256.0),
         })
@@ -149,14 +159,26 @@ impl<'a> Lightmaps<'a> {
 
     /// The sum of the styles at a luxel, or at the nearest that there is.
     #[inline]
-    pub(super) fn at(&self, luxel: IVec2) -> Vec3A {
-        let size = self.extent.size;
-        let within = (luxel - self.extent.first).max(IVec2::ZERO).as_uvec2().min(size - 1);
+    fn at(&self, luxel: IVec2) -> Vec3A {
+        let size = self.mapping.size;
+        let within = luxel.max(IVec2::ZERO).as_uvec2().min(size - 1);
         let first = within.y as usize * size.x as usize + within.x as usize;
         let style = |n: usize| {
-            let stored = self.luxels[first + n * self.extent.count()];
+            let stored = self.luxels[first + n * self.mapping.count()];
             Vec3A::from(stored.map(f32::from)) * self.brightness[n]
         };
         (0..self.styles).map(style).sum()
+    }
+
+    /// The same between luxels, at a point of the face.
+    #[inline]
+    pub(super) fn blended(&self, point: Vec3A) -> Vec3A {
+        let place =
+            self.mapping.place(point.into()).max(Vec2::ZERO).min(self.mapping.size.as_vec2());
+        let corner = place.as_ivec2();
+        let part = place - corner.as_vec2();
+        let row =
+            |y| self.at(corner + IVec2::new(0, y)).lerp(self.at(corner + IVec2::new(1, y)), part.x);
+        row(0).lerp(row(1), part.y)
     }
 }

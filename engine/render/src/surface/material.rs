@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, UVec2, Vec3A};
-use world::{Face, Id, Level, LightmapExtent, SurfaceFlags, Texture};
+use glam::{IVec2, Mat3A, UVec2, Vec3A};
+use world::{Face, Id, LUXEL_SIZE, Level, LightmapExtent, SurfaceFlags, Texture};
 
 use super::animation::Animations;
 use super::{Mip, Textures};
@@ -17,6 +17,8 @@ pub(crate) enum Opacity {
     Fence,
     /// So many parts in 256.
     Partial(u8),
+    /// Nothing: so many parts in 256 of it are added.
+    Additive(u8),
 }
 
 pub(crate) struct Material {
@@ -38,6 +40,8 @@ pub(crate) struct Material {
     pub extent: Option<LightmapExtent>,
     /// The finest mip level at which its surface is small enough to cache.
     pub finest_mip: Mip,
+    /// How often the classic luxel is halved to follow a finer lightmap.
+    pub fineness: u32,
 }
 
 pub(crate) struct Materials {
@@ -85,7 +89,7 @@ impl Material {
         let mut mips = (textures.finest_mip(level, surface.texture).0..=Mip::COARSEST.0).map(Mip);
         let finest_mip = mips.find(|&mip| fits(extent, mip));
         let may_lack_light = SurfaceFlags::WARP | SurfaceFlags::TRANS33 | SurfaceFlags::TRANS66;
-        let has_light = face.lightmap.is_some() && face.style_count() > 0;
+        let has_light = face.is_lit() && face.style_count() > 0;
         Self {
             normal: plane.normal.into(),
             axes,
@@ -100,8 +104,22 @@ impl Material {
             fullbright: !has_light && (level.luxels.is_empty() || flags.intersects(may_lack_light)),
             extent: finest_mip.map(|_| extent),
             finest_mip: finest_mip.unwrap_or(Mip::OWN),
+            fineness: fineness(level, face),
         }
     }
+}
+
+/// A surface blends its light within squares that follow its texture. They are made small enough
+/// that a step along one moves no more than a luxel in the face's own lightmap.
+fn fineness(level: &Level, face: &Face) -> u32 {
+    const FINEST: f32 = 3.0;
+    let Some(own) = face.own_lightmap.map(|own| level.lightmaps[own]) else { return 0 };
+    let [s, t] = level.surfaces[face.surface].axes.map(Vec3A::from_vec4);
+    let normal = level.face_plane(face).normal.into();
+    let steps = Mat3A::from_cols(s, t, normal).transpose().inverse() * LUXEL_SIZE as f32;
+    let luxels = own.axes.map(|axis| (steps.transpose() * Vec3A::from_vec4(axis)).abs().truncate());
+    let most = luxels.iter().map(|along| along.x + along.y).fold(0.0, f32::max);
+    (most.log2() - 0.01).ceil().clamp(0.0, FINEST) as u32
 }
 
 /// The width and height in texels of the surface that spans `extent`.

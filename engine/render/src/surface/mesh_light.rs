@@ -1,7 +1,7 @@
-//! The light on a mesh. As in Quake, it is the light of the floor below it.
+//! The light on a mesh: that of the level's grid, or else, as in Quake, of the floor below it.
 
-use glam::{IVec2, Vec2, Vec3, Vec3A};
-use world::{Child, Face, Id, LUXEL_SIZE, Level, SurfaceFlags};
+use glam::{Vec2, Vec3, Vec3A};
+use world::{Child, Face, Id, Level, SurfaceFlags};
 
 use super::Lighting;
 use super::lighting::{HIGHLIGHT, Lightmaps, NORMAL, falloff, pack};
@@ -26,7 +26,8 @@ impl Lighting<'_> {
             let light = pack(Vec3A::splat(NORMAL + extra));
             return MeshLight { shade: light, full: light, towards: OVERHEAD };
         }
-        let fixed = self.on_floor(level, center).unwrap_or(Vec3A::splat(NORMAL));
+        let fixed = self.in_grid(level, center).or_else(|| self.on_floor(level, center));
+        let fixed = fixed.unwrap_or(Vec3A::splat(NORMAL));
         if let Shading::Quake { least } = mesh.shading {
             return self.as_quake(fixed, center, least);
         }
@@ -59,26 +60,29 @@ impl Lighting<'_> {
         MeshLight { shade: pack(light * 0.9), full: pack(light * 2.56), towards }
     }
 
+    fn in_grid(&self, level: &Level, point: Vec3) -> Option<Vec3A> {
+        /// A grid has all the light that comes to a point. A face there would take about this much.
+        const FACING: f32 = 0.75;
+        let brightness = |style| f32::from(self.brightness([style; 4])[0]) / 256.0;
+        let light = level.light_grid.as_ref()?.light_at(point, brightness)?;
+        Some(Vec3A::from(light) * FACING)
+    }
+
     fn on_floor(&self, level: &Level, point: Vec3) -> Option<Vec3A> {
         const REACH: f32 = 8192.0;
         if level.luxels.is_empty() {
             return None;
         }
         let root = Child::Node(level.world().root);
-        let (face, luxel) = first_face(level, root, point, point - Vec3::Z * REACH)?;
+        let (face, point) = first_face(level, root, point, point - Vec3::Z * REACH)?;
         let face = &level.faces[face];
-        let Some(maps) = Lightmaps::new(level, face, self.brightness(face.styles)) else {
-            return Some(Vec3A::ZERO);
-        };
-        let (corner, part) = (luxel.floor().as_ivec2(), luxel - luxel.floor());
-        let row =
-            |y| maps.at(corner + IVec2::new(0, y)).lerp(maps.at(corner + IVec2::new(1, y)), part.x);
-        Some(row(0).lerp(row(1), part.y))
+        let maps = Lightmaps::new(level, face, self.brightness(face.styles));
+        Some(maps.map_or(Vec3A::ZERO, |maps| maps.blended(point.into())))
     }
 }
 
-/// The first lit face on the way from `from` to `to`, and the luxel at which it is met.
-fn first_face(level: &Level, child: Child, from: Vec3, to: Vec3) -> Option<(Id<Face>, Vec2)> {
+/// The first lit face on the way from `from` to `to`, and where it is met.
+fn first_face(level: &Level, child: Child, from: Vec3, to: Vec3) -> Option<(Id<Face>, Vec3)> {
     let Child::Node(node) = child else { return None };
     let node = &level.nodes[node];
     let [start, end] = [from, to].map(|point| level.planes[node.plane].distance(point));
@@ -87,15 +91,14 @@ fn first_face(level: &Level, child: Child, from: Vec3, to: Vec3) -> Option<(Id<F
         return first_face(level, node.children[near], from, to);
     }
     let middle = from.lerp(to, start / (start - end));
-    let on_plane =
-        || node.faces.ids().find_map(|face| Some((face, luxel_at(level, face, middle)?)));
+    let on_plane = || Some((node.faces.ids().find(|&face| is_on(level, face, middle))?, middle));
     first_face(level, node.children[near], from, middle)
         .or_else(on_plane)
         .or_else(|| first_face(level, node.children[1 - near], middle, to))
 }
 
-/// Where `point` is among the luxels of a floor, if it lies on that floor.
-fn luxel_at(level: &Level, face: Id<Face>, point: Vec3) -> Option<Vec2> {
+/// Whether `point` lies on a floor that is lit.
+fn is_on(level: &Level, face: Id<Face>, point: Vec3) -> bool {
     /// So that no point falls between two faces.
     const MARGIN: f32 = 0.1;
     let face = &level.faces[face];
@@ -106,6 +109,5 @@ fn luxel_at(level: &Level, face: Id<Face>, point: Vec3) -> Option<Vec2> {
     let mut edges = corners.clone().zip(corners.cycle().skip(1));
     let within =
         |(a, b): (Vec2, Vec2)| (b - a).perp_dot(point.truncate() - a) <= MARGIN * a.distance(b);
-    let is_on = !surface.flags.intersects(unlit) && edges.all(within);
-    is_on.then(|| (surface.texel(point) / LUXEL_SIZE as f32).clamp_length_max(1e8))
+    !surface.flags.intersects(unlit) && edges.all(within)
 }

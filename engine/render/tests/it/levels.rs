@@ -149,6 +149,7 @@ impl Builder {
             surface,
             styles,
             lightmap: None,
+            own_lightmap: None,
             line: 0,
         });
     }

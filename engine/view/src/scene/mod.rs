@@ -218,10 +218,18 @@ impl Lists {
         snapshot: &Snapshot,
         camera: &Camera,
     ) {
-        let Instance { origin, angles, alpha, highlight, .. } = *instance;
+        let Instance { origin, angles, alpha, additive, highlight, .. } = *instance;
         if let ModelRef::Brush(model) = instance.model {
             let frame = if let Posture::Frames { to, .. } = instance.posture { to } else { 0 };
-            self.brush_models.push(BrushModel { model, origin, angles, frame, alpha, highlight });
+            self.brush_models.push(BrushModel {
+                model,
+                origin,
+                angles,
+                frame,
+                alpha,
+                additive,
+                highlight,
+            });
         } else if let Some(model) = scenery.models.get(&instance.model) {
             self.figures.add_instance(model, instance, snapshot.time, camera);
         }

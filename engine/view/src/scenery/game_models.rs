@@ -7,7 +7,7 @@ use formats::model::{self, sprite};
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log, bsp};
 use game::snapshot::{ModelRef, Name};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use render::Shading;
 use world::mesh::{Finish, Mesh, MeshData, Patch, Skin};
 use world::{Face, Game, LUXEL_SIZE, Level, Palette, SurfaceFlags, Texture};
@@ -114,7 +114,7 @@ fn level(bytes: &[u8], palette: &Palette) -> Result<Model, Diagnostic> {
         let mut data = MeshData::default();
         for (face, frames) in faces.iter().zip(&frames) {
             let (extent, surface) = (level.lightmap_extent(face), &level.surfaces[face.surface]);
-            let size = extent.size.max(glam::UVec2::splat(2)).as_vec2() - 1.0;
+            let size = extent.size.max(UVec2::splat(2)).as_vec2() - 1.0;
             let uv =
                 |point| (surface.texel(point) / LUXEL_SIZE as f32 - extent.first.as_vec2()) / size;
             let uv = |point| uv(point).clamp(Vec2::splat(0.001), Vec2::splat(0.999));
@@ -154,14 +154,16 @@ fn frames_of<'a>(level: &'a Level, face: &Face) -> Vec<&'a Texture> {
 /// A face's texture times its light, with `detail` texels to a luxel.
 fn painted(level: &Level, face: &Face, texture: &Texture, palette: &Palette, detail: u32) -> Skin {
     let extent = level.lightmap_extent(face);
-    let last = extent.size.max(glam::UVec2::ONE) - 1;
-    let luxel = |x: u32, y: u32| match face.lightmap {
-        Some(first) if face.style_count() > 0 => {
-            let at = first as usize + (y.min(last.y) * extent.size.x + x.min(last.x)) as usize;
-            level
-                .luxels
-                .get(at)
-                .map_or(Vec3::ZERO, |luxel| Vec3::from(luxel.map(f32::from)) / 128.0)
+    let last = extent.size.max(UVec2::ONE) - 1;
+    let luxel = |x: u32, y: u32| match level.lightmap(face) {
+        Some(own) if face.style_count() > 0 => {
+            // An item's box is small enough that its own lightmap spans much the same.
+            let place = UVec2::new(x, y).as_vec2() / last.max(UVec2::ONE).as_vec2();
+            let around = own.around(place * (own.size - 1).as_vec2(), 0).into_iter();
+            around
+                .map(|(at, share)| Vec3::from(level.luxels[at].map(f32::from)) * share)
+                .sum::<Vec3>()
+                / 128.0
         }
         _ => Vec3::splat(level.luxels.is_empty().into()),
     };

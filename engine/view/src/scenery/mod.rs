@@ -26,7 +26,7 @@ use world::{Entity, Level};
 pub use self::emitter::{Emitter, Spray};
 pub use self::figure::{Figure, Outfit};
 pub use self::models::{Model, Models};
-pub use self::props::{Prop, is_prop, placement};
+pub use self::props::Prop;
 pub use self::quake::stock_model;
 
 /// Of all of a level's emitters, which may all be in view at once.
@@ -104,7 +104,7 @@ impl Scenery {
         };
         for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
             match entity.classname() {
-                class if is_prop(class) => reader.prop(number, entity),
+                class if world::mesh::is_prop(class) => reader.prop(number, entity),
                 "misc_billboard" => reader.sprite(number, entity),
                 "misc_emitter" => reader.emitter(number, entity),
                 _ => reader.stock_prop(number, entity),
@@ -209,7 +209,8 @@ pub fn about(entity: &Entity, code: &'static str, message: String) -> Diagnostic
 
 fn sky_box(level: &Level, search: &mut TextureSearch, log: &mut Log) -> Option<[Picture; 6]> {
     let world = level.entities.first()?;
-    let name = ["sky", "_sky", "skybox", "_skybox"].iter().find_map(|key| world.text(key))?;
+    let name =
+        ["sky", "_sky", "skybox", "_skybox", "skyname"].iter().find_map(|key| world.text(key))?;
     named_sky_box(name, search, log)
 }
 

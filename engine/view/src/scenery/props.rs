@@ -5,8 +5,8 @@ use std::sync::Arc;
 use formats::{Diagnostic, model};
 use game::cast::Keys;
 use glam::{Affine3A, Quat, Vec3};
-use world::mesh::Cue;
-use world::{Bounds, Contents, Entity, Placement, Sweep};
+use world::mesh::{Cue, placement};
+use world::{Bounds, Contents, Entity, Sweep};
 
 use super::quake::{self, Kind};
 use super::twins::Showing;
@@ -168,23 +168,6 @@ impl Reader<'_> {
             self.solids.extend(part.triangles.iter().map(|corners| (corners.map(place), contents)));
         }
     }
-}
-
-pub fn is_prop(class: &str) -> bool {
-    matches!(class, "misc_model" | "misc_gamemodel" | "prop_static")
-}
-
-/// A prop that is given a `height` stands on its origin, wherever its file has it.
-pub fn placement(entity: &Entity, rest: Bounds) -> Affine3A {
-    let angles = entity.triple("angles").unwrap_or(Vec3::Y * entity.yaw());
-    let Placement { origin, rotation } = Placement::new(entity.place(), angles);
-    let given = entity.positive("scale").or(entity.positive("modelscale")).unwrap_or(1.0);
-    let (scale, foot) = match entity.positive("height") {
-        Some(height) => (height / rest.size().z.max(1e-3), rest.center().with_z(rest.min.z)),
-        None => (given, Vec3::ZERO),
-    };
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, origin)
-        * Affine3A::from_translation(-foot)
 }
 
 fn usual_clip(figure: &Figure) -> Option<usize> {

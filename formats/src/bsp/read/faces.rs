@@ -1,4 +1,4 @@
-//! Faces, with their textures and their light.
+//! Faces, with their textures.
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use super::check_overlap;
 use crate::bsp::container::Container;
 use crate::bsp::format::Lump;
 use crate::bsp::looks::Looks;
-use crate::bsp::{RGB_LIGHTING, bad_extra, damaged, disk, textures};
+use crate::bsp::{damaged, disk, lighting, textures};
 use crate::{Diagnostic, Log, text};
 
 pub(super) fn read(
@@ -26,37 +26,20 @@ pub(super) fn read(
     }
     level.vertices = file.records(Lump::Vertices)?.into();
     read_corners(file, level)?;
-    level.luxels = read_luxels(file, log);
 
     let faces: Vec<disk::Face> = file.records(Lump::Faces)?;
     check_overlap("edges", faces.iter().map(|face| face.edges.1 as usize), level.corners.len())?;
-    let mut lost = 0;
-    for record in faces {
-        let mut face = Face {
-            plane: Id::new(record.plane as usize),
-            back: record.back != 0,
-            corners: record.edges.span(),
-            surface: Id::new(record.texinfo as usize),
-            styles: record.styles,
-            lightmap: None,
-            line: 0,
-        };
-        if !level.luxels.is_empty() && claims_light(&record, &texinfos, file.format.layout()) {
-            face.lightmap = lightmap(level, &face, record.lightmap as u32);
-            lost += usize::from(face.lightmap.is_none());
-        }
-        if face.lightmap.is_none() {
-            face.styles = [NO_STYLE; 4];
-        }
-        level.faces.push(face);
-    }
-    if lost > 0 {
-        let message = format!("{lost} faces have a lightmap outside the lighting; they get none");
-        log.push(Diagnostic::warning("bad-lightmap", message));
-    }
-    if level.faces.iter().all(|face| face.lightmap.is_none()) {
-        level.luxels.clear();
-    }
+    level.faces.push_all(faces.iter().map(|record| Face {
+        plane: Id::new(record.plane as usize),
+        back: record.back != 0,
+        corners: record.edges.span(),
+        surface: Id::new(record.texinfo as usize),
+        styles: [NO_STYLE; 4],
+        lightmap: None,
+        own_lightmap: None,
+        line: 0,
+    }));
+    lighting::read(file, &faces, &texinfos, level, log);
     Ok(())
 }
 
@@ -125,40 +108,4 @@ fn read_corners(file: &Container, level: &mut LevelData) -> Result<(), Diagnosti
         level.corners.push(Id::new(start));
     }
     Ok(())
-}
-
-fn read_luxels(file: &Container, log: &mut Log) -> Vec<[u8; 3]> {
-    let lighting = file.lump(Lump::Lighting);
-    if file.format.game().target().colored_light {
-        return lighting.as_chunks().0.to_vec();
-    }
-    match file.extra(RGB_LIGHTING) {
-        Some(colored) if lighting.is_empty() || colored.len() == 3 * lighting.len() => {
-            return colored.as_chunks().0.to_vec();
-        }
-        Some(_) => log.push(bad_extra(RGB_LIGHTING)),
-        None => {}
-    }
-    lighting.iter().map(|&grey| [grey; 3]).collect()
-}
-
-/// id's tools leave zeros in the faces that they skip, which reads as style 0 four times over.
-fn claims_light(face: &disk::Face, texinfos: &[disk::Texinfo], layout: Layout) -> bool {
-    let unlit = match layout {
-        Layout::Quake1 => disk::Texinfo::SPECIAL,
-        Layout::Quake2 => SurfaceFlags::SKY.bits(),
-    };
-    let takes_light = texinfos.get(face.texinfo as usize).is_some_and(|it| it.flags & unlit == 0);
-    takes_light && face.lightmap != -1 && face.styles[0] != NO_STYLE && face.styles != [0; 4]
-}
-
-/// The first luxel of the lightmap at `offset`, if all of it is there.
-fn lightmap(level: &LevelData, face: &Face, offset: u32) -> Option<u32> {
-    let first = match level.game.target().colored_light {
-        false => offset,
-        true => offset.is_multiple_of(3).then_some(offset / 3)?,
-    };
-    level.corners.get(face.corners.range())?;
-    let count = level.lightmap_extent(face).count().saturating_mul(face.style_count());
-    (count.saturating_add(first as usize) <= level.luxels.len()).then_some(first)
 }

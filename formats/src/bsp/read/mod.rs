@@ -5,7 +5,7 @@
 
 mod brushes;
 mod faces;
-mod tree;
+pub(super) mod tree;
 
 use world::{Entity, Layout, Level, LevelData, Plane};
 

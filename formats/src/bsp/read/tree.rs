@@ -36,7 +36,7 @@ pub(super) fn read(file: &Container, level: &mut LevelData) -> Result<(), Diagno
 }
 
 /// Engines with raised limits take a 16-bit number as unsigned wherever that names a record.
-fn widen(number: i32, count: usize, format: Format) -> i32 {
+pub(in crate::bsp) fn widen(number: i32, count: usize, format: Format) -> i32 {
     let unsigned = number as u16;
     if !format.is_large() && usize::from(unsigned) < count { unsigned.into() } else { number }
 }

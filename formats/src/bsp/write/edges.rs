@@ -17,7 +17,7 @@ pub(super) struct Edges {
     pub runs: Vec<Run>,
 }
 
-pub(super) fn build(level: &LevelData) -> Edges {
+pub(super) fn build(level: &LevelData, shared: bool) -> Edges {
     let mut model_of = vec![0; level.faces.len()];
     for (number, model) in (0u32..).zip(level.models.iter()) {
         model_of[model.faces.range()].fill(number);
@@ -34,7 +34,9 @@ pub(super) fn build(level: &LevelData) -> Edges {
             edges.of_faces.push(number.unwrap_or_else(|| {
                 let number = edges.ends.len() as i32;
                 edges.ends.push([Index(from), Index(to)]);
-                unpaired.insert((from, to, kind), number);
+                if shared {
+                    unpaired.insert((from, to, kind), number);
+                }
                 number
             }));
         }

@@ -6,7 +6,7 @@ use super::edges;
 use super::numbering::Numbering;
 use crate::bsp::container::Container;
 use crate::bsp::format::Lump;
-use crate::bsp::{disk, fixed_name};
+use crate::bsp::{Choices, disk, fixed_name};
 use crate::wal::MAX_NAME;
 use crate::{Diagnostic, Log};
 
@@ -15,19 +15,19 @@ const MAX_FRAMES: usize = 64;
 
 pub(super) fn write(
     level: &LevelData,
+    choices: &Choices,
     planes: &mut Numbering<Plane>,
     texinfos: &mut Texinfos,
     file: &mut Container,
 ) {
-    let edges = edges::build(level);
-    let luxel_bytes = if level.game.target().colored_light { 3 } else { 1 };
+    let edges = edges::build(level, !choices.separate_edges);
     let faces = level.faces.iter().zip(edges.runs).map(|(face, edges)| disk::Face {
         plane: planes.number(face.plane),
         back: face.back.into(),
         edges,
         texinfo: texinfos.number(face.surface),
-        styles: face.lightmap.map_or([NO_STYLE; 4], |_| face.styles),
-        lightmap: face.lightmap.map_or(-1, |first| first.wrapping_mul(luxel_bytes) as i32),
+        styles: [NO_STYLE; 4],
+        lightmap: -1,
     });
     file.set_records(Lump::Faces, faces);
     file.set_records(Lump::Vertices, level.vertices.iter().copied());
@@ -60,17 +60,19 @@ impl<'a> Texinfos<'a> {
         self.numbering.number(surface)
     }
 
-    pub fn into_records(self) -> Vec<disk::Texinfo> {
+    /// The surface of each texinfo.
+    pub fn order(&self) -> &[Id<Surface>] {
+        self.numbering.order()
+    }
+
+    pub fn records(&self) -> Vec<disk::Texinfo> {
         let (level, order) = (self.level, self.numbering.order());
-        let (mut drawn, mut lit) = (vec![false; order.len()], vec![false; order.len()]);
+        let mut drawn = vec![false; order.len()];
         for face in level.faces.iter() {
-            let number = self.numbering.get(face.surface).unwrap_or_default() as usize;
-            drawn[number] = true;
-            lit[number] |= face.lightmap.is_some();
+            drawn[self.numbering.get(face.surface).unwrap_or_default() as usize] = true;
         }
         let surfaces = || order.iter().map(|&surface| &level.surfaces[surface]);
-        let records = surfaces().zip(lit).map(|(surface, lit)| texinfo(level, surface, lit));
-        let mut records: Vec<_> = records.collect();
+        let mut records: Vec<_> = surfaces().map(|surface| texinfo(level, surface)).collect();
         if level.game.target().layout == Layout::Quake2 {
             for (number, surface) in surfaces().enumerate().filter(|(number, _)| drawn[*number]) {
                 add_frames(level, surface, number, &mut records);
@@ -82,8 +84,8 @@ impl<'a> Texinfos<'a> {
     }
 }
 
-fn texinfo(level: &LevelData, surface: &Surface, lit: bool) -> disk::Texinfo {
-    let special = !lit && surface.flags.intersects(SurfaceFlags::SKY | SurfaceFlags::WARP);
+fn texinfo(level: &LevelData, surface: &Surface) -> disk::Texinfo {
+    let special = surface.flags.contains(SurfaceFlags::SKY);
     disk::Texinfo {
         axes: surface.axes.map(|axis| axis.to_array()),
         flags: match level.game.target().layout {
@@ -109,7 +111,7 @@ fn add_frames(level: &LevelData, surface: &Surface, own: usize, records: &mut Ve
         frames.push(texture);
         records[last].next = records.len() as i32;
         last = records.len();
-        let frame = texinfo(level, &Surface { texture, ..surface.clone() }, true);
+        let frame = texinfo(level, &Surface { texture, ..surface.clone() });
         records.push(disk::Texinfo { next: own as i32, ..frame });
     }
 }

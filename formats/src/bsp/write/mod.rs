@@ -6,13 +6,14 @@ mod numbering;
 mod sight;
 mod tree;
 
-use world::{Entity, Layout, Level, Plane};
+use world::{Entity, Layout, Level, Plane, Texture};
 
 use super::container::Container;
 use super::format::{Lump, Size};
+use super::lighting::{self, Sidecars};
 use super::limits::{Limit, measure};
-use super::{Format, RGB_LIGHTING, brushlist, disk, loadable, looks, textures};
-use crate::{Diagnostic, Log, entities, lit};
+use super::{Choices, Format, brushlist, disk, loadable, looks, provenance, textures};
+use crate::{Diagnostic, Log, entities};
 use faces::Texinfos;
 use numbering::Numbering;
 
@@ -24,61 +25,121 @@ pub struct Written {
     pub bsp: Vec<u8>,
     /// The .lit file, for a Quake 1 level whose light is not all grey.
     pub lit: Option<Vec<u8>>,
+    /// The .lux file, if it was asked for.
+    pub lux: Option<Vec<u8>>,
     pub limits: Vec<Limit>,
+    /// The cluster of each of the world's leaves, in the file's order. Only from a whole level.
+    pub leaf_clusters: Vec<Option<u32>>,
 }
 
-/// Writes `level` for its game. Planes and surfaces that nothing uses are left out.
+impl Written {
+    pub(super) fn of(
+        file: &Container,
+        Sidecars { lit, lux }: Sidecars,
+    ) -> Result<Self, Diagnostic> {
+        let (format, limits) = (file.format, measure(file));
+        Ok(Self { format, bsp: file.to_bytes()?, lit, lux, limits, leaf_clusters: Vec::new() })
+    }
+}
+
+/// Writes `level` for its game, in a format of `size` at least, and as its `worldspawn` asks.
+/// Planes and surfaces that nothing uses are left out.
 pub fn write(level: &Level, size: Size, log: &mut Log) -> Result<Written, Diagnostic> {
+    let mut choices = level.entities.first().map(Choices::of).unwrap_or_default();
+    if size != Size::Smallest {
+        choices.size = size;
+    }
+    write_as(level, &choices, log)
+}
+
+pub fn write_as(level: &Level, choices: &Choices, log: &mut Log) -> Result<Written, Diagnostic> {
     let target = level.game.target();
-    let format = Format::of(level.game, size).ok_or_else(|| {
+    let format = Format::of(level.game, choices.size).ok_or_else(|| {
         Diagnostic::error("no-such-format", format!("{} has no such larger format", target.title))
     })?;
     // Writing takes milliseconds, so the way to learn whether a level fits is to try.
-    let mut file = geometry(level, format);
+    let (mut file, mut numbered) = geometry(level, format, choices);
     if !format.is_large()
         && let Some(passed) = measure(&file).into_iter().find(Limit::needs_large_format)
     {
-        let large =
-            Format::of(level.game, Size::Large).ok_or_else(|| too_large(&passed, format))?;
+        let large = if choices.must_fit { None } else { Format::of(level.game, Size::Large) };
+        let large = large.ok_or_else(|| too_large(&passed, format))?;
         log.push(moving_up(&passed, format, large));
-        file = geometry(level, large);
+        (file, numbered) = geometry(level, large, choices);
     }
 
     let format = file.format;
     file.set(Lump::Entities, entity_lump(&level.entities));
-    let mut lit = None;
-    if target.colored_light {
-        file.set(Lump::Lighting, level.luxels.as_flattened());
-    } else {
-        // Some engines scale the colour to the grey, and take that to be the brightest channel.
-        let grey = level.luxels.iter().map(|&[red, green, blue]| red.max(green).max(blue));
-        file.set(Lump::Lighting, grey.collect::<Vec<u8>>());
-        if lit::has_color(&level.luxels) {
-            file.add_extra(RGB_LIGHTING, level.luxels.as_flattened());
-            lit = Some(lit::write(&level.luxels));
-        }
-    }
     match target.layout {
         Layout::Quake1 => {
             loadable::warn_of_long_values(&level.entities, log);
-            file.set(Lump::Textures, textures::write(level, format, log));
+            file.set(Lump::Textures, textures::write(level, format, choices, log));
             if !level.brushes.is_empty() {
                 file.add_extra(brushlist::NAME, brushlist::write(level, format));
             }
         }
         Layout::Quake2 => faces::warn_of_long_names(level, log),
     }
-    if let Some(looks) = looks::write(level, format) {
+    if let Some(looks) = looks::write(level, format, choices) {
         file.add_extra(looks::NAME, looks);
     }
-    Ok(Written { format, bsp: file.to_bytes()?, lit, limits: measure(&file) })
+    if !choices.no_provenance {
+        file.add_extra(provenance::NAME, provenance::write(level, &numbered, format));
+    }
+    let sidecars = lighting::write(level, choices, &mut file)?;
+    Ok(Written { leaf_clusters: numbered.leaves.clusters, ..Written::of(&file, sidecars)? })
 }
 
 /// The .bsp in `bytes` with other entities. Every other lump stays as it is, known to us or not.
 pub fn replace_entities(bytes: &[u8], entities: &[Entity]) -> Result<Written, Diagnostic> {
     let mut file = Container::parse(bytes, &mut Log::default())?;
     file.set(Lump::Entities, entity_lump(entities));
-    Ok(Written { format: file.format, bsp: file.to_bytes()?, lit: None, limits: measure(&file) })
+    Written::of(&file, Sidecars::default())
+}
+
+/// The same for the light and the entities of `level`, which was [reopened](super::reopen) from `bytes`.
+pub fn replace_light(
+    bytes: &[u8],
+    level: &Level,
+    choices: &Choices,
+) -> Result<Written, Diagnostic> {
+    let mut file = Container::parse(bytes, &mut Log::default())?;
+    file.set(Lump::Entities, entity_lump(&level.entities));
+    let sidecars = lighting::write(level, choices, &mut file)?;
+    Written::of(&file, sidecars)
+}
+
+/// The same for its PVS, and the sounds that go by it.
+pub fn replace_visibility(bytes: &[u8], level: &Level) -> Result<Written, Diagnostic> {
+    let mut file = Container::parse(bytes, &mut Log::default())?;
+    let mut records: Vec<disk::Leaf> = file.records(Lump::Leaves)?;
+    let leaves: Vec<_> = level.leaves.iter().take(records.len()).skip(1).collect();
+    let models: Vec<disk::Model> = file.records(Lump::Models)?;
+    let in_world = models.first().map_or(0, |world| leaves.len().min(world.leaves as usize));
+    file.set(Lump::Visibility, Vec::new());
+    let sights = match file.format.layout() {
+        Layout::Quake1 => sight::quake1(level, &leaves, in_world, &mut file),
+        Layout::Quake2 => sight::quake2(level, &leaves, &mut file),
+    };
+    for ((record, leaf), sight) in records.iter_mut().skip(1).zip(leaves).zip(sights) {
+        (record.sight, record.ambient) = (sight, leaf.ambient);
+    }
+    file.set_records(Lump::Leaves, records);
+    let mut clusters = measure(&file).into_iter().filter(|limit| limit.name == "clusters");
+    match clusters.find(|limit| !file.format.is_large() && limit.needs_large_format()) {
+        Some(passed) => Err(too_large(&passed, file.format)),
+        None => Written::of(&file, Sidecars::default()),
+    }
+}
+
+/// The same for each texture that `new` gives another for. It is told the name and the size.
+pub fn replace_textures(
+    bytes: &[u8],
+    new: impl FnMut(&str, [u32; 2]) -> Option<Texture>,
+) -> Result<Written, Diagnostic> {
+    let mut file = Container::parse(bytes, &mut Log::default())?;
+    file.set(Lump::Textures, textures::replace(file.lump(Lump::Textures), file.format, new)?);
+    Written::of(&file, Sidecars::default())
 }
 
 fn entity_lump(entities: &[Entity]) -> Vec<u8> {
@@ -87,7 +148,7 @@ fn entity_lump(entities: &[Entity]) -> Vec<u8> {
     lump
 }
 
-fn too_large(passed: &Limit, format: Format) -> Diagnostic {
+pub(super) fn too_large(passed: &Limit, format: Format) -> Diagnostic {
     let Limit { name, used, .. } = passed;
     let most = passed.format.unwrap_or_default();
     Diagnostic::error(
@@ -106,18 +167,22 @@ fn moving_up(passed: &Limit, small: Format, large: Format) -> Diagnostic {
 }
 
 /// The lumps whose records depend on the size of the format.
-fn geometry(level: &Level, format: Format) -> Container<'_> {
+fn geometry<'a>(
+    level: &'a Level,
+    format: Format,
+    choices: &Choices,
+) -> (Container<'a>, provenance::Numbered) {
     let mut file = Container::new(format);
     let mut planes = Numbering::new(level.planes.len());
     let mut texinfos = Texinfos::new(level);
-    tree::write(level, &mut planes, &mut file);
-    faces::write(level, &mut planes, &mut texinfos, &mut file);
+    let leaves = tree::write(level, &mut planes, &mut file);
+    faces::write(level, choices, &mut planes, &mut texinfos, &mut file);
     if format.layout() == Layout::Quake2 {
         write_brushes(level, &mut planes, &mut texinfos, &mut file);
     }
-    file.set_records(Lump::Texinfo, texinfos.into_records());
+    file.set_records(Lump::Texinfo, texinfos.records());
     file.set_records(Lump::Planes, planes.order().iter().map(|&it| plane(level.planes[it])));
-    file
+    (file, provenance::Numbered { leaves, surfaces: texinfos.order().to_vec() })
 }
 
 fn write_brushes(

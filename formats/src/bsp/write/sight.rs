@@ -64,7 +64,9 @@ pub(super) fn quake2(level: &LevelData, leaves: &[&Leaf], file: &mut Container) 
         lump.extend(rows.bytes);
         file.set(Lump::Visibility, lump);
     }
-    // Without a PVS a cluster's number means nothing, and this one fits in any format.
-    let number = |cluster: u32| if level.visibility.is_some() { cluster as i32 } else { 0 };
+    // Without a PVS only a vis to come reads a cluster's number, so one too large need not count.
+    let is_kept =
+        |cluster| level.visibility.is_some() || file.format.is_large() || cluster <= 0x7fff;
+    let number = |cluster: u32| if is_kept(cluster) { cluster as i32 } else { 0 };
     leaves.iter().map(|leaf| leaf.cluster.map_or(-1, number)).collect()
 }

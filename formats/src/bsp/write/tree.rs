@@ -11,21 +11,33 @@ use super::sight;
 use crate::bsp::container::Container;
 use crate::bsp::disk;
 use crate::bsp::format::Lump;
+use crate::bsp::provenance::{Fence, Leaves};
 use crate::bsp::record::corners;
 
-pub(super) fn write(level: &LevelData, planes: &mut Numbering<Plane>, file: &mut Container) {
+/// Also tells what the file does not keep of the world's leaves.
+pub(super) fn write(
+    level: &LevelData,
+    planes: &mut Numbering<Plane>,
+    file: &mut Container,
+) -> Leaves {
     let numbering = Numbering::new(level.nodes.len());
-    let mut trees = Trees { level, planes, numbering, nodes: Vec::new(), leaves: Vec::new() };
+    let mut trees = Trees {
+        level,
+        planes,
+        numbering,
+        nodes: Vec::new(),
+        leaves: Vec::new(),
+        fences: Vec::new(),
+    };
     let hulls = Hulls::new(level);
     let models: Vec<_> = level.models.iter().map(|model| trees.model(model, &hulls)).collect();
-    let Trees { nodes, leaves, .. } = trees;
+    let Trees { nodes, leaves, fences, .. } = trees;
 
+    let in_world = models[0].leaves as usize;
     let (sights, solid, lacks_empty) = match file.format.layout() {
-        Layout::Quake1 => (
-            sight::quake1(level, &leaves, models[0].leaves as usize, file),
-            disk::QUAKE1_SOLID,
-            false,
-        ),
+        Layout::Quake1 => {
+            (sight::quake1(level, &leaves, in_world, file), disk::QUAKE1_SOLID, false)
+        }
         // Quake 2 refuses a level that has no empty leaf.
         Layout::Quake2 => (
             sight::quake2(level, &leaves, file),
@@ -43,6 +55,7 @@ pub(super) fn write(level: &LevelData, planes: &mut Numbering<Plane>, file: &mut
     file.set_records(Lump::Models, models);
     file.set_records(Lump::ClipNodes, hulls.records(level, planes));
     write_areas(level, file);
+    Leaves { clusters: leaves[..in_world].iter().map(|leaf| leaf.cluster).collect(), fences }
 }
 
 struct Trees<'a, 'p> {
@@ -52,6 +65,7 @@ struct Trees<'a, 'p> {
     nodes: Vec<disk::Node>,
     /// From leaf 1 on. Engines give a leaf one parent, so one that is shared is here twice.
     leaves: Vec<&'a Leaf>,
+    fences: Vec<Fence>,
 }
 
 impl Trees<'_, '_> {
@@ -90,7 +104,16 @@ impl Trees<'_, '_> {
             bounds: corners(node.bounds),
             faces: node.faces.into(),
         });
-        self.nodes[number as usize].children = node.children.map(|child| self.child(child));
+        let children = node.children.map(|child| self.child(child));
+        self.nodes[number as usize].children = children;
+        for side in 0..2 {
+            if let (Child::Leaf(leaf), -1) = (node.children[side], children[side])
+                && let Leaf { contents, cluster, .. } = self.level.leaves[leaf]
+                && contents.contains(Contents::WINDOW)
+            {
+                self.fences.push(Fence { node: number, side, cluster });
+            }
+        }
         number
     }
 

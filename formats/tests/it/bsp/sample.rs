@@ -106,6 +106,7 @@ fn face(level: &mut LevelData, plane: Id<Plane>, back: bool, corners: [Id<Vec3>;
         surface: level.surfaces.push(Surface { axes, texture, flags, value: 0 }),
         styles: [0, 5, NO_STYLE, NO_STYLE],
         lightmap: Some(level.luxels.len() as u32),
+        own_lightmap: None,
         line: 0,
     };
     let luxels = 0..2 * level.lightmap_extent(&face).count();

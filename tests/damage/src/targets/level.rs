@@ -19,7 +19,16 @@ const PLACES: [Vec3; 3] =
 
 pub fn seeds() -> Vec<Case> {
     let seeds_of = |game| {
-        let level = room::level(&["func_door", "trigger_once"], game);
+        let mut level = room::level(&["func_door", "trigger_once"], game).into_data();
+        for (key, value) in
+            [("_lightgrid", 1), ("_lightgrid_dist", 96), ("_world_units_per_luxel", 48)]
+        {
+            level.entities[0].set(key, value);
+        }
+        let (level, search) =
+            (Level::new(level).expect("it was valid"), &mut room::search(&Case::of("", "")));
+        let level = bspc::light(level, search, bspc::LightQuality::Fast, &(), &mut Log::default());
+        let level = level.expect("the room can be lit");
         [Size::Smallest, Size::Large].map(|size| {
             let written = bsp::write(&level, size, &mut Log::default()).expect("the room fits");
             let case = Case::of("room.bsp", written.bsp);
@@ -37,6 +46,9 @@ pub fn run(case: &Case) -> Outcome {
     collide(&level);
     _ = (bsp::limits(bytes), bsp::replace_entities(bytes, &level.entities));
     _ = (bsp::write(&level, Size::Smallest, log), bspc::check(&level));
+    _ = (bsp::convert(bytes, bsp::Format::Bsp30, log), bsp::carried_textures(&level));
+    _ = (bsp::replace_textures(bytes, |_, _| None), bspc::decompile(&level, bspc::Detail::Tree));
+    _ = rework(bytes, case);
     let subject = Subject::of_level(level.clone());
     if let Ok(recording) =
         explain::Recording::new(&subject, &bspc::Options::default(), &(), &mut Log::default())
@@ -44,6 +56,16 @@ pub fn run(case: &Case) -> Outcome {
         explain::handout::make(&subject, &recording, "room", 1);
     }
     room::play(&mut room::app(room::load(Level::clone(&level), case)), &[Key::W], 2);
+    Ok(())
+}
+
+/// Vis and light alone.
+fn rework(bytes: &[u8], case: &Case) -> Outcome {
+    let (log, search) = (&mut Log::default(), &mut room::search(case));
+    let level = bsp::reopen(bytes, std::path::Path::new(""), Some(search), log)?.level;
+    let level = bspc::light(level, search, bspc::LightQuality::Fast, &(), log)?;
+    bsp::replace_light(bytes, &level, &bsp::Choices::default())?;
+    bsp::replace_visibility(bytes, &bspc::vis(level, None, bspc::VisQuality::Fast, &(), log)?)?;
     Ok(())
 }
 

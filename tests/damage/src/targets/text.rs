@@ -2,7 +2,7 @@
 
 use editor::document::Document;
 use engine::Settings;
-use formats::{Log, dxf, entities, hgts, map, prt, text};
+use formats::{Log, aliases, dxf, entities, hgts, map, prt, text};
 use game::replay::Script;
 use glam::UVec2;
 
@@ -67,6 +67,11 @@ pub fn seeds() -> Vec<Case> {
         Case::of("room.map", room::map(&["func_door"]).to_text().replace('\n', "\r\n")),
         Case::of("it.prt", "PRT2\n5\n2\n1\n4 1 0 (8 0 0 ) (8 0 64.5 ) (8 32 64.5 ) (8 32 0 )\n"),
         Case::of("it.hgts", HEIGHTS),
+        Case::of("it.rad", "// lamps\nlamp 255 128 0 500\nsign 40\n"),
+        Case::of(
+            "it.def",
+            "func_door // a door\n{ \"classname\" \"func_wall\" }\nwall stone 1 8 300\n",
+        ),
         Case::of("it.dxf", drawing()),
         Case::of("binary.dxf", [&binary[..], &line].concat()),
         Case::of("it.settings", Settings::default().to_text()),
@@ -78,6 +83,14 @@ pub fn run(case: &Case) -> Outcome {
     let ((_, bytes), log) = (case.first(), &mut Log::default());
     match case.ending() {
         "prt" => _ = prt::write(&prt::read(bytes)?),
+        "rad" => _ = formats::rad::parse(bytes)?,
+        "def" => {
+            let map = &mut room::map(&["func_door"]);
+            _ = (
+                aliases::apply_to_entities(map, bytes, log),
+                aliases::apply_to_textures(map, bytes),
+            );
+        }
         "hgts" => _ = hgts::write(&hgts::parse(bytes, log)?),
         "dxf" => _ = (dxf::is_dxf(bytes), dxf::parse(bytes)?),
         "settings" => {
@@ -98,6 +111,9 @@ pub fn run(case: &Case) -> Outcome {
             entities::parse(&entities::write(&keys), log)
                 .expect("a lump that we wrote can be read");
             _ = map::parse(&text::encode(&map.to_text()), log);
+            for dialect in [map::Dialect::Quake, map::Dialect::Primitives] {
+                map.clone().convert(dialect, |_| UVec2::splat(64));
+            }
             assert!(
                 Document::open(bytes, &mut Log::default())?.to_bytes() == bytes,
                 "the editor would save other bytes"
