@@ -60,6 +60,8 @@ bitflags! {
         const SKIP = 1 << 9;
         /// A fence: texels of index 255 are holes.
         const ALPHA_TEST = 1 << 25;
+        /// A Quake 1 liquid that is to have no lightmap. It needs a texinfo of its own to say so.
+        const UNLIT = 1 << 27;
     }
 }
 

@@ -71,7 +71,11 @@ impl Meeting<'_> {
         }
         let inside = contact == Contact::Inside;
         if theirs.substance == ours.substance {
-            return !if inside { ours.keeps_inside } else { ours.keeps_touching };
+            return !if inside {
+                ours.keeps_inside
+            } else {
+                ours.keeps_touching || theirs.keeps_touching
+            };
         }
         // Where lava meets water there is one face, the lava's.
         !inside

@@ -128,7 +128,8 @@ impl<'a> Faces<'a> {
             let behind = winding.center() - plane.normal * 5.0 * NEAR;
             let mut solids =
                 near(&index, DBounds::new(behind, behind)).into_iter().map(|it| &solids[it]);
-            !self.level.surfaces[*surface].flags.contains(SurfaceFlags::WARP)
+            // Liquids and skies have faces that look inwards too.
+            !self.level.surfaces[*surface].flags.intersects(SurfaceFlags::WARP | SurfaceFlags::SKY)
                 && winding.width() > THICKNESS
                 && !solids.any(|it| {
                     it.contents.intersects(

@@ -104,6 +104,10 @@ impl<'a> Emitter<'a> {
             brushes,
             hulls,
         });
+        // As in id's files, the first is unused.
+        if model.areas().is_some() {
+            self.level.area_portals.push(world::AreaPortal { number: 0, other_area: 0 });
+        }
         for doorways in model.areas().into_iter().flat_map(|areas| &areas.doorways) {
             let span = self.level.area_portals.push_all(doorways.iter().cloned());
             self.level.areas.push(span);

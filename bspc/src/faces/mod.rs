@@ -85,7 +85,8 @@ pub fn build(
 /// The most steps from luxel to luxel that a face of `surface` may have, if it is cut to size at all.
 fn luxel_steps(surface: &Surface, input: &Input) -> Option<f64> {
     let (settings, flags) = (&input.settings, surface.flags);
-    let stays_whole = flags.contains(SurfaceFlags::WARP) && !settings.cuts_liquids
+    let is_unlit = !input.game.target().lit_liquids || flags.contains(SurfaceFlags::UNLIT);
+    let stays_whole = flags.contains(SurfaceFlags::WARP) && is_unlit
         || flags.contains(SurfaceFlags::SKY) && !settings.cuts_sky;
     if stays_whole { None } else { settings.luxel_steps }
 }

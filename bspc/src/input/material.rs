@@ -16,6 +16,8 @@ use crate::input::entities::Part;
 #[derive(Default)]
 pub struct Materials {
     game: Game,
+    /// As the world has it.
+    lights_liquids: bool,
     pub palette: Palette,
     pub textures: Table<Texture>,
     pub surfaces: Table<Surface>,
@@ -53,7 +55,9 @@ impl Materials {
         for key in ["wad", "_wad"] {
             parts[0].keys.get(key).into_iter().for_each(|wads| search.add_wads(wads, log));
         }
-        let mut materials = Self { game, palette: search.palette(game, log), ..Self::default() };
+        let lights_liquids = lights_liquids(&parts[0].keys).unwrap_or(true);
+        let mut materials =
+            Self { game, lights_liquids, palette: search.palette(game, log), ..Self::default() };
         let owners = parts.iter().flat_map(|part| &part.owners);
         let brushes = owners.flat_map(|&owner| &map.entities[owner].brushes);
         for face in brushes.flat_map(|brush| &brush.faces) {
@@ -168,7 +172,11 @@ impl Materials {
         let overruled =
             if flags.surface.is_empty() { SurfaceFlags::empty() } else { SurfaceFlags::SKIP };
         flags.surface |= notes.implied.surface - overruled;
-        if !notes.implied.contents.is_empty() {
+        // A clip texture may be flagged for players alone, or for monsters.
+        let clips = Contents::PLAYER_CLIP | Contents::MONSTER_CLIP;
+        let is_chosen =
+            notes.implied.contents.intersects(clips) && flags.contents.intersects(clips);
+        if !notes.implied.contents.is_empty() && !is_chosen {
             flags.contents = flags.contents.difference(Contents::SOLID) | notes.implied.contents;
         }
         if flags.surface.contains(SurfaceFlags::SKY) {
@@ -181,6 +189,11 @@ impl Materials {
             && entity.classname().starts_with("trigger_")
         {
             flags.surface.remove(SurfaceFlags::NO_DRAW);
+        }
+        if flags.surface.contains(SurfaceFlags::WARP) && !self.game.target().face_flags {
+            flags
+                .surface
+                .set(SurfaceFlags::UNLIT, !lights_liquids(entity).unwrap_or(self.lights_liquids));
         }
         if entity.is_set("zhlt_invisible") {
             flags.surface.insert(SurfaceFlags::NO_DRAW);
@@ -205,6 +218,10 @@ impl Materials {
         *(self.by_look.entry((bits, texture, flags, value)))
             .or_insert_with(|| self.surfaces.push(Surface { axes, texture, flags, value }))
     }
+}
+
+fn lights_liquids(entity: &Entity) -> Option<bool> {
+    entity.switch("_litwater").or(entity.switch("_splitturb"))
 }
 
 pub fn is_trigger(texture: &str) -> bool {

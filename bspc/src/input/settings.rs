@@ -26,7 +26,7 @@ pub struct Settings {
     /// The most steps from luxel to luxel across one face. `None` if faces may be of any size.
     pub luxel_steps: Option<f64>,
     pub cuts_sky: bool,
-    pub cuts_liquids: bool,
+
     /// Vis sees through liquids.
     pub clear_liquids: bool,
     /// A brush model may be of water or mist.
@@ -60,7 +60,7 @@ impl Settings {
             keeps_skip: world.is_set("_noskip") || world.switch("_includeskip").unwrap_or(is_rtx),
             luxel_steps: is_cut.then(|| (texels / f64::from(LUXEL_SIZE)).floor().max(1.0) + 1.0),
             cuts_sky: world.is_set("_splitsky") || world.is_set("_splitspecial"),
-            cuts_liquids: target.lit_liquids,
+
             clear_liquids: target.face_flags || is_left_on(world, "transwater"),
             model_contents: target.model_contents || world.is_set("_bmodelcontents"),
             old_rotation_textures: world.is_set("_oldrottex"),

@@ -4,8 +4,8 @@ use formats::Log;
 use glam::Vec3;
 use rayon::prelude::*;
 use world::{
-    CLASSIC_SHIFT, Entity, Face, Id, LevelData, LightRules, Lightmap, Palette, SurfaceFlags,
-    Texture,
+    CLASSIC_SHIFT, Contents, Entity, Face, Id, LevelData, LightRules, Lightmap, Palette,
+    SurfaceFlags, Texture,
 };
 
 use super::Sources;
@@ -21,8 +21,6 @@ use crate::input::material::is_trigger;
 pub const MAIN_CHANNEL: u32 = 1;
 /// The colour of a texture that was not found. Most of both games' textures are this dark or darker.
 const GREY: Vec3 = Vec3::splat(0.3);
-/// The widest lightmap that Quake's engines take. A liquid that was not cut to it stays unlit.
-const WIDEST_LIQUID: u32 = 18;
 
 /// The keys of a brush entity, a group or the world that apply to its own faces.
 #[derive(Clone)]
@@ -52,7 +50,7 @@ pub struct Look<'a> {
     pub ignores_light: bool,
     pub takes_dirt: bool,
     pub bounces: bool,
-    pub lit_liquids: bool,
+
     /// The sharpest convex and concave joints that are smoothed, in degrees.
     pub phong: Option<[f32; 2]>,
     pub phong_group: u32,
@@ -133,8 +131,7 @@ impl<'a> Look<'a> {
             ignores_light: keys.is_on("lightignore|nolight"),
             takes_dirt: !own || keys.switch("dirt") != Some(false),
             bounces: !own || keys.switch("bounce") != Some(false),
-            lit_liquids: (keys.flag("litwater|splitturb"))
-                .unwrap_or(world.is_none_or(|world| world.lit_liquids)),
+
             phong: angle.map(|convex| [convex, concave.unwrap_or(convex)]),
             phong_group: keys.integer("phong_group").unwrap_or(0),
             emission: Emission {
@@ -229,6 +226,7 @@ pub struct Facet<'a> {
     pub color: Vec3,
     /// It is never drawn, and light takes no notice of it.
     pub hidden: bool,
+    parts_liquid: bool,
     pub has_lightmap: bool,
     /// How its luxels are laid on it.
     pub mapping: Lightmap,
@@ -248,7 +246,7 @@ impl<'a> Facet<'a> {
         for (index, model) in level.models.iter().enumerate() {
             model_of[model.faces.range()].fill(Some(index));
         }
-        let uncut = uncut_textures(level, settings);
+
         let facet = |index: usize| {
             let (model, face) = (model_of[index]?, &level.faces[Id::new(index)]);
             let (stance, surface) = (stances[model], &level.surfaces[face.surface]);
@@ -261,16 +259,22 @@ impl<'a> Facet<'a> {
                 && (flags.intersects(SurfaceFlags::NO_DRAW | SurfaceFlags::SKIP)
                     || is_trigger(&level.textures[texture].name));
             let unlit_liquid = flags.contains(SurfaceFlags::WARP)
-                && (!level.game.target().lit_liquids
-                    || !look.lit_liquids
-                    || uncut[texture.index()]);
+                && (!level.game.target().lit_liquids || flags.contains(SurfaceFlags::UNLIT));
+            let outline = Outline::new(corners, plane)?;
+            let contents = |side: f32| level.contents_at(outline.center + outline.normal() * side);
             let mapping = mapping::choose(level, face, look, settings);
             Some(Self {
                 mapping,
                 id: Id::new(index),
                 model,
                 stance,
-                outline: Outline::new(corners, plane)?,
+                // Quake 2's liquids need not ripple.
+                parts_liquid: model == 0 && level.game.target().face_flags && {
+                    let [front, back] = [0.5, -0.5].map(contents);
+                    !(front | back).intersects(Contents::BLOCKS_PLAYER)
+                        && (front ^ back).intersects(Contents::LIQUID)
+                },
+                outline,
                 look,
                 flags,
                 value: surface.value,
@@ -294,7 +298,7 @@ impl<'a> Facet<'a> {
     }
 
     pub fn is_liquid(&self) -> bool {
-        self.flags.contains(SurfaceFlags::WARP)
+        self.flags.contains(SurfaceFlags::WARP) || self.parts_liquid
     }
 
     /// How much it colours the light that passes through it; `None` unless it is glass.
@@ -319,20 +323,6 @@ impl<'a> Facet<'a> {
     pub fn takes_dirt(&self) -> bool {
         self.look.takes_dirt && !self.is_see_through()
     }
-}
-
-/// For each texture, whether it is on a liquid face that is too large for a lightmap.
-fn uncut_textures(level: &LevelData, settings: &Settings) -> Vec<bool> {
-    let mut uncut = vec![false; level.textures.len()];
-    if !settings.has_classic {
-        return uncut;
-    }
-    for face in level.faces.iter() {
-        let surface = &level.surfaces[face.surface];
-        uncut[surface.texture.index()] |= surface.flags.contains(SurfaceFlags::WARP)
-            && level.lightmap_extent(face).size.max_element() > WIDEST_LIQUID;
-    }
-    uncut
 }
 
 /// The colour of each texture as a whole.

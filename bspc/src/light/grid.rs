@@ -1,7 +1,7 @@
 //! The light in the air, at the points of a grid, by which engines light models.
 //!
-//! A point has no normal, so it takes each light in full. As in ericw-tools, minimum light and dirt
-//! have no part in it.
+//! A point has no normal. As in ericw-tools, it takes each light as the side of a small cube would
+//! that faces it best, and minimum light and dirt have no part in it.
 
 use fearless_simd::{dispatch, prelude::*};
 use formats::Diagnostic;
@@ -203,8 +203,10 @@ fn shine<S: Simd>(
     let mut tracer = Tracer::new(&scene.occluders, Receiver::AIR);
     for lamp in lamps.iter().map(|&lamp| &scene.lights.lamps[lamp as usize]) {
         let towards = Wide3::splat(simd, lamp.origin) - points;
+        // A normal of this length gives the cosine of the cube's side.
+        let most = towards.x.abs().max(towards.y.abs()).max(towards.z.abs());
         let (value, _) =
-            lamp.shine(points, towards * towards.dot(towards).sqrt().max(0.1).recip(), false);
+            lamp.shine(points, towards * (most / towards.dot(towards).max(0.01)), false);
         let reached = open & lanes_of(value.simd_gt(GATE));
         if reached != 0 && lamp.channels == MAIN_CHANNEL && lamp.glow.role != Role::Floor {
             let lit = tracer.see_point((points, span), reached, lamp.origin, &mut suspects);
@@ -214,8 +216,10 @@ fn shine<S: Simd>(
     }
     let skies = if scene.reach.sky(&whereabouts) { &scene.lights.skies[..] } else { &[] };
     for sky in skies {
-        let share = Wide::splat(simd, sky.glow.power / sky.directions.len() as f32);
+        let power = sky.glow.power / sky.directions.len() as f32;
         for &direction in &sky.directions {
+            let share =
+                sky.glow.incidence(Wide::splat(simd, direction.abs().max_element())) * power;
             let lit = tracer.see_sky(
                 (points, span),
                 open,
@@ -247,8 +251,8 @@ fn shine<S: Simd>(
             ));
         }
         for Bounced { style, given } in bounced {
-            // By its cosines, a face takes a quarter of what a point takes from all round.
-            let light = probe::gather(&seen, given) * 4.0;
+            // By its cosines a face takes a quarter of the light from all round, and the cube 0.83.
+            let light = probe::gather(&seen, given) * (4.0 * 0.83);
             let sum = sums.of(*style, Role::Light);
             each_lane(sharing).for_each(|lane| sum.set(lane, sum.get(lane) + Vec3::from(light)));
         }

@@ -255,7 +255,15 @@ fn read_delay(keys: &mut Keys) -> (Falloff, bool) {
     ];
     let text = keys.text("delay").unwrap_or("linear");
     let named = DELAYS.iter().position(|(name, _)| name.eq_ignore_ascii_case(text));
-    let delay = named.unwrap_or_else(|| keys.within("delay", 0.0..=5.0).unwrap_or(0.0) as usize);
+    let delay = named.unwrap_or_else(|| keys.number("delay").unwrap_or(0.0) as usize);
+    if delay >= DELAYS.len() {
+        keys.warn(
+            "bad-light-key",
+            format!("`delay` is {delay}; 0 is used"),
+            "give it a value from 0 to 5",
+        );
+        return (Falloff::Linear, false);
+    }
     (DELAYS[delay].1, delay == 4)
 }
 

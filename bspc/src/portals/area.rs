@@ -68,6 +68,11 @@ pub fn flood(
             );
         }
     }
+    if !areas.of_leaf.contains(&1) && areas.doorways.len() > 2 {
+        areas.doorways.remove(1);
+        areas.of_leaf.iter_mut().for_each(|area| *area -= u32::from(*area > 1));
+        areas.doorways.iter_mut().flatten().for_each(|doorway| doorway.other_area -= 1);
+    }
     areas
 }
 

@@ -38,6 +38,39 @@ fn water_can_be_opaque_to_vis() {
 }
 
 #[test]
+fn a_liquid_that_is_not_lit_has_a_texinfo_that_says_so() {
+    let unlit = Entity::new("func_group").with("_litwater", 0);
+    let pools = room().with([block([0, 0, 0], [64, 64, 32], "*water")]);
+    let level =
+        pools.with_entity(unlit, [block([128, 0, 0], [192, 64, 32], "*water")]).level(Game::Quake1);
+    let written = formats::bsp::write(&level, Default::default(), &mut Default::default()).unwrap();
+    let input = qbsp::BspParseInput { bsp: &written.bsp, lit: None, settings: Default::default() };
+    let theirs = qbsp::BspData::parse(input).unwrap();
+    for (ours, face) in level.faces.iter().zip(&theirs.faces) {
+        let is_special = format!("{:?}", theirs.tex_info[face.texture_info_idx.0 as usize].flags)
+            .contains("Special");
+        assert_eq!(
+            is_special,
+            level.face_points(ours).all(|it| it.x >= 128.0
+                && it.x <= 192.0
+                && it.z <= 32.0
+                && it.y >= 0.0
+                && it.y <= 64.0)
+                && level.surfaces[ours.surface].flags.contains(world::SurfaceFlags::WARP)
+        );
+    }
+}
+
+#[test]
+fn a_clip_brush_that_is_flagged_for_players_lets_monsters_by() {
+    let flags = formats::map::FaceFlags { contents: Contents::PLAYER_CLIP, ..Default::default() };
+    let level = room()
+        .with([crate::rooms::flagged(block([0, 0, 0], [64, 64, 64], "e1u1/clip"), flags)])
+        .level(Game::Quake2);
+    assert_eq!(contents(&level, [32, 32, 32]) - Contents::DETAIL, Contents::PLAYER_CLIP);
+}
+
+#[test]
 fn detail_can_be_left_out_or_made_to_seal() {
     let pillar = room().with_class("func_detail_wall", block([0, 0, 0], [64, 64, 256], "wall"));
     assert_eq!(

@@ -264,15 +264,12 @@ fn mark_unlit_liquids(
     records: &[disk::Face],
     file: &mut Container,
 ) -> Result<(), Diagnostic> {
-    let world = level.entities.first();
-    let is_off = |key| world.and_then(|world| world.switch(key)) == Some(false);
-    let will_be_lit = level.luxels.is_empty() && !is_off("_litwater") && !is_off("_splitturb");
     let mut is_lit = FxHashMap::<u32, bool>::default();
     for (record, face) in records.iter().zip(level.faces.iter()) {
-        if level.surfaces[face.surface].flags.contains(SurfaceFlags::WARP) {
-            let fits = || level.lightmap_extent(face).size.max_element() <= 18;
-            let is_lit = is_lit.entry(record.texinfo).or_insert(will_be_lit);
-            *is_lit = if will_be_lit { *is_lit && fits() } else { *is_lit || face.is_lit() };
+        let flags = level.surfaces[face.surface].flags;
+        if flags.contains(SurfaceFlags::WARP) {
+            let will_be_lit = level.luxels.is_empty() && !flags.contains(SurfaceFlags::UNLIT);
+            *is_lit.entry(record.texinfo).or_default() |= face.is_lit() || will_be_lit;
         }
     }
     let mut texinfos: Vec<disk::Texinfo> = file.records(Lump::Texinfo)?;

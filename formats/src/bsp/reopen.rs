@@ -77,21 +77,25 @@ fn recall_groups(
         keys.clear();
     }
     let texinfos: Vec<disk::Texinfo> = file.records(Lump::Texinfo)?;
+    for (surface, texinfo) in level.surfaces.iter_mut().zip(&texinfos) {
+        let is_special =
+            file.format.layout() == Layout::Quake1 && texinfo.flags & disk::Texinfo::SPECIAL != 0;
+        surface
+            .flags
+            .set(SurfaceFlags::UNLIT, is_special && surface.flags.contains(SurfaceFlags::WARP));
+    }
     let shifts = file.extra(lighting::SHIFTS).unwrap_or_default();
     let (provenance, mut known) = (&mut level.provenance, FxHashMap::default());
     for (number, face) in level.faces.iter().enumerate() {
         let texinfo = face.surface.index();
-        let is_special = file.format.layout() == Layout::Quake1
-            && texinfos[texinfo].flags & disk::Texinfo::SPECIAL != 0;
+
         let shift = shifts.get(number).copied().unwrap_or(CLASSIC_SHIFT);
         let own = keys.get(&(texinfo as u32));
-        let has_keys = own.is_some() || is_special || shift != CLASSIC_SHIFT;
+        let has_keys = own.is_some() || shift != CLASSIC_SHIFT;
         provenance.face_groups.push(has_keys.then(|| {
             *known.entry((texinfo, shift)).or_insert_with(|| {
                 let mut group = own.cloned().unwrap_or_else(|| Entity::new("func_detail"));
-                if is_special {
-                    group.set("_litwater", 0);
-                }
+
                 if shift != CLASSIC_SHIFT {
                     group.set("_lmscale", (f32::from(shift) - f32::from(CLASSIC_SHIFT)).exp2());
                 }

@@ -21,7 +21,7 @@ fn read_back(written: &Written) -> Level {
 }
 
 #[test]
-fn a_point_of_the_grid_takes_a_light_in_full() {
+fn a_point_of_the_grid_takes_a_light_as_a_face_towards_it_would() {
     let (_, written) = written(&[("_lightgrid", "1")], Game::Quake1);
     let grid = read_back(&written).light_grid.clone().unwrap();
     let place = Vec3::new(-96.0, 0.0, 128.0);

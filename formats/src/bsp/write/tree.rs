@@ -152,12 +152,16 @@ fn has_areas(level: &LevelData) -> bool {
 }
 
 fn write_areas(level: &LevelData, file: &mut Container) {
-    if !has_areas(level) {
-        return file.set_records(Lump::Areas, [[0u32; 2]; 2]);
-    }
     let areas = level.areas.iter().map(|&portals| disk::Run::from(portals));
-    file.set_records(Lump::Areas, areas.map(|disk::Run(first, len)| [len, first]));
-    let portals = level.area_portals.iter().map(|portal| [portal.number, portal.other_area]);
+    match has_areas(level) {
+        true => file.set_records(Lump::Areas, areas.map(|disk::Run(first, len)| [len, first])),
+        false => file.set_records(Lump::Areas, [[0u32; 2]; 2]),
+    }
+    let mut portals: Vec<_> =
+        level.area_portals.iter().map(|it| [it.number, it.other_area]).collect();
+    // The game stops if it opens a portal whose number is past the count, as one that parts nothing is.
+    let entities = level.entities.iter().filter(|it| it.classname() == "func_areaportal");
+    portals.resize(portals.len().max(entities.count()), [0; 2]);
     file.set_records(Lump::AreaPortals, portals);
 }
 

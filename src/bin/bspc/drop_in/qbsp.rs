@@ -48,12 +48,9 @@ pub fn run(given: &Given, log: &mut Log) -> Result<(), Diagnostic> {
         let own_world = map.world().cloned().unwrap_or_default();
         let keys = set_keys(given, &mut map);
         // A later tool needs these. The others would only clutter the level.
-        let is_kept = |key: &str, value: &str| match key {
-            "_litwater" | "_splitturb" => value == "0",
-            _ => key == "_lmscale" || key == "_nofill",
-        };
+        let is_kept = |key: &str| key == "_lmscale" || key == "_nofill";
         let restore = |world: &mut Entity| {
-            for (key, _) in keys.iter().filter(|(key, value)| !is_kept(key, value)) {
+            for (key, _) in keys.iter().filter(|(key, _)| !is_kept(key)) {
                 match own_world.get(key) {
                     Some(own) => world.set(key, own),
                     None => world.remove(key),
@@ -77,8 +74,10 @@ fn read(given: &Given, input: &Path, log: &mut Log) -> Result<Map, Diagnostic> {
     let mut map = map::parse(&file::read(input)?, log)?;
     for (flag, _, values) in &given.flags {
         let ("add" | "aliasdef" | "texturedefs", [name]) = (*flag, &values[..]) else { continue };
-        let bytes = file::read(Path::new(name))?;
-        log.in_file(Path::new(name), |log| match *flag {
+        let path =
+            Some(input.with_file_name(name)).filter(|it| it.is_file()).unwrap_or(name.into());
+        let bytes = file::read(&path)?;
+        log.in_file(&path, |log| match *flag {
             "add" => map::parse(&bytes, log).map(|other| map.entities.extend(other.entities)),
             "aliasdef" => aliases::apply_to_entities(&mut map, &bytes, log),
             _ => aliases::apply_to_textures(&mut map, &bytes),
