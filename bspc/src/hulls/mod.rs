@@ -4,7 +4,7 @@ pub mod bevel;
 
 use glam::DVec3;
 use rayon::prelude::*;
-use world::{Bounds, Clipping, DBounds, DPlane};
+use world::{Bounds, Clipping, Contents, DBounds, DPlane};
 
 use crate::csg::Solids;
 use crate::error::CompileError;
@@ -24,17 +24,21 @@ pub fn build(
     observer: &dyn Observer,
 ) -> Result<Vec<Tree>, CompileError> {
     let hulls = boxes.par_iter().enumerate().map(|(index, &size)| {
-        let brushes = brushes.iter().filter(|brush| brush.is_in_hull(index + 1));
-        hull(brushes.collect(), size, inside, observer)
+        let (within, mut passed): (Vec<_>, Vec<_>) =
+            brushes.iter().partition(|brush| brush.is_in_hull(index + 1));
+        passed.retain(|brush| brush.is_in_hull(0) && brush.fill.contents.contains(Contents::SOLID));
+        hull(within, &passed, size, inside, observer)
     });
     // Gathered first, so that of two faults the same one is always reported.
     hulls.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// A hull needs no flood of its own. Wherever the box fits, its origin is well clear of the
-/// brushes, and `inside` knows whether that place is part of the level.
+/// brushes, and `inside` knows whether that place is part of the level, unless it is in one of
+/// the solids that this box has `passed` through.
 fn hull(
     brushes: Vec<&Brush>,
+    passed: &[&Brush],
     size: Bounds,
     inside: Option<&Inside>,
     observer: &dyn Observer,
@@ -43,7 +47,10 @@ fn hull(
     let grown: Vec<_> =
         brushes.par_iter().with_min_len(32).map(|brush| grow(brush, reach)).collect();
     let solids = Solids::new(grown.iter().collect());
-    let fill = |point, filling| seal::fill(inside, point, filling);
+    let fill = |point, filling| match passed.iter().any(|brush| brush.distance(point) <= 0.0) {
+        true => filling,
+        false => seal::fill(inside, point, filling),
+    };
     let polygons = solids.boundary().into_par_iter().with_min_len(256).filter_map(|fragment| {
         let is_inside = !fill(fragment.winding.center(), Filling::default()).is_opaque();
         let plane = solids.source(&fragment).1.plane;

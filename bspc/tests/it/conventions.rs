@@ -168,7 +168,7 @@ fn a_quake2_texture_keeps_its_case() {
 #[test]
 fn a_key_that_has_no_effect_is_named() {
     let group = |value| {
-        room().with_entity(Entity::new("func_group").with("_minlight_mottle", value), [cube("a")])
+        room().with_entity(Entity::new("func_group").with("_super_detail", value), [cube("a")])
     };
     assert_eq!(codes(&group(1).attempt(Game::Quake1).1), ["unsupported-key"]);
     assert!(codes(&group(0).attempt(Game::Quake1).1).is_empty());

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use world::{NO_STYLE, SurfaceFlags};
+use world::{Face, NO_STYLE, SurfaceFlags};
 
 use super::*;
 use crate::rooms::GAMES;
 
 fn all_styles(level: &Level, face: &Face, point: Vec3) -> f32 {
     let styles = face.styles.iter().filter(|&&style| style != NO_STYLE);
-    styles.map(|&style| blended(level, face, point, style).max_element()).sum()
+    styles.map(|&style| level.light_on(face, point, style).max_element()).sum()
 }
 
 /// Our light and theirs in the middle of each of their walls.

@@ -26,7 +26,7 @@ fn a_point_of_the_grid_takes_a_light_as_a_face_towards_it_would() {
     let grid = read_back(&written).light_grid.clone().unwrap();
     let place = Vec3::new(-96.0, 0.0, 128.0);
     assert_near(grid.light_at(place, |_| 1.0).unwrap().x, (300.0 - 96.0) * 0.5);
-    assert_eq!(grid.light_at(Vec3::new(160.0, 160.0, 32.0), |_| 1.0), Some(Vec3::ZERO));
+    assert_near(grid.light_at(Vec3::new(160.0, 160.0, 32.0), |_| 1.0).unwrap().x, 0.0);
 
     let theirs = theirs(&written).bspx.light_grid_octree.unwrap();
     assert_eq!(

@@ -168,7 +168,7 @@ fn there_is_no_seam_between_faces_on_one_plane() {
     for y in (-256..=203).step_by(9) {
         let point = vec([91, y, 0]);
         let faces = level.faces.iter().filter(|face| covers(&level, face, point, Vec3::Z, 0.01));
-        let lights: Vec<f32> = faces.map(|face| blended(&level, face, point, 0).x).collect();
+        let lights: Vec<f32> = faces.map(|face| level.light_on(face, point, 0).x).collect();
         assert!(lights.len() >= 2);
         lights.iter().for_each(|&light| assert_near(light, lights[0]));
     }

@@ -50,7 +50,7 @@ fn phong_shading_hides_the_corners_of_a_column() {
             let (normal, point) =
                 (Vec2::from_angle(yaw.to_radians()).extend(0.0), vec([96, 0, 128]));
             let face = level.faces.iter().find(|face| covers(&level, face, point, normal, 0.1));
-            blended(&level, face.unwrap(), point, 0).x
+            level.light_on(face.unwrap(), point, 0).x
         });
         (left - right).abs()
     };
