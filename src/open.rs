@@ -43,8 +43,7 @@ pub fn open(
         }
         let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
         let leak = compiled.leak.map(|leak| leak.trail);
-        let mut sources = vec![path.to_owned()];
-        sources.extend(files::is_plan(path, &bytes).then(|| files::heights_beside(path)));
+        let sources = if files::is_plan(path, &bytes) { files::sources(path) } else { vec![path.to_owned()] };
         Ok(Opened { level: compiled.level, leak, sources, subject: compiled.subject })
     })
 }
@@ -72,7 +71,7 @@ pub fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnosti
             .with_help("give the .map that it was made from"));
     }
     if files::is_plan(path, bytes) {
-        files::to_map(path, bytes, log)
+        files::to_map(path, log)
     } else {
         map::parse(bytes, log)
     }

@@ -43,7 +43,11 @@ pub fn compile(
     let subject = options.explorable.then(|| Subject::of_input(input.clone()));
     let geometry = pipeline::build(input, options, observer, log)?;
     let (portals, leak) = (geometry.portals.clone(), geometry.leak.clone());
-    let level = geometry.finish(options, observer, log)?;
+    let mut level = geometry.finish(options, observer, log)?;
+    let files = search.luggage(&level.entities, log);
+    if !files.is_empty() {
+        level = level.with_files(files);
+    }
     Ok(Compiled { level, portals, leak, subject })
 }
 

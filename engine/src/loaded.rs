@@ -30,6 +30,7 @@ impl Loaded {
     /// Reads what the level's entities name from `search`. What is missing is only a warning.
     pub fn new(level: Level, leak: &[DVec3], search: &mut TextureSearch, log: &mut Log) -> Self {
         let leak = leak.iter().map(|point| point.as_vec3()).collect();
+        search.unpack(&level.files);
         let scenery = Scenery::new(&level, search, log);
         let sounds = Soundscape::new(&level, search, log);
         Self { level: Arc::new(level), leak, scenery, sounds, subject: None, quake: None }

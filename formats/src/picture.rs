@@ -11,9 +11,9 @@ const MAX_SIDE: u32 = 20_000;
 /// An A1 sheet scanned at 400 dots an inch, or the photo of a 108-megapixel phone.
 const MAX_PIXELS: u64 = 128_000_000;
 const MAX_BYTES: u64 = 1 << 30;
-const FORMATS: &str = "PNG, JPEG, BMP, GIF, TIFF, TGA, PCX or PGM";
+const FORMATS: &str = "PNG, JPEG, WebP, BMP, GIF, TIFF, TGA, PCX or PGM";
 
-/// Decodes a PNG, JPEG, BMP, GIF, TIFF, TGA, PCX or PNM, known by its bytes and not by its name.
+/// Decodes a PNG, JPEG, WebP, BMP, GIF, TIFF, TGA, PCX or PNM, known by its bytes and not by its name.
 pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Diagnostic> {
     if pcx::is_pcx(bytes) {
         return pcx::decode(bytes).map(DynamicImage::from);

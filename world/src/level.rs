@@ -19,6 +19,10 @@ impl Level {
         Ok(Self(data))
     }
 
+    pub fn with_files(self, files: Vec<(String, Vec<u8>)>) -> Self {
+        Self(LevelData { files, ..self.0 })
+    }
+
     pub fn into_data(self) -> LevelData {
         self.0
     }
@@ -78,6 +82,8 @@ pub struct LevelData {
     pub area_portals: Table<AreaPortal>,
     /// Empty in a level that was read only to be played.
     pub provenance: Provenance,
+    /// The mapper's own pictures, models and sounds that its entities name, by their names.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 /// The world, or the brushes of one entity, with a tree of its own.

@@ -5,7 +5,8 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::raster::{AXES, Grid, pixels_between};
-use crate::sheet::{Rgb, Sheet, lightness};
+use crate::reading::{Reading, is_wall_colour};
+use crate::sheet::{Page, Rgb, Sheet, lightness};
 
 /// Colours nearer than this are one colour and its JPEG noise.
 const ALIKE: f32 = 40.0;
@@ -66,20 +67,25 @@ pub(crate) fn found(pixels: &Grid<Rgb>) -> Vec<(Rgb, f64)> {
     kept
 }
 
-impl Sheet {
-    /// A rule for each colour that is on the sheet, to start a .hgts file from: the paper and what
-    /// is nearly as pale are floor, and the rest is wall.
-    pub fn colours(&self) -> Vec<Rule> {
-        let found = found(&self.pixels);
-        let paper = found.first().map_or(1.0, |paper| lightness(paper.0));
-        let rule = |&(colour, _): &(Rgb, f64)| {
-            let is_wall = (lightness(colour) - paper).abs() > 0.3;
+/// A rule for each colour of the sheets, which says how it is read with no rule, and so changes
+/// nothing. `readings` are of the sheets' `pages`, where those could be read.
+pub(crate) fn guesses(sheets: &[Sheet], pages: &[Page], readings: &[Option<Reading>], ceiling: f64) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
+    for ((sheet, page), reading) in sheets.iter().zip(pages).zip(readings) {
+        let palette: Vec<Rgb> = found(&sheet.pixels).into_iter().map(|it| it.0).collect();
+        let classes = classify(&sheet.pixels, &palette);
+        for (index, &colour) in palette.iter().enumerate() {
+            let mask = || classes.map(|class| usize::from(class) == index).scaled(page.density / sheet.density, page.size());
+            let is_wall = match reading {
+                Some(reading) => is_wall_colour(&mask(), reading, page),
+                None => (lightness(colour) - lightness(palette[0])).abs() > 0.3,
+            };
             let mut rule = Rule::new(colour, if is_wall { Meaning::Wall } else { Meaning::Floor });
-            rule.height = Some(if is_wall { 128.0 } else { 0.0 });
-            rule
-        };
-        found.iter().map(rule).collect()
+            (rule.height, rule.guessed) = (Some(if is_wall { ceiling } else { 0.0 }), true);
+            rules.extend(rules.iter().all(|known| distance(known.colour, colour) >= ALIKE).then_some(rule));
+        }
     }
+    rules
 }
 
 /// The colours of the rules, and after them those of the picture that no rule is meant for.

@@ -3,7 +3,7 @@
 use formats::Diagnostic;
 use glam::IVec2;
 
-use crate::Settings;
+use formats::hgts::Settings;
 use crate::raster::{Grid, Mask, centre, pixels_between, quantile};
 use crate::sheet::{Page, Rgb, lightness};
 
@@ -61,6 +61,16 @@ pub(crate) fn find(page: &Page, settings: &Settings) -> Result<Ink, Diagnostic> 
         tinted: page.pixels.map(strong).enlarged(page.zoom),
         threshold: f64::from(threshold),
         light_on_dark,
+    })
+}
+
+/// Whether it is walls and nothing else, in two flat tones, as a maze or a map for a robot is.
+pub(crate) fn is_bare(page: &Page) -> bool {
+    let tones = crate::colours::found(&page.pixels);
+    let is_tone = |pixel: &&Rgb| tones.iter().take(2).any(|tone| tone.0 == **pixel);
+    let is_flat = page.pixels.cells.iter().filter(is_tone).count() * 500 > page.pixels.cells.len() * 499;
+    is_flat && find(page, &Settings::default()).is_ok_and(|ink| {
+        !crate::walls::is_annotated(&ink, page.grain) && crate::walls::stones::joined(&ink.marks).is_none()
     })
 }
 

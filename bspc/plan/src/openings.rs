@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use crate::raster::Mask;
-use crate::shape::{Ring, band};
+use crate::raster::{Mask, centre};
+use crate::shape::{self, Ring, band};
 
 /// A gap in a wall, from the middle of one jamb to the middle of the other.
 pub(crate) struct Opening {
@@ -29,6 +29,35 @@ impl Opening {
     pub fn across(&self) -> DVec2 {
         (self.to - self.from).perp().normalize_or_zero()
     }
+}
+
+/// The openings that a mask shows. A bay or a corner window is several straight ones.
+pub(crate) fn of_mask(mask: &Mask, walls: &Mask, is_window: bool, door: f64) -> Vec<Opening> {
+    let mut open: Vec<Vec<DVec2>> = mask.pieces().iter().map(|piece| piece.pixels().map(centre).collect()).collect();
+    let mut openings = Vec::new();
+    while let Some(points) = open.pop() {
+        let (mut from, mut to, reach) = shape::enclosing_band(&shape::hull(points.clone()));
+        let (middle, length, mut thickness) = (from.midpoint(to), from.distance(to) + 1.0, 2.0 * reach + 1.0);
+        let along = (to - from).normalize_or(DVec2::X);
+        if length * thickness > 1.7 * points.len() as f64 && length > 0.8 * door {
+            let halves: (Vec<_>, Vec<_>) = points.iter().partition(|&point| (point - middle).dot(along) < 0.0);
+            open.extend([halves.0, halves.1]);
+            continue;
+        }
+        // In a thick wall it can be deeper than it is wide.
+        let jambs = |step: DVec2| [step, -step].iter().filter(|&step| walls.at(middle + step)).count();
+        if jambs(along.perp() * (reach + 2.5)) > jambs(along * (length / 2.0 + 2.0)) && 3.0 * thickness > length {
+            (from, to, thickness) = (middle - along.perp() * reach, middle + along.perp() * reach, length);
+        }
+        if from.distance(to) > 0.2 * door {
+            // A hair's width of slant would show along the wall.
+            let run = (to - from).abs();
+            let skewed = run.cmplt(DVec2::new(run.y, run.x) * 0.06);
+            let [from, to] = [from, to].map(|end| DVec2::select(skewed, middle, end));
+            openings.push(Opening { from, to, thickness, is_spanned: is_window, is_window });
+        }
+    }
+    openings
 }
 
 /// Where a wall stops.

@@ -6,13 +6,15 @@ use glam::{DVec2, IVec2, Vec3};
 use image::RgbImage;
 
 use crate::Plan;
-use crate::raster::Grid;
+use crate::network::{Class, DOUBT, Labelling};
+use crate::raster::{Grid, centre};
 use crate::shape::{self, Ring, band};
-use crate::sheet::Rgb;
+use crate::sheet::{Page, Rgb, lightness};
 
 const WALL: Rgb = [0, 84, 150];
 const BRUSH_EDGE: Rgb = [0, 30, 70];
 const DROPPED: Rgb = [213, 94, 0];
+const DOUBTED: Rgb = [230, 0, 30];
 const DOOR: Rgb = [0, 158, 115];
 const WINDOW: Rgb = [86, 180, 233];
 const INDOORS: Rgb = [255, 244, 200];
@@ -39,24 +41,47 @@ fn line(canvas: &mut Grid<Rgb>, a: DVec2, b: DVec2, reach: f64, colour: Rgb) {
     }
 }
 
+fn picture(canvas: &Grid<Rgb>) -> RgbImage {
+    let size = canvas.size.as_uvec2();
+    RgbImage::from_fn(size.x, size.y, |x, y| canvas[IVec2::new(x as i32, y as i32)].into())
+}
+
+/// The page, faded, with what might be wall in blue and its other marks in orange.
+pub(crate) fn of_refusal(page: &Page) -> RgbImage {
+    picture(&Grid::from_fn(page.pixels.size, |at| match page.labelling.as_ref().map(|it| it.class(centre(at))) {
+        Some(Class::Wall) => WALL,
+        Some(Class::Door) => DOOR,
+        Some(Class::Window) => WINDOW,
+        _ => mix(mix(page.pixels[at], [255; 3], 0.65), DROPPED, 0.7 * (1.0 - lightness(page.pixels[at]))),
+    }))
+}
+
 impl Plan {
-    /// Draws over each storey its walls (blue), the marks that were dropped (orange), doorways
-    /// (green), windows (pale blue), lamps (yellow), the start (a magenta arrow) and a cross in
-    /// each room that cannot be reached. The storeys stand side by side, the lowest on the left.
-    pub fn preview(&self) -> RgbImage {
-        let size = self.pages[0].size();
-        let storeys: Vec<Grid<Rgb>> =
-            (0..self.storeys.len()).map(|index| self.draw(index)).collect();
-        RgbImage::from_fn(size.x as u32 * storeys.len() as u32, size.y as u32, |x, y| {
-            storeys[x as usize / size.x as usize][IVec2::new(x as i32 % size.x, y as i32)].into()
-        })
+    /// Draws over each sheet its walls (blue), the marks that were dropped (orange, or red if in doubt),
+    /// doorways (green), windows (pale blue), lamps (yellow), the start (a magenta arrow) and a cross
+    /// in each room that cannot be reached.
+    pub fn previews(&self) -> Vec<RgbImage> {
+        let faded = |page: &Page| page.pixels.enlarged(page.zoom).map(|colour| mix(colour, [255; 3], 0.65));
+        let mut sheets: Vec<Grid<Rgb>> = self.pages.iter().map(faded).collect();
+        for (index, &(sheet, floor)) in self.floors.iter().enumerate() {
+            let (storey, sheet) = (self.draw(index), &mut sheets[sheet]);
+            for at in sheet.pixels().filter(|&at| floor.contains(at) && storey.contains(at + floor.shift)) {
+                sheet[at] = storey[at + floor.shift];
+            }
+        }
+        sheets.iter().map(picture).collect()
     }
 
     fn draw(&self, index: usize) -> Grid<Rgb> {
-        let (page, storey) = (&self.pages[index], &self.storeys[index]);
+        let ((sheet, floor), storey) = (self.floors[index], &self.storeys[index]);
+        let page = &self.pages[sheet];
         let explained = storey.occupied.grown_square(page.grain as i32 + 1);
         let mut canvas = Grid::from_fn(page.size(), |pixel| {
-            let original = page.pixels[pixel / page.zoom];
+            let original = page.pixels.clamped((pixel - floor.shift) / page.zoom);
+            let is_doubted = |it: &Labelling| it.shortfall(Class::Wall, centre(pixel - floor.shift) / f64::from(page.zoom)) < DOUBT;
+            if !explained[pixel] && !self.measures.is_ruin && page.labelling.as_deref().is_some_and(is_doubted) {
+                return DOUBTED;
+            }
             match (storey.drawn[pixel] && !explained[pixel], storey.indoors[pixel]) {
                 (true, _) => DROPPED,
                 (false, true) => mix(original, INDOORS, 0.65),

@@ -12,7 +12,9 @@ use crate::walls::typical_width;
 pub(crate) const DOOR: f64 = 56.0;
 /// The player's box is 45.3 units across its corners.
 pub(crate) const NARROWEST_DOOR: f64 = 48.0;
-const UNITS_IN_A_METRE: f64 = 60.0;
+/// What a door that the network has found is made.
+const FOUND_DOOR: f64 = 62.0;
+pub(crate) const UNITS_IN_A_METRE: f64 = 60.0;
 /// A usual room is no narrower than this, and where nothing else tells, a wall is this thick.
 const ROOM: f64 = 128.0;
 const WALL: f64 = 8.0;
@@ -28,7 +30,9 @@ pub(crate) struct Sizes {
     pub wall: f64,
     /// The width of the rooms that most of the floor is in.
     pub room: f64,
-    span: f64,
+    pub span: f64,
+    /// Whether `door` is of doors that were found as such, and not of gaps.
+    is_sure: bool,
 }
 
 impl Sizes {
@@ -38,7 +42,8 @@ impl Sizes {
         // The gaps in a colonnade are not doors.
         let walls = barriers.filter(|piece| piece.span() > 0.04 * span || !piece.is_compact());
         let clearances = walls.distances();
-        let passages = passages::find(&clearances);
+        let found = reading.fittings.as_ref().map(|fittings| fittings.door);
+        let passages = if found.is_some() { Vec::new() } else { passages::find(&clearances) };
         let within = Surround::new(&walls);
         let floor = walls.pixels().step_by(7).filter(|&p| !walls[p] && within.depth(p) > 0);
         // A tenth of a square room is more than a third of its width from every wall.
@@ -57,7 +62,7 @@ impl Sizes {
             (Some(gap), Some(leaf)) => Some(gap.min(leaf)),
             (gap, leaf) => gap.or(leaf),
         };
-        Self { passages, door, wall, room, span }
+        Self { passages, door: found.or(door), wall, room, span, is_sure: found.is_some() }
     }
 
     /// The units in a pixel, and what they were judged by. `metres` is the size of a pixel.
@@ -71,19 +76,19 @@ impl Sizes {
             let ways =
                 self.passages.iter().filter(|way| way.width >= 0.62 * door && way.room >= door);
             let narrowest = ways.map(|way| way.width).fold(door, f64::min);
-            (DOOR / door).max(NARROWEST_DOOR / narrowest)
+            if self.is_sure { FOUND_DOOR / door } else { (DOOR / door).max(NARROWEST_DOOR / narrowest) }
         });
         let by_units = metres.filter(is_likely).map(|metres| metres * UNITS_IN_A_METRE);
         let by_walls = (WALL / self.wall).min(3.0 * ROOM / self.room);
         let guesses = [
             (by_units, "the units of the drawing"),
             (by_doors, "the width of its doors"),
-            (by_units.is_none().then_some(ROOM / self.room), "the size of its rooms"),
+            ((by_units.is_none() && !self.is_sure).then_some(ROOM / self.room), "the size of its rooms"),
             (by_units.or(by_doors).is_none().then_some(by_walls), "the thickness of its walls"),
         ];
         let guesses = guesses.into_iter().filter_map(|(scale, why)| Some((scale?, why)));
         let (scale, why) = guesses.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((1.0, "nothing"));
-        let needed = self.door.map_or(0.0, |door| 0.75 * NARROWEST_DOOR / door);
+        let needed = self.door.map_or(0.0, |door| if self.is_sure { 1.0 } else { 0.75 } * NARROWEST_DOOR / door);
         let most = (USUAL_SPAN / self.span).max(needed).min(0.8 * MAX_SPAN / self.span);
         (scale.min(most), why)
     }

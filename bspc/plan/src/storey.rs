@@ -1,6 +1,6 @@
 //! One storey at its scale: outlines of its walls, its openings, its floor, its roof and its lamps.
 
-use formats::hgts::{Meaning, Rule};
+use formats::hgts::{Meaning, Rule, WallStyle};
 use glam::DVec2;
 
 use crate::openings::{self, Opening};
@@ -10,7 +10,8 @@ use crate::scale::{DOOR, Sizes};
 use crate::shape::{self, Ring};
 use crate::walls::Swing;
 use crate::widen::widen;
-use crate::{WallStyle, envelope, lamps};
+use crate::rooms::{self, Label, Room};
+use crate::{envelope, lamps};
 
 /// A wall thinner than this many units looks like paper.
 const THINNEST_WALL: f64 = 4.0;
@@ -25,6 +26,7 @@ pub(crate) struct Measures {
     pub grain: f64,
     pub wall_height: f64,
     pub open_sky: bool,
+    pub is_ruin: bool,
     /// With a scale that the user gave, the walls stay where they are drawn.
     pub may_widen: bool,
 }
@@ -48,6 +50,9 @@ pub(crate) struct Storey {
     pub floor: Vec<Ring>,
     pub roof: Vec<Ring>,
     pub lamps: Vec<lamps::Lamp>,
+    pub rooms: Vec<Room>,
+    /// Where the walls have a texture of their own.
+    pub finishes: Vec<Patch>,
     pub swings: Vec<Swing>,
     pub drawn: Mask,
     pub indoors: Mask,
@@ -59,15 +64,18 @@ pub(crate) struct Storey {
 }
 
 impl Storey {
-    pub fn new(mut reading: Reading, sizes: &Sizes, measures: Measures) -> Self {
+    /// `wells` is where stairs come up through its floor.
+    pub fn new(mut reading: Reading, sizes: &Sizes, labels: &[Label], wells: &Mask, measures: Measures) -> Self {
         let Measures { unit, grain, .. } = measures;
-        let is_scan = reading.style == WallStyle::Scan;
+        let is_scan = reading.style == Some(WallStyle::Scan);
         let door = DOOR / unit;
         thicken(&mut reading.walls.mask, sizes, measures);
         let widened = if measures.may_widen { make_way(&mut reading, sizes, measures) } else { 0 };
 
         let tolerance = if is_scan {
             1.3 * grain
+        } else if measures.is_ruin {
+            (0.2 * sizes.wall).max(grain)
         } else {
             (0.08 * sizes.wall).clamp(0.85 * grain, 2.0 * grain)
         };
@@ -80,21 +88,32 @@ impl Storey {
         let tall =
             areas.iter().filter(|a| a.rule.meaning == Meaning::Wall && is_tall(&a.rule, measures));
         let tall: Vec<Ring> = tall.flat_map(|area| area.rings.clone()).collect();
-        let mut openings = match is_scan {
-            true => Vec::new(),
-            false => openings::find(&tall, &enclosing, &reading.drawn, door, grain),
+        let mut openings = match &reading.fittings {
+            None if is_scan => Vec::new(),
+            None => openings::find(&tall, &enclosing, &reading.drawn, door, grain),
+            Some(found) => [(&found.doors, false), (&found.windows, true)]
+                .iter()
+                .flat_map(|&(mask, is_window)| openings::of_mask(mask, &enclosing, is_window, door))
+                .collect(),
         };
+        let known = if reading.fittings.is_some() { openings.len() } else { 0 };
         let mut sealed = enclosing.clone();
         openings.iter().for_each(|opening| sealed.fill(&opening.outline(grain + 1.0), true));
-        let indoors = match is_scan {
-            true => sealed.map(|_| true),
-            false => envelope::indoors(&sealed, &reading.drawn, door, grain),
+        let indoors = match &reading.fittings {
+            None if is_scan => sealed.map(|_| true),
+            None => envelope::indoors(&sealed, &reading.drawn, door, grain),
+            Some(_) => envelope::indoors(&sealed, &sealed, door, grain),
         };
         for gap in envelope::gaps(&indoors, &sealed, &reading.drawn, sizes.wall, door) {
             sealed.fill(&gap.outline(grain + 1.0), true);
             openings.push(gap);
         }
-        envelope::glaze(&mut openings, &indoors, &reading.swings, door);
+        let mut guessed = openings.split_off(known);
+        envelope::glaze(&mut guessed, &indoors, &reading.swings, door);
+        openings.extend(guessed);
+        if measures.is_ruin {
+            openings.clear();
+        }
 
         let roofed = roofed(&indoors, &sealed, measures);
         let inset = if is_scan { 0.0 } else { (0.5 * sizes.wall).min(0.2 * door) };
@@ -111,13 +130,22 @@ impl Storey {
         }
         let lamps = lamps::place(&sealed, &indoors, &roofed, &areas, measures);
 
-        let Reading { swings, drawn, .. } = reading;
+        let covered = joined(&|patch| !matches!(patch.rule.meaning, Meaning::Start | Meaning::Light)).or(wells);
+        let rooms = rooms::find(labels, &indoors.minus(&sealed), &covered, &openings, &areas, measures);
+        for piece in rooms.iter().flat_map(|room| &room.furniture) {
+            occupied.fill(&piece.outline, true);
+        }
+        let Reading { swings, drawn, mut finishes, patches, .. } = reading;
+        finishes.extend(patches.into_iter().filter(|it| it.rule.meaning == Meaning::Wall && is_tall(&it.rule, measures)));
+        finishes.retain(|patch| patch.rule.texture.is_some());
         Self {
             areas,
             openings,
             floor,
             roof,
             lamps,
+            rooms,
+            finishes,
             swings,
             drawn,
             indoors,
@@ -195,7 +223,7 @@ fn areas(reading: &Reading, tolerance: f64, measures: Measures) -> Vec<Area> {
 }
 
 fn roofed(indoors: &Mask, sealed: &Mask, measures: Measures) -> Mask {
-    if measures.open_sky {
+    if measures.open_sky || measures.is_ruin {
         return Mask::new(indoors.size);
     }
     let floor = indoors.minus(sealed);

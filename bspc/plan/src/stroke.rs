@@ -3,54 +3,33 @@
 //! They are laid on what was understood, and not on the picture. So a drawn wall is never dropped
 //! as a stray mark, and no correction changes how the rest of the plan is read, or its scale.
 
-use formats::hgts::Rule;
+use formats::hgts::{Pen, Rule, Stroke};
 use glam::DVec2;
 
 use crate::raster::Mask;
 use crate::reading::{Patch, Reading};
 use crate::shape::band;
-use crate::sheet::{Page, Sheet};
-
-/// A straight line with square ends. Its measures are pixels of the file, or units of a DXF
-/// drawing, from the top left corner.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stroke {
-    pub ends: [DVec2; 2],
-    pub width: f64,
-    pub pen: Pen,
-}
-
-/// What a stroke leaves, in place of all that was there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pen {
-    Wall,
-    Eraser,
-    /// What the rule for this colour says; a wall if it has none.
-    Colour([u8; 3]),
-}
-
-impl Sheet {
-    /// Replaces the corrections to this sheet. Later ones lie over earlier ones.
-    pub fn set_strokes(&mut self, strokes: Vec<Stroke>) {
-        self.strokes = strokes;
-    }
-}
+use crate::sheet::Page;
 
 impl Reading {
     pub fn correct(&mut self, stroke: &Stroke, page: &Page, rules: &[Rule]) {
-        let [from, to] = stroke.ends.map(|end| end * page.density);
+        let [from, to] = stroke.ends.map(|end| page.place(end));
         let reach = (stroke.width * page.density / 2.0).max(page.grain);
         let cap = (to - from).normalize_or(DVec2::X) * reach;
         let outline = band(from - cap, to + cap, reach);
-
-        let patches = self.patches.iter_mut().chain([&mut self.walls]);
-        patches.for_each(|patch| patch.mask.fill(&outline, false));
+        let before = self.fittings.as_ref().filter(|_| stroke.pen == Pen::Eraser).map(|_| self.walls.mask.within(&outline));
+        self.masks().for_each(|mask| mask.fill(&outline, false));
         let rule = rules.iter().find(|rule| stroke.pen == Pen::Colour(rule.colour));
         if stroke.pen == Pen::Eraser {
             // What is left of a line's faint edge would be taken for a window.
             self.drawn.fill(&outline, false);
         } else {
             self.patch_for(rule).mask.fill(&outline, true);
+        }
+        // A short gap that is rubbed in a wall is a doorway.
+        if let (Some(fittings), Some(erased)) = (&mut self.fittings, before) {
+            let span = erased.iter().map(|at| at.as_dvec2().distance(erased[0].as_dvec2())).fold(0.0, f64::max);
+            erased.iter().for_each(|&at| fittings.doors[at] = span < 2.0 * fittings.door);
         }
     }
 

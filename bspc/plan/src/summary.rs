@@ -1,16 +1,38 @@
 //! Telling the user what was guessed, and how to overrule it.
 
-use formats::hgts::Rule;
+use formats::hgts::WallStyle;
+use glam::DVec2;
 use formats::{Coordinates, Diagnostic, Log};
 
 use crate::reading::Reading;
 use crate::scale::{NARROWEST_DOOR, Sizes};
 use crate::storey::Measures;
-use crate::{Plan, Sheet, WallStyle};
+use crate::Plan;
+use crate::sheet::Page;
 use formats::words::counted;
 
-pub(crate) fn reading(reading: &Reading, sheet: &Sheet, rules: &[Rule], log: &mut Log) {
-    let style = match reading.style {
+pub(crate) fn reading(readings: &[Reading], pages: &[Page], log: &mut Log) {
+    let at = |diagnostic: Diagnostic, places: fn(&Reading) -> &[DVec2]| {
+        let all = readings.iter().zip(pages).flat_map(|(it, page)| places(it).iter().map(|&at| page.in_file(at).round()));
+        let all: Vec<String> = all.take(12).map(|at| format!("{}, {}", at.x, at.y)).collect();
+        diagnostic.with_note(format!("on the plan, at {}", all.join("; ")))
+    };
+    let doubts: usize = readings.iter().map(|reading| reading.doubts.len()).sum();
+    if doubts > 0 {
+        let note = Diagnostic::note("plan-doubts", format!("left out {} that may be wall", counted(doubts, "line")));
+        log.push(at(note, |it| &it.doubts).with_help("--preview shows in red what was left out in doubt"));
+    }
+    let doors: usize = readings.iter().map(|reading| reading.guessed_doors.len()).sum();
+    if doors > 0 {
+        let note = Diagnostic::note("plan-doorways", format!("cut {} to rooms that had no way in", counted(doors, "doorway")));
+        log.push(at(note, |it| &it.guessed_doors));
+    }
+    let reading = &readings[0];
+    if reading.is_ruin {
+        log.push(Diagnostic::note("plan-ruin", "the walls are drawn stone by stone, as a ruin's are (--ruin)"));
+    }
+    let Some(style) = reading.style else { return };
+    let style = match style {
         WallStyle::Solid => "the walls are drawn solid",
         WallStyle::Hollow => "the walls are drawn as double lines",
         WallStyle::Lines => "the walls are drawn as single lines",
@@ -22,15 +44,7 @@ pub(crate) fn reading(reading: &Reading, sheet: &Sheet, rules: &[Rule], log: &mu
         format!(", in ink at least {threshold:.2} {way} than the paper")
     });
     log.push(Diagnostic::note("plan-walls", format!("{style}{ink} (--walls, --threshold)")));
-    if rules.is_empty() && reading.style != WallStyle::Scan {
-        let name = |rule: &Rule| rule.colour.map(|part| part.to_string()).join("|");
-        let colours: Vec<String> = sheet.colours().iter().map(name).collect();
-        let note =
-            Diagnostic::note("plan-colours", format!("its colours are {}", colours.join(", ")));
-        log.push(note.with_help(
-            "to give them heights, start from the file that `bspc plan --write-heights` makes",
-        ));
-    }
+    
 }
 
 /// `basis` is what the scale was guessed from, if it was.
@@ -70,7 +84,7 @@ pub(crate) fn rooms(plan: &Plan, log: &mut Log) {
         format!("{} cannot be reached from the start", counted(plan.cut_off.len(), "room"));
     let mut warning = Diagnostic::warning("unreachable-rooms", message).near(plan.locate(first));
     for &room in plan.cut_off.iter().take(8) {
-        let pixel = (room.at / plan.pages[0].density).round();
+        let pixel = plan.in_file(room).1.round();
         let place = Coordinates(plan.locate(room));
         warning =
             warning.with_note(format!("one is at {}, {} on the plan: {place}", pixel.x, pixel.y));

@@ -3,6 +3,7 @@
 import { byId, download, find, store } from "./dom.js";
 import { Engine, prepare } from "./engine.js";
 import { MAX_BYTES, onFiles } from "./files.js";
+import * as keeper from "./keeper.js";
 import { complain, offerToMend, progress, tell } from "./report.js";
 import * as sheet from "./sheet.js";
 import * as stage from "./stage.js";
@@ -19,7 +20,8 @@ let files = [];
 let batches = 0;
 /** What the user has made of each plan, by its name. @type {Map<string, Draft>} */
 const drafts = new Map();
-let hasUnsavedWork = false;
+/** The plans with changes that the browser has yet to keep, or has refused to. @type {Set<string>} */
+const unkept = new Set();
 
 /** The engine on show. @type {Engine | undefined} */
 let live;
@@ -42,7 +44,7 @@ async function open(wanted, fresh = [], mending = false) {
   /** News of a plan, which waits until the engine is on show. @type {News[]} */
   const held = [];
   const engine = (pending = new Engine(module, all, (news) => {
-    if (engine === pending && (news.kind === "opened" || (mending && news.kind === "plan"))) {
+    if (engine === pending && news.kind === "opened" && (news.isBuilt || mending)) {
       files = all;
       promote(engine, news.level);
       held.splice(0).forEach((early) => hear(engine, early));
@@ -52,14 +54,15 @@ async function open(wanted, fresh = [], mending = false) {
     if (news.kind === "finished" && held.length) offerToMend(() => open(wanted, fresh, true));
   }));
   engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
-  engine.post({ kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, draft: drafts.get(wanted ?? "") ?? null });
+  engine.post({ kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, drafts: Object.fromEntries(drafts) });
 }
 
 /** @type {(engine: Engine, name: string) => void} */
 function promote(engine, name) {
   live?.stop();
   [live, pending, level, hasStatus] = [engine, undefined, name, false];
-  chores = [{ kind: "open", level, fresh: null, draft: null }];
+  chores = [{ kind: "open", level, fresh: null, drafts: {} }];
+  store.set("level", name);
   document.title = `${name} · Halfspace`;
   if (![...levels.options].some(({ value }) => value === name)) levels.prepend(new Option(name, name));
   levels.value = name;
@@ -110,7 +113,7 @@ function hear(engine, news) {
     case "sheet":
       return sheet.take(news);
     case "built":
-      return studio.noteScale(news.scale);
+      return studio.noteBuilt(news);
     case "status":
       stage.follow(news, !hasStatus);
       hasStatus = true;
@@ -118,7 +121,7 @@ function hear(engine, news) {
     case "sound":
       return stage.play(news);
     case "download":
-      hasUnsavedWork = false;
+      if (news.name.endsWith(".hgts")) unkept.delete(level ?? "");
       return download(news.name, new Blob([news.bytes]));
     case "timing":
       return showTiming(news);
@@ -144,9 +147,13 @@ function offerFormats(formats) {
 
 /** @param {NewsOf<"plan">} plan */
 function edit(plan) {
+  // A plan that is read again keeps the draft that the user may have changed meanwhile.
+  if (chores[0]?.kind === "revise") plan.draft = chores[0].draft;
+  const isKnown = drafts.has(plan.level);
   drafts.set(plan.level, plan.draft);
+  if (isKnown) keep(plan);
   studio.open(plan, () => {
-    hasUnsavedWork = true;
+    keep(plan);
     if (!chores.length) progress("Finding the walls");
     ask({ kind: "revise", draft: plan.draft });
   });
@@ -157,26 +164,27 @@ function edit(plan) {
   });
 }
 
-/** @param {NewsOf<"timing">} timing */
-function showTiming({ mean, p99, cold, converting, frames }) {
-  const output = byId("timing");
-  output.textContent = `${mean.toFixed(2)} ms a frame at 1280×720`;
-  output.dataset.timing = JSON.stringify({ mean, p99, cold, converting, frames });
+/** With all the files that came with it. @param {NewsOf<"plan">} plan */
+function keep({ level, draft }) {
+  const batch = files.find(({ name }) => name === level)?.batch;
+  unkept.add(level);
+  keeper.keep(level, draft, files.filter((file) => file.batch === batch)).then(
+    () => unkept.delete(level),
+    () => complain("this browser refuses to keep your work on the plan\n  help: Save .hgts keeps it in a file"),
+  );
 }
 
-/** Files are copied as they come, since a browser refuses to read one that has since been changed.
- * @param {Promise<Named[]> | Named[]} lot */
-async function take(lot) {
-  try {
-    const named = (await lot).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-    if (!named.length) return complain("there are no files in this folder");
-    const others = files.filter((old) => !named.some(({ name }) => name === old.name));
-    const bytes = [...others.map(({ blob }) => blob), ...named.map(({ file }) => file)].reduce((sum, { size }) => sum + size, 0);
-    if (bytes > MAX_BYTES) return complain(`with ${named[0].name}, the files pass the limit of ${MAX_BYTES >> 20} MiB in all`);
-    progress(`Reading ${named[0].name}`);
+/** Brings back the plans of earlier visits, and opens what the address names or else the plan that was open last. */
+async function begin() {
+  for (const work of await keeper.recall()) {
     const batch = ++batches;
-    const copies = named.map(async ({ name, file }) => ({ name, batch, blob: new Blob([await file.arrayBuffer()]) }));
-    await open(level, await Promise.all(copies));
+    const copies = await Promise.all(named.map(async ({ name, file }) => ({ name, batch, blob: new Blob([await file.arrayBuffer()]) })));
+    // New versions of some storeys of a plan take their places in it.
+    const olds = named.map(({ name }) => files.find((old) => old.name === name && !name.endsWith(".hgts")));
+    const ground = files.find((file) => drafts.has(file.name) && olds.every((old) => old?.batch === file.batch));
+    if (!ground) return await open(level, copies);
+    files = files.map((old) => ({ ...old, blob: copies.find(({ name }) => name === old.name)?.blob ?? old.blob }));
+    await open(ground.name, [], true);
   } catch (cause) {
     progress();
     complain(`cannot read the files: ${cause instanceof Error ? cause.message : cause}`);
@@ -188,6 +196,14 @@ const fetched = async (name) => ({ name, file: new File([await (await fetch(name
 
 onFiles(take);
 byId("sample").onclick = () => take(Promise.all(["villa.png", "villa.hgts"].map(fetched)));
+byId("blank").onclick = blankPaper;
+byId("afresh").onclick = async () => {
+  if (!level || !confirm(`Forget all that you have decided about ${level}?`)) return;
+  drafts.delete(level);
+  await keeper.forget(level).catch(() => {});
+  await open(level, [], true);
+};
+byId("save-picture").onclick = () => files.filter(({ name }) => name === level).forEach(({ name, blob }) => download(name, blob));
 byId("cancel").onclick = abandon;
 byId("full-screen").onclick = stage.toggleFullScreen;
 levels.onchange = () => open(levels.value);
@@ -200,9 +216,9 @@ byId("measure").onclick = () => {
   byId("timing").textContent = "measuring…";
   live?.post({ kind: "bench", width: 1280, height: 720 });
 };
-addEventListener("beforeunload", (event) => hasUnsavedWork && event.preventDefault());
+addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());
 
-open(new URLSearchParams(location.search).get("level")).catch((cause) => {
+begin().catch((cause) => {
   progress();
   complain(`the engine cannot start: ${cause}\n  help: it needs a browser with WebAssembly SIMD`);
 });

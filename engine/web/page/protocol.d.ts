@@ -7,14 +7,19 @@ export type Format = "map" | "hgts" | "bsp";
 export interface Message { severity: "note" | "warning" | "error"; text: string }
 export interface Colour { rgb: Rgb; meaning: string; height: number | null; texture: string; yaw: number | null; solid: boolean }
 export interface Stroke { storey: number; ends: [Pair, Pair]; width: number; erases: boolean; colour: Rgb | null }
-export interface Draft { colours: Colour[]; strokes: Stroke[]; scale: number | null; wallHeight: number | null; threshold: number | null; walls: string; openSky: boolean }
+export interface Room { storey: number; at: Pair; name: string; kind: string }
+export interface Draft {
+  colours: Colour[]; strokes: Stroke[]; rooms: Room[];
+  scale: number | null; metres: number | null; wallHeight: number | null; threshold: number | null; floor: number | null; page: number | null;
+  walls: string; openSky: boolean; ruin: boolean | null;
+}
 
 /** One of the user's files. */
 export interface Kept { name: string; batch: number; blob: Blob }
 
 export type Order =
   | { kind: "file"; name: string; batch: number }
-  | { kind: "open"; level: string | null; fresh: number | null; draft: Draft | null }
+  | { kind: "open"; level: string | null; fresh: number | null; drafts: Record<string, Draft> }
   | { kind: "revise"; draft: Draft }
   | { kind: "export"; format: Format }
   | { kind: "bench"; width: number; height: number }
@@ -33,11 +38,11 @@ export type Post =
 
 export type News = { bytes: ArrayBuffer } & (
   | { kind: "progress"; doing: string; done: number }
-  | { kind: "opened"; level: string; levels: string[]; formats: Format[] }
+  | { kind: "opened"; level: string; levels: string[]; formats: Format[]; isBuilt: boolean }
   | { kind: "finished"; messages: Message[] }
-  | { kind: "plan"; level: string; draft: Draft; extents: Pair[] }
+  | { kind: "plan"; level: string; draft: Draft; frames: [Pair, Pair][]; files: string[] }
   | { kind: "sheet"; storey: number; understood: boolean; width: number }
-  | { kind: "built"; scale: number }
+  | { kind: "built"; scale: number; rooms: Room[] }
   | { kind: "swatches"; names: string[]; width: number }
   | { kind: "download"; name: string }
   | { kind: "timing"; mean: number; p99: number; cold: number; converting: number; frames: number }

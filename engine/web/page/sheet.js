@@ -1,8 +1,8 @@
 // The plan itself: its picture, the strokes that are drawn on it, and where the player is.
 
-import { byId, create, download, find, paint, pictureOf } from "./dom.js";
+import { byId, find, paint, pictureOf } from "./dom.js";
 
-/** @import { Colour, NewsOf, Pair, Stroke } from "./protocol.d.ts" */
+/** @import { Colour, NewsOf, Pair, Room, Stroke } from "./protocol.d.ts" */
 
 /** A stroke within this many radians of level or upright is made so. */
 const SNAP = 0.12;
@@ -12,6 +12,11 @@ const [paper, overlay] = [find("#paper", HTMLCanvasElement), find("#overlay", SV
 const [storeys, understood] = [find("#storey", HTMLSelectElement), find("#understood", HTMLInputElement)];
 const [eraser, width] = [find("#eraser", HTMLInputElement), find("#width", HTMLInputElement)];
 
+const [namer, naming] = [find("#namer", HTMLInputElement), find("#naming", HTMLDialogElement)];
+const [roomName, roomKind] = [find("#room-name", HTMLInputElement), find("#room-kind", HTMLSelectElement)];
+
+/** The rooms that have names, as last built. @type {Room[]} */
+let rooms = [];
 /** @type {NewsOf<"plan">} */
 let plan;
 let onChange = () => {};
@@ -40,17 +45,18 @@ export function takeUp(next) {
 
 /** @type {(news: NewsOf<"plan">, changed: () => void) => void} */
 export function open(news, changed) {
-  [plan, onChange, undone, scale] = [news, changed, [], undefined];
-  pictures = plan.extents.map(() => []);
-  storeys.replaceChildren(...plan.extents.map((_, at) => new Option(`Storey ${at + 1}`)));
-  storeys.hidden = plan.extents.length === 1;
+  [plan, onChange, undone, scale, rooms] = [news, changed, [], undefined, []];
+  pictures = plan.frames.map(() => []);
+  storeys.replaceChildren(...plan.frames.map((_, at) => new Option(`Storey ${at + 1}`)));
+  storeys.hidden = plan.frames.length === 1;
   find("#pen", HTMLInputElement).checked = true;
   takeUp(undefined);
 }
 
-/** @param {number} units */
-export function noteScale(units) {
-  scale = units;
+/** @param {NewsOf<"built">} news */
+export function noteBuilt(news) {
+  ({ scale, rooms } = news);
+  redraw();
 }
 
 /** @param {NewsOf<"sheet">} news */
@@ -63,15 +69,26 @@ function redraw() {
   const [drawn, seen] = pictures[storeys.selectedIndex];
   if (!drawn) return;
   paint(paper, (understood.checked && seen) || drawn);
-  const [across, down] = plan.extents[storeys.selectedIndex];
-  overlay.setAttribute("viewBox", `0 0 ${across} ${down}`);
+  const [corner, [across, down]] = plan.frames[storeys.selectedIndex];
+  overlay.setAttribute("viewBox", `${corner} ${across} ${down}`);
+  const names = rooms.filter(({ storey }) => storey === storeys.selectedIndex).map(({ at, name }) => {
+    const text = document.createElementNS("http://www.w3.org/2000/svg", "text");
+    text.setAttribute("transform", `translate(${at}) scale(${Math.max(across, down) / 500})`);
+    text.textContent = name;
+    return text;
+  });
+  find("#names", SVGGElement).replaceChildren(...names);
   byId("sheet").style.setProperty("--shape", String(across / down));
   drawStrokes();
   if (status) follow(status);
 }
 
 /** @param {Stroke} stroke */
-const inkOf = ({ erases, colour }) => (erases ? "white" : `rgb(${colour ?? [0, 0, 0]})`);
+function inkOf({ erases, colour }) {
+  const paper = [...pictures[storeys.selectedIndex][0].data.slice(0, 3)];
+  const pen = paper[1] < 110 ? [255, 255, 255] : [0, 0, 0];
+  return `rgb(${erases ? paper : (colour ?? pen)})`;
+}
 const shownStrokes = () => plan.draft.strokes.filter(({ storey }) => storey === storeys.selectedIndex);
 
 /** What was understood has the finished strokes in it already. */
@@ -97,20 +114,36 @@ export function follow(news) {
   if (spot) marker.setAttribute("transform", `translate(${spot[1]}) rotate(${-yaw}) scale(${size})`);
 }
 
-/** @type {(event: PointerEvent) => Pair} */
+/** @type {(event: MouseEvent) => Pair} */
 function placeOf({ clientX, clientY }) {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(overlay.getScreenCTM()?.inverse());
-  const [across, down] = plan.extents[storeys.selectedIndex];
-  return [Math.min(Math.max(x, 0), across), Math.min(Math.max(y, 0), down)];
+  const [[left, top], [across, down]] = plan.frames[storeys.selectedIndex];
+  return [short(Math.min(Math.max(x, left), left + across)), short(Math.min(Math.max(y, top), top + down))];
 }
 
+/** So that a .hgts can be read by a person. @param {number} number */
+const short = (number) => Number(number.toPrecision(5));
+
+/** Asks what to call the room that a point is in. @param {Pair} at */
+function name(at) {
+  [roomName.value, roomKind.value, naming.returnValue] = ["", "", ""];
+  naming.onclose = () => {
+    if (naming.returnValue !== "name") return;
+    plan.draft.rooms.push({ storey: storeys.selectedIndex, at, name: roomName.value.trim(), kind: roomKind.value });
+    onChange();
+  };
+  naming.showModal();
+}
+
+overlay.addEventListener("click", (event) => namer.checked && name(placeOf(event)));
+
 overlay.addEventListener("pointerdown", (event) => {
-  if (event.button !== 0 || plan.draft.strokes.length >= MAX_STROKES) return;
+  if (event.button !== 0 || namer.checked || plan.draft.strokes.length >= MAX_STROKES) return;
   overlay.setPointerCapture(event.pointerId);
   const [at, storey] = [placeOf(event), storeys.selectedIndex];
   // Until a plan can be built it has no scale, and is taken to be as long as a house.
-  const units = scale ?? 1500 / Math.max(...plan.extents[storey]);
-  drawing = { storey, ends: [at, at], width: width.valueAsNumber / units, erases: eraser.checked, colour: pen()?.rgb ?? null };
+  const units = scale ?? 1500 / Math.max(...plan.frames[storey][1]);
+  drawing = { storey, ends: [at, at], width: short(width.valueAsNumber / units), erases: eraser.checked, colour: pen()?.rgb ?? null };
   drawStrokes();
 });
 overlay.addEventListener("pointermove", (event) => {
@@ -151,15 +184,4 @@ byId("pen").onchange = eraser.onchange = () => takeUp(undefined);
 width.oninput = () => (widths[Number(eraser.checked)] = width.valueAsNumber);
 byId("enlarge").onclick = () => byId("studio").classList.toggle("large");
 
-byId("save-png").onclick = () => {
-  const [canvas, [drawn]] = [create("canvas", {}), pictures[storeys.selectedIndex]];
-  paint(canvas, drawn);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const density = drawn.width / plan.extents[storeys.selectedIndex][0];
-  context.scale(density, density);
-  for (const stroke of shownStrokes()) {
-    Object.assign(context, { lineCap: "square", lineWidth: stroke.width, strokeStyle: inkOf(stroke) });
-    context.stroke(new Path2D(`M${stroke.ends[0]} L${stroke.ends[1]} h0.001`));
-  }
-  canvas.toBlob((blob) => download(plan.level.replace(/(\.[^.]*)?$/, "-drawn.png"), blob));
-};
+

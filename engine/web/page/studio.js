@@ -7,12 +7,16 @@ import * as sheet from "./sheet.js";
 
 const settings = {
   scale: find("#scale", HTMLInputElement),
+  metres: find("#metres", HTMLInputElement),
+  floor: find("#floor", HTMLInputElement),
+  page: find("#page", HTMLInputElement),
+  ruin: find("#ruin", HTMLSelectElement),
   wallHeight: find("#wall-height", HTMLInputElement),
   threshold: find("#threshold", HTMLInputElement),
   walls: find("#walls", HTMLSelectElement),
   openSky: find("#open-sky", HTMLInputElement),
 };
-const NUMBERS = /** @type {const} */ (["scale", "wallHeight", "threshold"]);
+const NUMBERS = /** @type {const} */ (["scale", "metres", "wallHeight", "threshold", "floor", "page"]);
 const chooser = find("#textures", HTMLDialogElement);
 /** A small picture of each texture, by its name. @type {Map<string, ImageData>} */
 const swatches = new Map();
@@ -31,6 +35,8 @@ export function open(plan, changed) {
   byId("plan-name").textContent = plan.level;
   for (const name of NUMBERS) settings[name].value = String(draft[name] ?? "");
   settings.walls.value = draft.walls;
+  settings.ruin.value = String(draft.ruin ?? "");
+  byId("page-field").hidden = !plan.files.some((name) => /\.pdf$/i.test(name));
   settings.openSky.checked = draft.openSky;
   sheet.open(plan, changed);
   listColours();
@@ -40,10 +46,10 @@ export function close() {
   byId("studio").hidden = true;
 }
 
-/** @param {number} scale */
-export function noteScale(scale) {
-  settings.scale.placeholder = String(scale);
-  sheet.noteScale(scale);
+/** @param {NewsOf<"built">} news */
+export function noteBuilt(news) {
+  settings.scale.placeholder = String(news.scale);
+  sheet.noteBuilt(news);
 }
 
 /** @param {NewsOf<"swatches">} news */
@@ -55,7 +61,7 @@ export function offer({ names, width, bytes }) {
     button.append(swatch(name), create("span", { textContent: name || "usual" }));
     button.onclick = () => {
       dressing.texture = name;
-      if (name) dressing.meaning ||= dressing.solid ? "wall" : "floor";
+      
       chooser.close();
       listColours();
       onChange();
@@ -118,9 +124,11 @@ function row(colour) {
   return row;
 }
 
-byId("settings").onchange = () => {
-  if (!NUMBERS.every((name) => settings[name].reportValidity())) return;
-  for (const name of NUMBERS) draft[name] = numberIn(settings[name]);
+byId("settings").onchange = ({ target }) => {
+  if (target instanceof HTMLInputElement) target.reportValidity();
+  // A field that is wrong keeps its last good value, and says so.
+  for (const name of NUMBERS) if (settings[name].checkValidity()) draft[name] = numberIn(settings[name]);
+  draft.ruin = settings.ruin.value ? settings.ruin.value === "true" : null;
   [draft.walls, draft.openSky] = [settings.walls.value, settings.openSky.checked];
   onChange();
 };

@@ -1,13 +1,16 @@
 //! The plan converter, as the page works it: drawings and a [`Draft`] in, a map out.
 
-use formats::hgts::{self, Meaning, Rule};
-use formats::map::Map;
-use formats::{Diagnostic, Log};
-use glam::{DVec2, Vec3};
-use image::{DynamicImage, RgbImage, imageops};
-use plan::{Pen, Plan, Settings, Sheet, WallStyle};
+use std::path::Path;
 
-use crate::protocol::{Colour, Draft, Stroke};
+use formats::hgts::{self, Decisions, Meaning};
+use formats::map::Map;
+use formats::search::TextureSearch;
+use formats::{Diagnostic, Log};
+use glam::Vec3;
+use image::{DynamicImage, RgbImage};
+use plan::{Plan, Sheet, Survey};
+
+use crate::draft::{Colour, Draft, Room};
 use crate::shelf::File;
 use crate::{News, Page};
 
@@ -15,68 +18,73 @@ use crate::{News, Page};
 const ALIKE: u8 = 24;
 
 pub struct PlanConverter {
-    sheets: Vec<Sheet>,
+    /// The name and the bytes of each storey's file.
+    files: Vec<(String, Vec<u8>)>,
+    survey: Survey,
     pub draft: Draft,
-    /// The last that could be built, and the rules that it was built by.
-    built: Option<(Plan, Vec<Rule>)>,
+    /// The last that could be built.
+    built: Option<Plan>,
+    /// Whether that is the plan of the draft.
+    pub is_built: bool,
+}
+
+fn survey(files: &[(String, Vec<u8>)], draft: &Draft, log: &mut Log) -> Result<Survey, Diagnostic> {
+    let files: Vec<(&Path, &[u8])> = files.iter().map(|(name, bytes)| (name.as_ref(), &**bytes)).collect();
+    Ok(Survey::new(Sheet::read(&files, &draft.settings(), log)?, &draft.settings()))
 }
 
 impl PlanConverter {
-    /// `heights` take the place of the colours of `draft`.
-    pub fn new(
-        storeys: &[&File],
-        heights: Option<&File>,
-        draft: Option<Draft>,
-        log: &mut Log,
-    ) -> Result<Self, Diagnostic> {
-        let read = |file: &&File| {
-            log.in_file(file.name.as_ref(), |log| Sheet::read(&file.bytes, &[], log))
-        };
-        let sheets: Vec<Sheet> = storeys.iter().map(read).collect::<Result<_, _>>()?;
+    /// `heights` take the place of `draft`; or only of its colours, if they have nothing else.
+    pub fn new(storeys: &[&File], heights: Option<&File>, draft: Option<Draft>, log: &mut Log) -> Result<Self, Diagnostic> {
         let mut draft = draft.unwrap_or_default();
         if let Some(file) = heights {
-            let rules = log.in_file(file.name.as_ref(), |log| hgts::parse(&file.bytes, log))?;
-            draft.colours = rules.iter().map(listed).collect();
+            let read = log.in_file(file.name.as_ref(), |log| hgts::parse(&file.bytes, log))?;
+            match read == (Decisions { rules: read.rules.clone(), ..Decisions::default() }) {
+                true => draft.colours = Draft::of(read).colours,
+                false => draft = Draft::of(read),
+            }
         }
-        for found in sheets.iter().flat_map(Sheet::colours) {
-            let is_alike =
-                |it: &Colour| (0..3).all(|n| it.rgb[n].abs_diff(found.colour[n]) < ALIKE);
+        let files: Vec<_> = storeys.iter().map(|file| (file.name.clone(), file.bytes.clone())).collect();
+        let survey = survey(&files, &draft, log)?;
+        for found in survey.colours() {
+            let is_alike = |it: &Colour| (0..3).all(|n| it.rgb[n].abs_diff(found.colour[n]) < ALIKE);
             if !draft.colours.iter().any(is_alike) {
                 let solid = found.meaning == Meaning::Wall;
                 draft.colours.push(Colour { rgb: found.colour, solid, ..Colour::default() });
             }
         }
-        Ok(Self { sheets, draft, built: None })
+        Ok(Self { files, survey, draft, built: None, is_built: false })
     }
 
     /// Tells the page what there is to edit.
     pub fn introduce(&self, level: &str, page: &dyn Page) {
-        let extents = self.sheets.iter().map(|sheet| sheet.extent().into()).collect();
-        page.tell(&News::Plan { level: level.to_owned(), draft: self.draft.clone(), extents });
-        for (storey, sheet) in self.sheets.iter().enumerate() {
-            show(storey, false, sheet.picture(), page);
-        }
+        let frame = |sheet: &Sheet| [sheet.corner().into(), sheet.extent().into()];
+        let frames = self.survey.sheets().iter().map(frame).collect();
+        let files = self.files.iter().map(|file| file.0.clone()).collect();
+        page.tell(&News::Plan { level: level.to_owned(), draft: Box::new(self.draft.clone()), frames, files });
+        show(false, self.survey.sheets().iter().map(Sheet::picture), page);
+    }
+
+    fn decisions(&self) -> Result<Decisions, Diagnostic> {
+        self.draft.decisions(self.files[1..].iter().map(|file| file.0.clone()).collect())
     }
 
     /// The map of the draft, and whether it has the scale of the one before.
-    pub fn build(&mut self, page: &dyn Page, log: &mut Log) -> Result<(Map, bool), Diagnostic> {
-        let listed = self.draft.colours.iter().filter(|colour| !colour.meaning.is_empty());
-        let rules: Vec<Rule> = listed.map(rule).collect::<Result<_, _>>()?;
-        for (storey, sheet) in self.sheets.iter_mut().enumerate() {
-            let own = self.draft.strokes.iter().filter(|stroke| stroke.storey == storey);
-            sheet.set_strokes(own.map(stroke).collect());
+    pub fn build(&mut self, search: &mut TextureSearch, page: &dyn Page, log: &mut Log) -> Result<(Map, bool), Diagnostic> {
+        self.is_built = false;
+        if !self.survey.fits(&self.draft.settings()) {
+            self.survey = survey(&self.files, &self.draft, log)?;
+            self.introduce(&self.files[0].0, page);
         }
-        let plan = Plan::new(&self.sheets, &rules, &settings(&self.draft), log)?;
-
-        let preview = plan.preview();
-        let width = preview.width() / self.sheets.len() as u32;
-        for storey in 0..self.sheets.len() {
-            let own = imageops::crop_imm(&preview, storey as u32 * width, 0, width, u32::MAX);
-            show(storey, true, own.to_image(), page);
-        }
-        page.tell(&News::Built { scale: plan.scale() });
-        let is_alike = self.built.as_ref().is_some_and(|(old, _)| old.scale() == plan.scale());
-        Ok((self.built.insert((plan, rules)).0.to_map(), is_alike))
+        let plan = Plan::new(&self.survey, &self.decisions()?, log);
+        show(true, plan.as_ref().map_or_else(|_| self.survey.previews(), Plan::previews), page);
+        let (mut plan, ours) = (plan?, (halfspace::BUILTIN.texture_names)());
+        plan.fit_pictures(|name| if ours.contains(&name.to_lowercase()) { None } else { plan::files::size_of(name, search) });
+        let room = |((storey, at), name): ((usize, glam::DVec2), &str)| Room { storey, at: at.into(), name: name.to_owned(), kind: String::new() };
+        page.tell(&News::Built { scale: plan.scale(), rooms: plan.room_names().map(room).collect() });
+        let is_alike = self.built.as_ref().is_some_and(|old| old.scale() == plan.scale());
+        self.is_built = true;
+        Ok((self.built.insert(plan).to_map(), is_alike))
     }
 
     /// Whether it has a texture that is not built in. If not, the user's WADs and their palette
@@ -87,69 +95,20 @@ impl PlanConverter {
         names.any(|name| !name.is_empty() && !ours.contains(&name))
     }
 
-    /// The .hgts. The colours that are left to be guessed are in it as comments.
-    pub fn heights(&self) -> String {
-        let rules = self.built.as_ref().map_or(&[][..], |(_, rules)| rules);
-        let unlisted = self.draft.colours.iter().filter(|colour| colour.meaning.is_empty());
-        unlisted.fold(hgts::write(rules), |text, Colour { rgb: [r, g, b], solid, .. }| {
-            text + &format!("// {r}|{g}|{b} {}\n", if *solid { "wall" } else { "floor" })
-        })
+    /// The .hgts of the draft, whether it can be built or not.
+    pub fn heights(&self) -> Result<String, Diagnostic> {
+        Ok(hgts::write(&self.decisions()?))
     }
 
     pub fn locate(&self, eye: Vec3) -> Option<(usize, [f64; 2])> {
-        let (storey, spot) = self.built.as_ref()?.0.on_sheet(eye.as_dvec3());
+        let (storey, spot) = self.built.as_ref()?.on_sheet(eye.as_dvec3());
         Some((storey, spot.into()))
     }
 }
 
-fn show(storey: usize, understood: bool, picture: RgbImage, page: &dyn Page) {
-    let news = News::Sheet { storey, understood, width: picture.width() };
-    page.tell_with(&news, &DynamicImage::from(picture).into_rgba8());
-}
-
-fn listed(rule: &Rule) -> Colour {
-    Colour {
-        rgb: rule.colour,
-        meaning: format!("{:?}", rule.meaning).to_lowercase(),
-        height: rule.height,
-        texture: rule.texture.clone().unwrap_or_default(),
-        yaw: rule.yaw,
-        solid: rule.meaning == Meaning::Wall,
+fn show(understood: bool, pictures: impl IntoIterator<Item = RgbImage>, page: &dyn Page) {
+    for (storey, picture) in pictures.into_iter().enumerate() {
+        let news = News::Sheet { storey, understood, width: picture.width() };
+        page.tell_with(&news, &DynamicImage::from(picture).into_rgba8());
     }
-}
-
-/// By way of a line of .hgts, so that the page can ask for nothing that a file cannot.
-fn rule(colour: &Colour) -> Result<Rule, Diagnostic> {
-    let Colour { rgb: [r, g, b], meaning, height, texture, .. } = colour;
-    let height = height.map_or(String::new(), |height| height.to_string());
-    let texture = if texture.is_empty() { String::new() } else { format!("texture={texture}") };
-    let line = format!("{r}|{g}|{b} {meaning} {height} {texture}");
-    let fault =
-        |cause: &str| Diagnostic::error("bad-heights", format!("colour {r}|{g}|{b}: {cause}"));
-    let rules =
-        hgts::parse(line.as_bytes(), &mut Log::default()).map_err(|it| fault(&it.message))?;
-    let mut rule = rules.into_iter().next().ok_or_else(|| fault("it has no meaning"))?;
-    rule.yaw = colour.yaw;
-    Ok(rule)
-}
-
-fn stroke(stroke: &Stroke) -> plan::Stroke {
-    let pen =
-        if stroke.erases { Pen::Eraser } else { stroke.colour.map_or(Pen::Wall, Pen::Colour) };
-    plan::Stroke { ends: stroke.ends.map(DVec2::from), width: stroke.width, pen }
-}
-
-fn settings(draft: &Draft) -> Settings {
-    let mut settings = Settings::default();
-    (settings.scale, settings.wall_height) = (draft.scale, draft.wall_height);
-    (settings.open_sky, settings.threshold) = (draft.open_sky, draft.threshold);
-    settings.walls = match draft.walls.as_str() {
-        "solid" => Some(WallStyle::Solid),
-        "hollow" => Some(WallStyle::Hollow),
-        "lines" => Some(WallStyle::Lines),
-        "scan" => Some(WallStyle::Scan),
-        "all" => Some(WallStyle::All),
-        _ => None,
-    };
-    settings
 }

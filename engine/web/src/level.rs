@@ -71,11 +71,11 @@ impl Made {
         page: &dyn Page,
         log: &mut Log,
     ) -> Result<(Self, bool), Diagnostic> {
-        let (map, is_alike) = studio.build(page, log)?;
-        let search = match studio.needs_other_textures() {
+        let mut search = match studio.needs_other_textures() {
             true => shelf.search()?,
             false => TextureSearch::in_memory(BUILTIN),
         };
+        let (map, is_alike) = studio.build(&mut search, page, log)?;
         Ok((Self::compile(map, search, &Progress::new(page, name), log)?, is_alike))
     }
 

@@ -5,6 +5,7 @@
 //! before plays on until the new one is ready, and no file can take the page down with it.
 
 mod converter;
+mod draft;
 #[cfg(any(target_family = "wasm", clippy))]
 mod exports;
 mod gallery;

@@ -6,10 +6,28 @@ use formats::{Diagnostic, Severity};
 
 use crate::protocol::Message;
 
+/// What the page has for each of `bspc plan`'s flags.
+const CONTROLS: [(&str, &str); 14] = [
+    ("--walls all", "Walls are drawn: by every mark"),
+    ("--walls solid", "Walls are drawn: solid"),
+    ("--walls", "Walls are drawn"),
+    ("a --scale", "a Scale"),
+    ("--scale", "Scale"),
+    ("--wall-height", "Ceiling"),
+    ("--threshold", "Threshold"),
+    ("--preview", "As understood"),
+    ("--floor", "Floor"),
+    ("--page", "Page"),
+    ("--ruin", "Ruin"),
+    ("--crop", "a line `crop` in its .hgts"),
+    ("--layers", "lines `layer` in its .hgts"),
+    ("--allow-leak", "the desktop program"),
+];
+
 /// The worst first, and one of each kind: errors apart, repeats are only counted.
 pub fn of(log: &[Diagnostic]) -> Vec<Message> {
     let mut kinds: Vec<(&Diagnostic, usize)> = Vec::new();
-    for message in log.iter().filter(|message| message.code != "plan-colours") {
+    for message in log {
         let is_alike = |first: &Diagnostic| first.code == message.code && !is_error(first);
         match kinds.iter_mut().find(|(first, _)| is_alike(first)) {
             Some((_, repeats)) => *repeats += 1,
@@ -37,5 +55,6 @@ fn message(first: &Diagnostic, repeats: usize) -> Message {
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
-    Message { severity, text: shown.to_string() }
+    let text = CONTROLS.iter().fold(shown.to_string(), |text, (flag, control)| text.replace(flag, control));
+    Message { severity, text }
 }

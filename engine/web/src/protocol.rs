@@ -1,6 +1,10 @@
 //! What the page and the engine say to each other. `page/protocol.d.ts` says the same in its terms.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::draft::{Draft, Room};
 
 /// The page, as the engine sees it.
 pub trait Page: Sync {
@@ -30,15 +34,17 @@ pub enum Order {
     SavedGame,
     /// The saved game of [`News::Keep`] has been kept.
     Kept,
-    /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from `draft`.
+    /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from the one of
+    /// `drafts` that has its name.
     Open {
         level: Option<String>,
         fresh: Option<u32>,
-        draft: Option<Draft>,
+        #[serde(default)]
+        drafts: BTreeMap<String, Draft>,
     },
     /// Builds the plan again.
     Revise {
-        draft: Draft,
+        draft: Box<Draft>,
     },
     Export {
         format: Format,
@@ -87,21 +93,24 @@ pub enum News {
         doing: String,
         done: f32,
     },
-    /// The level is in play, and can be exported in `formats`.
+    /// The level can be exported in `formats`. It is in play, unless it is a plan that is yet to be built.
+    #[serde(rename_all = "camelCase")]
     Opened {
         level: String,
         levels: Vec<String>,
         formats: Vec<Format>,
+        is_built: bool,
     },
     /// The last word on an order that takes time.
     Finished {
         messages: Vec<Message>,
     },
-    /// A plan has been read. Its storeys are as large as `extents`, as strokes measure.
+    /// A plan has been read. Each storey has a corner and a size, as strokes measure, and a file.
     Plan {
         level: String,
-        draft: Draft,
-        extents: Vec<[f64; 2]>,
+        draft: Box<Draft>,
+        frames: Vec<[[f64; 2]; 2]>,
+        files: Vec<String>,
     },
     /// With RGBA pixels: a storey as it was drawn, or as it was `understood`.
     Sheet {
@@ -112,6 +121,7 @@ pub enum News {
     /// The plan has been built, with so many units to a unit of its strokes.
     Built {
         scale: f64,
+        rooms: Vec<Room>,
     },
     /// With RGBA pixels: one square for each name, from the top down.
     Swatches {
@@ -187,38 +197,3 @@ pub struct Message {
     pub text: String,
 }
 
-/// All that the user has made of a plan. The page holds it, so it outlives any worker.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Draft {
-    pub colours: Vec<Colour>,
-    pub strokes: Vec<Stroke>,
-    pub scale: Option<f64>,
-    pub wall_height: Option<f64>,
-    pub threshold: Option<f64>,
-    /// As `--walls` takes it, or empty.
-    pub walls: String,
-    pub open_sky: bool,
-}
-
-/// A line of the .hgts. With no `meaning` it is left out, and the colour is read as on any plan.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Colour {
-    pub rgb: [u8; 3],
-    pub meaning: String,
-    pub height: Option<f64>,
-    pub texture: String,
-    pub yaw: Option<f64>,
-    /// Whether it would be a wall, if it had a texture and no height.
-    pub solid: bool,
-}
-
-/// It draws in `colour`, or a wall if there is none, unless it `erases`.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Stroke {
-    pub storey: usize,
-    pub ends: [[f64; 2]; 2],
-    pub width: f64,
-    pub erases: bool,
-    pub colour: Option<[u8; 3]>,
-}

@@ -1,6 +1,6 @@
 //! One worker's life: it is given files, opens one level, and plays it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use engine::{App, Input, Loaded, QuakeGame, Request, Settings};
@@ -9,7 +9,8 @@ use glam::Vec2;
 
 use crate::converter::PlanConverter;
 use crate::level::Made;
-use crate::protocol::{Draft, Format, Status};
+use crate::draft::Draft;
+use crate::protocol::{Format, Status};
 use crate::screen::{self, Screen};
 use crate::shelf::{self, Shelf, Source};
 use crate::{News, Order, Page, keys, messages, swatches};
@@ -67,11 +68,11 @@ impl<'a> Session<'a> {
             Order::SavedGame => self
                 .take_recalled(bytes)
                 .unwrap_or_else(|error| self.app.notify(&error.to_string())),
-            Order::Open { level, fresh, draft } => {
-                self.work(|session, log| session.open(level.as_deref(), fresh, draft, log))
+            Order::Open { level, fresh, drafts } => {
+                self.work(|session, log| session.open(level.as_deref(), fresh, drafts, log))
             }
             Order::Revise { draft } => self.work(|session, log| {
-                session.studio.iter_mut().for_each(|studio| studio.draft = draft.clone());
+                session.studio.iter_mut().for_each(|studio| studio.draft = Draft::clone(&draft));
                 log.in_file(session.name.clone().as_ref(), |log| session.build_plan(log))
             }),
             Order::Export { format } => self.work(|session, log| session.export(format, log)),
@@ -134,7 +135,7 @@ impl<'a> Session<'a> {
         &mut self,
         level: Option<&str>,
         fresh: Option<u32>,
-        draft: Option<Draft>,
+        mut drafts: BTreeMap<String, Draft>,
         log: &mut Log,
     ) -> Result<(), Diagnostic> {
         self.refusal.take().map_or(Ok(()), Err)?;
@@ -158,12 +159,13 @@ impl<'a> Session<'a> {
             }
             return Ok(());
         };
-        let draft = if level == Some(&name) { draft } else { None };
+        let draft = drafts.remove(&name);
         let heights = fresh.and_then(|batch| self.shelf.heights_in(batch, &name));
         let beside = if draft.is_none() { self.shelf.beside(&name, "hgts") } else { None };
         let studio = PlanConverter::new(storeys, heights.or(beside), draft, log)?;
         // Even a plan that cannot be built is shown, so that the user can mend it.
         self.studio.insert(studio).introduce(&name, self.page);
+        self.page.tell(&News::Opened { level: name.clone(), levels: self.levels(), formats: vec![Format::Hgts], is_built: false });
         self.app.set_problem(Some("This plan cannot be built as it is.".to_owned()));
         log.in_file(name.as_ref(), |log| self.build_plan(log))
     }
@@ -193,7 +195,7 @@ impl<'a> Session<'a> {
         }
         self.app.set_leak(log);
         self.made = Some(made);
-        self.page.tell(&News::Opened { level: self.name.clone(), levels: self.levels(), formats });
+        self.page.tell(&News::Opened { level: self.name.clone(), levels: self.levels(), formats, is_built: true });
     }
 
     fn levels(&self) -> Vec<String> {
@@ -202,7 +204,11 @@ impl<'a> Session<'a> {
 
     fn export(&self, format: Format, log: &mut Log) -> Result<(), Diagnostic> {
         let bytes = match (format, &self.studio, &self.made) {
-            (Format::Hgts, Some(studio), _) => Some(studio.heights().into_bytes()),
+            (Format::Hgts, Some(studio), _) => Some(studio.heights()?.into_bytes()),
+            (_, Some(studio), _) if !studio.is_built => {
+                let error = Diagnostic::error("nothing-to-save", "the plan cannot be built as it now is");
+                return Err(error.with_help("mend it or undo the last change; Save .hgts keeps it as it is"));
+            }
             (_, _, Some(made)) => made.export(format, log)?,
             _ => None,
         };

@@ -10,6 +10,7 @@ mod choices;
 mod container;
 mod convert;
 mod disk;
+mod files;
 mod format;
 mod light_grid;
 mod lighting;

@@ -28,7 +28,9 @@ pub(super) fn figure(entity: &Record, following: &[Record]) -> Option<Figure> {
         // Not the kinds that are meshes.
         "POLYLINE" if !entity.has_flag(16 | 64) => {
             let count = following.iter().take_while(|record| record.kind == "VERTEX").count();
-            (vec![polyline(&following[..count], closed)], Paint::Stroke(entity.number(40)))
+            // A curve that was fitted keeps the frame that it was fitted to.
+            let vertices = following[..count].iter().filter(|vertex| !vertex.has_flag(16));
+            (vec![polyline(&vertices.cloned().collect::<Vec<_>>(), closed)], Paint::Stroke(entity.number(40)))
         }
         "MLINE" => (multiline(entity), Paint::Stroke(0.0)),
         "SOLID" | "TRACE" => {

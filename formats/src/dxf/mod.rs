@@ -1,11 +1,12 @@
 //! The line work of a DXF drawing, ASCII or binary, flattened to the plane with its blocks in place.
-//! Text, dimensions, paper space and the layers that are switched off are left out.
+//! Dimensions, paper space and the layers that are switched off are left out.
 
 mod curves;
 mod records;
+mod text;
 
 use glam::{DAffine2, DVec2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::records::Record;
 use crate::Diagnostic;
@@ -20,6 +21,8 @@ pub struct Drawing {
     /// The length of its unit in metres, if it says.
     pub unit: Option<f64>,
     pub layers: Vec<Layer>,
+    /// A point in each piece of text, and its words.
+    pub texts: Vec<(DVec2, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,9 +73,9 @@ pub fn parse(bytes: &[u8]) -> Result<Drawing, Diagnostic> {
             ("BLOCK", Some(name)) => {
                 reader.blocks.insert(name.to_uppercase(), (record.point(10), until("ENDBLK")));
             }
-            // Switched off, or frozen.
             ("LAYER", Some(name)) if record.number(62) < 0.0 || record.has_flag(1) => {
                 reader.layers.insert(name.to_uppercase(), None);
+                reader.frozen.extend(record.has_flag(1).then(|| name.to_uppercase()));
             }
             _ => {}
         }
@@ -95,6 +98,8 @@ struct Reader<'a> {
     blocks: FxHashMap<String, (DVec2, &'a [Record])>,
     /// The index of each layer in the drawing; `None` if it is hidden.
     layers: FxHashMap<String, Option<usize>>,
+    /// A layer that is only switched off hides no block's lines that are on other layers.
+    frozen: FxHashSet<String>,
     drawing: Drawing,
     work: usize,
 }
@@ -112,7 +117,11 @@ impl Reader<'_> {
             self.spend(1 + entity.pairs.len() / 8, entity)?;
             let layer = entity.text(8).filter(|&name| name != "0").unwrap_or(layer);
             let is_hidden = entity.number(67) == 1.0 || entity.number(60) == 1.0;
-            if is_hidden || self.layers.get(&layer.to_uppercase()) == Some(&None) {
+            let is_off = match entity.kind.as_str() {
+                "INSERT" => self.frozen.contains(&layer.to_uppercase()),
+                _ => self.layers.get(&layer.to_uppercase()) == Some(&None),
+            };
+            if is_hidden || is_off {
                 continue;
             }
             // A mirrored entity is stored as seen from below.
@@ -121,6 +130,9 @@ impl Reader<'_> {
             let place = place * DAffine2::from_scale(DVec2::new(flip, 1.0));
             if entity.kind == "INSERT" {
                 self.insert(entity, place, layer, nesting)?;
+            } else if let Some((at, words)) = text::of(entity) {
+                self.spend(words.len(), entity)?;
+                self.drawing.texts.push((place.transform_point2(at), words));
             } else if let Some(mut figure) = curves::figure(entity, &entities[index + 1..]) {
                 self.spend(figure.paths.iter().map(Vec::len).sum(), entity)?;
                 figure.paths.iter_mut().flatten().for_each(|p| *p = place.transform_point2(*p));

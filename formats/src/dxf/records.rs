@@ -10,6 +10,7 @@ pub(super) const BINARY: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
 /// No name or number is longer, and a value is looked at each time that its block is drawn.
 const MAX_VALUE: usize = 255;
 
+#[derive(Clone)]
 pub(super) struct Record {
     pub kind: String,
     pub pairs: Vec<(u16, String)>,

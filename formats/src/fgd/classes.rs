@@ -225,6 +225,10 @@ pub const CLASSES: &[Class] = &[
         choice("additive", "0", "Adds its light to what is behind", OFF_OR_ON),
         flags(&[(1, "Starts off")]),
     ]),
+    point("misc_sign", "A line of text on a plate that faces the eye", MARK, &[], &[
+        text("message", "What it says"),
+        number("height", "", "Height; 10 or less if left out"),
+    ]),
     point("target_speaker", "A sound that loops, or plays when it is set off", MARK, &["Named"], &[
         text("noise", "A .wav or .ogg, or wind, water, fire, hum, drip or birds"),
         number("volume", "1", "From 0 to 1"),

@@ -3,6 +3,7 @@
 //! Nothing is read until it is asked for. A damaged file that the map needs puts an error in the
 //! log, and the search goes on, so that one run names them all.
 
+mod luggage;
 mod names;
 mod palette;
 mod placeholder;
@@ -115,6 +116,7 @@ pub struct TextureSearch {
     indexer: Option<Indexer>,
     wal_palette: Option<Palette>,
     wad_palette: Option<Palette>,
+    tally: Option<luggage::Tally>,
 }
 
 impl TextureSearch {
@@ -132,6 +134,7 @@ impl TextureSearch {
             indexer: None,
             wal_palette: None,
             wad_palette: None,
+            tally: None,
         }
     }
 
@@ -256,7 +259,13 @@ impl TextureSearch {
 
     fn locate(&mut self, name: &str) -> Option<Located> {
         let name = inside_name(&text::readable(name))?;
-        self.roots.iter_mut().find_map(|root| root.find(&name))
+        let (file, root) = self.roots.iter_mut().find_map(|root| Some((root.find(&name)?, &root.path)))?;
+        // Files that were handed over one by one have no folder.
+        let is_own = *root == self.input_folder.clone().unwrap_or_default();
+        if let Some(tally) = self.tally.as_mut().filter(|_| is_own) {
+            tally.insert(name, file.clone());
+        }
+        Some(file)
     }
 
     /// A file of the game, such as `progs/armor.mdl` or `maps/e1m1.bsp`, or else a built-in one.

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use formats::map::Map;
-use formats::{Diagnostic, Log, file, hgts};
+use formats::hgts::{self, Decisions, Settings, WallStyle};
+use formats::{Diagnostic, Log};
+use image::{RgbImage, imageops};
 use halfspace::cli::choices::one_of;
 use halfspace::cli::{output, terminal};
 use plan::terrain::HeightMap;
-use plan::{Plan, Settings, Sheet, WallStyle, files};
+use plan::{Plan, files};
 
 use crate::compile::BuildArgs;
 use crate::generated::{deliver, write_png};
@@ -36,7 +38,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A picture, an SVG or a DXF drawing; several are storeys, from the ground up
+    /// A picture or a photo, or an SVG, PDF or DXF drawing; several are storeys, from the ground up
     #[arg(required = true, value_name = "PLAN")]
     plans: Vec<PathBuf>,
     /// The level or the map to write [default: PLAN, ending in .bsp]
@@ -45,15 +47,30 @@ pub struct Args {
     /// Draw what was understood over the plan
     #[arg(long, value_name = "OUT.png", value_parser = ending_in(&["png"]))]
     preview: Option<PathBuf>,
-    /// What the colours mean [default: the .hgts beside the plan]
+    /// What has been decided about the plan; a flag overrules it [default: the .hgts beside the plan]
     #[arg(long, value_name = "FILE.hgts")]
     heights: Option<PathBuf>,
-    /// Only write the colours that were found into a new .hgts beside the plan, to be edited
+    /// Only write its colours, its storeys and these flags into a new .hgts beside the plan, to be edited
     #[arg(long, conflicts_with_all = ["output", "preview", "heights"])]
     write_heights: bool,
     /// The units in a pixel, or in a unit of a DXF drawing; the player is 32 wide [default: guessed]
     #[arg(long, value_name = "UNITS_PER_PIXEL")]
     scale: Option<f64>,
+    /// The length of the building's longer side, in place of a scale
+    #[arg(long, value_name = "LENGTH", conflicts_with = "scale")]
+    metres: Option<f64>,
+    /// Read only this part, in pixels or in units of a DXF drawing
+    #[arg(long, value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = crop)]
+    crop: Option<[f64; 4]>,
+    /// Of several floors on the sheet, build only this one; 0 leaves them side by side [default: stacked]
+    #[arg(long, value_name = "N")]
+    floor: Option<usize>,
+    /// The page of a PDF [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    page: Option<u32>,
+    /// Build low walls under the sky, on earth [default: if they are drawn stone by stone]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = clap::builder::BoolishValueParser::new())]
+    ruin: Option<bool>,
     /// From the floor to the ceiling; the player is 56 high [default: 128, or more for halls]
     #[arg(long, value_name = "UNITS")]
     wall_height: Option<f64>,
@@ -84,57 +101,81 @@ pub struct Args {
     build: BuildArgs,
 }
 
+fn crop(text: &str) -> Result<[f64; 4], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split([',', 'x']).map(|it| it.trim().parse().ok()).collect();
+    numbers.and_then(|all| all.try_into().ok()).ok_or("four numbers, such as 0,0,800,600")
+}
+
 pub fn run(args: &Args, log: &mut Log) -> Result<(), Diagnostic> {
     let first = &args.plans[0];
     if args.write_heights {
-        return write_heights(&files::heights_beside(first), &read_sheets(args, log)?, log);
+        return write_heights(args, &files::heights_beside(first), log);
     }
     let output = args.output.clone().unwrap_or_else(|| first.with_extension("bsp"));
     deliver(first, &output, &args.build, log, |log| to_map(args, log))
 }
 
-fn read_sheets(args: &Args, log: &mut Log) -> Result<Vec<Sheet>, Diagnostic> {
-    let read = |path: &PathBuf| {
-        log.in_file(path, |log| Sheet::read(&file::read(path)?, &args.layers, log))
-    };
-    args.plans.iter().map(read).collect()
+/// The flags, over what a file has `decided`.
+fn settings(args: &Args, decided: Settings) -> Settings {
+    Settings {
+        scale: args.scale.or(decided.scale.filter(|_| args.metres.is_none())),
+        metres: args.metres.or(decided.metres),
+        wall_height: args.wall_height.or(decided.wall_height),
+        open_sky: args.open_sky || decided.open_sky,
+        ruin: args.ruin.or(decided.ruin),
+        threshold: args.threshold.or(decided.threshold),
+        light_on_dark: args.paper.or(decided.light_on_dark),
+        walls: args.walls.or(decided.walls),
+        crop: args.crop.or(decided.crop),
+        floor: args.floor.or(decided.floor),
+        page: args.page.map(|page| page as usize).or(decided.page),
+        layers: if args.layers.is_empty() { decided.layers } else { args.layers.clone() },
+    }
+}
+
+fn side_by_side(pictures: &[RgbImage]) -> RgbImage {
+    let mut all = RgbImage::new(pictures[0].width() * pictures.len() as u32, pictures[0].height());
+    for (at, picture) in (0..).zip(pictures) {
+        imageops::replace(&mut all, picture, at * i64::from(picture.width()), 0);
+    }
+    all
 }
 
 fn to_map(args: &Args, log: &mut Log) -> Result<Map, Diagnostic> {
-    let mut settings = Settings::default();
-    settings.scale = args.scale;
-    settings.wall_height = args.wall_height;
-    settings.open_sky = args.open_sky;
-    settings.threshold = args.threshold;
-    settings.light_on_dark = args.paper;
-    settings.walls = args.walls;
-    let rules = files::read_rules(&args.plans[0], args.heights.as_deref(), log)?;
+    let first = &args.plans[0];
+    let mut decisions = files::read_decisions(first, args.heights.as_deref(), log)?;
+    decisions.settings = settings(args, decisions.settings);
     let land = match &args.terrain {
         Some(path) => Some(read_height_map(path, &args.land)?),
         None => args.terrain_seed.map(HeightMap::generate),
     };
-    let plan = Plan::new(&read_sheets(args, log)?, &rules, &settings, log)?;
+    let paths = if args.plans.len() > 1 { args.plans.clone() } else { files::storeys(first, &decisions) };
+    let survey = files::survey(&paths, &decisions.settings, log)?;
+    let plan = Plan::new(&survey, &decisions, log);
     if let Some(path) = &args.preview {
-        write_png(path, plan.preview().into(), log)?;
+        let previews = plan.as_ref().map_or_else(|_| survey.previews(), Plan::previews);
+        write_png(path, side_by_side(&previews).into(), log)?;
     }
+    let mut plan = plan?;
+    let mut search = args.build.search.search(Some(first), formats::search::Builtin::EMPTY)?;
+    plan.fit_pictures(|name| files::size_of(name, &mut search));
     match land {
         Some(land) => plan.to_map_on(&land, &args.land.settings(), log),
         None => Ok(plan.to_map()),
     }
 }
 
-fn write_heights(path: &Path, sheets: &[Sheet], log: &mut Log) -> Result<(), Diagnostic> {
+fn write_heights(args: &Args, path: &Path, log: &mut Log) -> Result<(), Diagnostic> {
     // The file is one of the plan's inputs, though this command does not read it.
     if output::is_somebodys_work(path)? {
         let error = Diagnostic::error("would-overwrite", "the plan has its heights already");
         return Err(error.in_file(path).with_help("edit that file, or remove it to start again"));
     }
-    let mut rules: Vec<hgts::Rule> = Vec::new();
-    for rule in sheets.iter().flat_map(Sheet::colours) {
-        if rules.iter().all(|known| known.colour != rule.colour) {
-            rules.push(rule);
-        }
-    }
-    output::write(path, hgts::write(&rules).as_bytes(), log)?;
-    terminal::print(&format!("wrote {}: {} colours\n", path.display(), rules.len()))
+    let settings = settings(args, Settings::default());
+    let rules = files::survey(&args.plans, &settings, log)?.colours();
+    let upper = args.plans[1..].iter().filter(|plan| plan.parent() == path.parent());
+    let storeys = upper.filter_map(|plan| Some(plan.file_name()?.to_str()?.to_owned())).collect();
+    let decisions = Decisions { rules, settings, storeys, ..Decisions::default() };
+    output::write(path, hgts::write(&decisions).as_bytes(), log)?;
+    terminal::print(&format!("wrote {}: {} colours\n", path.display(), decisions.rules.len()))
 }

@@ -74,13 +74,24 @@ impl Builder<'_> {
     }
 
     /// The top of a door or a window.
-    fn head(&self, level: Level) -> f64 {
+    pub(super) fn head(&self, level: Level) -> f64 {
         level.floor + (0.75 * (level.ceiling - level.floor)).round().max(64.0)
+    }
+
+    /// That of the wall at either jamb. A picture stays where it hangs.
+    fn texture_beside<'a>(&self, level: Level<'a>, gap: &Gap) -> Option<&'a str> {
+        let on = (gap.to - gap.from).normalize_or_zero() * 8.0;
+        let jambs = [(gap.from - on, gap.from - on / 2.0), (gap.to + on / 2.0, gap.to + on)];
+        let textures = jambs.map(|(a, b)| self.finish_along(level, a, b, 4.0));
+        let is_material = |texture: &&str| {
+            !self.plan.pictures.contains_key(*texture) || textures[0] == textures[1]
+        };
+        textures.into_iter().flatten().find(is_material).or(level.storey.areas[0].rule.texture.as_deref())
     }
 
     fn lintel(&mut self, level: Level, gap: &Gap, head: f64) {
         if head < level.ceiling && gap.outline.len() > 2 {
-            self.detail("lintels", self.wall(level, &gap.outline, [head, level.top], None));
+            self.detail("lintels", self.wall(level, &gap.outline, [head, level.top], self.texture_beside(level, gap)));
         }
     }
 
@@ -92,7 +103,7 @@ impl Builder<'_> {
         let sill = rule.and_then(|rule| rule.height).unwrap_or(SILL).round();
         let sill = (level.floor + sill).min(head - 8.0).max(level.floor + 1.0);
         self.lintel(level, gap, head);
-        self.detail("sills", self.wall(level, &gap.outline, [level.foot, sill], None));
+        self.detail("sills", self.wall(level, &gap.outline, [level.foot, sill], self.texture_beside(level, gap)));
         let texture = rule.and_then(|rule| rule.texture.as_deref()).unwrap_or("glass");
         let mut glass = MapBrush::prism(&pane, sill, head, texture);
         let flags =

@@ -4,15 +4,18 @@
 //! walls need be structural. Its lid lies on the roof, which leaves vis a flat problem.
 
 mod fittings;
+mod picture;
+mod rooms;
 mod site;
 mod stairs;
 
-use formats::hgts::{Meaning, Rule};
+use formats::hgts::Meaning;
 use formats::map::{Map, MapBrush, MapEntity, Projection};
 use formats::{Diagnostic, Log};
 use glam::{DVec2, DVec3};
 use world::Entity;
 
+use super::raster::Mask;
 use super::shape::{self, Ring};
 use super::storey::Storey;
 use super::{Plan, SLAB};
@@ -28,6 +31,8 @@ const MOST_STRUCTURAL: usize = 400;
 const ROOM_WALL: &str = "room_wall";
 const OUTER_WALL: &str = "brick";
 const ROOF: &str = "concrete";
+/// What is left of a ruin's walls is too high to jump on, and low enough to see over.
+const RUIN_WALL: f64 = 40.0;
 const PLASTER: &str = "plaster";
 const TEXTURE_SIZE: f64 = 128.0;
 
@@ -77,7 +82,7 @@ impl<'a> Builder<'a> {
         let mut builder =
             Self { plan, structural: Vec::new(), details: Vec::new(), entities: Vec::new() };
         let start = plan.start;
-        let yaw = (-start.facing.to_angle().to_degrees()).round().rem_euclid(360.0) + 0.0;
+        let yaw = rooms::yaw(start.facing);
         let origin = plan.locate(start.place) + DVec3::Z * 25.0;
         builder.place(outdoors::point("info_player_start", origin).with("angle", yaw));
         for index in 0..plan.storeys.len() {
@@ -87,6 +92,7 @@ impl<'a> Builder<'a> {
             builder.roof(level);
             builder.fit_out(level);
             builder.stairs(level);
+            builder.rooms(level);
         }
         builder
     }
@@ -118,8 +124,9 @@ impl<'a> Builder<'a> {
 
     fn finish(self) -> Map {
         let frame = self.plan.frame;
+        let origin = frame.origin - self.plan.pages[0].corner * DVec2::new(frame.scale, -frame.scale);
         let keys = outdoors::worldspawn()
-            .with("_plan_origin", format!("{} {}", frame.origin.x, frame.origin.y))
+            .with("_plan_origin", format!("{} {}", origin.x, origin.y))
             .with("_plan_scale", frame.scale);
         let details =
             self.details.into_iter().map(|(name, brushes)| outdoors::detail(name, brushes));
@@ -130,17 +137,21 @@ impl<'a> Builder<'a> {
     fn walls(&mut self, level: Level) {
         let mut full = Vec::new();
         for area in level.storey.areas.iter().filter(|area| area.rule.meaning == Meaning::Wall) {
-            let top = area.rule.height.map(|height| level.floor + height.round().max(1.0));
+            let height = area.rule.height.filter(|_| !area.rule.guessed || !self.plan.measures.is_ruin);
+            let height = height.or(self.plan.measures.is_ruin.then_some(RUIN_WALL));
+            let top = height.map(|height| level.floor + height.round().max(1.0)).filter(|&top| top < level.ceiling);
+            let (own, is_found) = (area.rule.texture.as_deref(), std::ptr::eq(area, &level.storey.areas[0]));
             for part in self.plan.parts(&area.rings) {
-                match top.filter(|&top| top < level.ceiling) {
-                    Some(top) => {
-                        let texture = area.rule.texture.as_deref().unwrap_or("stone");
-                        self.detail("low walls", MapBrush::prism(&part, level.foot, top, texture));
+                let picture = own.filter(|_| !is_found).and_then(|name| Some((name, self.picture_size(&part, name)?)));
+                match (picture, top) {
+                    (Some((name, size)), _) => self.hang(level, &part, top.unwrap_or(level.top), name, size),
+                    (None, Some(top)) => {
+                        self.detail("low walls", MapBrush::prism(&part, level.foot, top, own.unwrap_or("stone")));
                     }
-                    None => {
-                        let (a, b, _) = shape::enclosing_band(&part);
-                        let wall =
-                            self.wall(level, &part, [level.foot, level.top], Some(&area.rule));
+                    (None, None) => {
+                        let (a, b, reach) = shape::enclosing_band(&part);
+                        let found = if is_found { self.finish_along(level, a, b, reach) } else { None };
+                        let wall = self.wall(level, &part, [level.foot, level.top], found.filter(|it| !self.is_patch(level, it)).or(own));
                         full.push((a.distance(b), wall));
                     }
                 }
@@ -155,15 +166,22 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A piece of wall that is brick where it faces the outside.
-    fn wall(
-        &self,
-        level: Level,
-        outline: &[DVec2],
-        [bottom, top]: [f64; 2],
-        rule: Option<&Rule>,
-    ) -> MapBrush {
-        if let Some(texture) = rule.and_then(|rule| rule.texture.as_deref()) {
+    /// The texture of the colour that most of the wall from `a` to `b` is drawn in, if it has one.
+    fn finish_along<'b>(&self, level: Level<'b>, a: DVec2, b: DVec2, reach: f64) -> Option<&'b str> {
+        let frame = self.plan.frame;
+        let cover = |mask: &Mask| mask.coverage(frame.on_page(a), frame.on_page(b), reach / frame.unit + 1.0);
+        let all = level.storey.finishes.iter().map(|finish| (cover(&finish.mask), &finish.rule));
+        all.filter(|it| it.0 > 0.4).max_by(|a, b| a.0.total_cmp(&b.0))?.1.texture.as_deref()
+    }
+
+    /// Whether a texture is that of a colour that is built as it is drawn.
+    fn is_patch(&self, level: Level, texture: &str) -> bool {
+        level.storey.areas[1..].iter().any(|area| area.rule.texture.as_deref() == Some(texture))
+    }
+
+    /// A piece of wall. With no texture of its own, it is brick where it faces the outside.
+    fn wall(&self, level: Level, outline: &[DVec2], [bottom, top]: [f64; 2], texture: Option<&str>) -> MapBrush {
+        if let Some(texture) = texture {
             return MapBrush::prism(outline, bottom, top, texture);
         }
         let mut brush = MapBrush::prism(outline, bottom, top, PLASTER);
@@ -210,13 +228,17 @@ impl<'a> Builder<'a> {
             level.index.checked_sub(1).into_iter().flat_map(|below| self.stairwells(below)),
         );
         for part in self.parts_without(&level.storey.floor, &holes) {
-            let slab = slab(&part, [bottom, level.floor], "ceiling", "floor");
-            match level.index {
-                0 => self.detail("floor", slab),
-                _ => self.structural.push(slab),
-            }
+            let texture = if self.plan.measures.is_ruin { "dirt" } else { "floor" };
+            self.lay(level, slab(&part, [bottom, level.floor], "ceiling", texture));
         }
         self.pools(level, bottom);
+    }
+
+    fn lay(&mut self, level: Level, slab: MapBrush) {
+        match level.index {
+            0 => self.detail("floor", slab),
+            _ => self.structural.push(slab),
+        }
     }
 
     fn roof(&mut self, level: Level) {

@@ -34,6 +34,14 @@ pub(super) fn pixels_between(min: IVec2, max: IVec2) -> impl Iterator<Item = IVe
     (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| IVec2::new(x, y)))
 }
 
+/// The pixels of a grid of `size` whose centres lie in a convex polygon.
+pub(super) fn pixels_in(polygon: &[DVec2], size: IVec2) -> impl Iterator<Item = IVec2> {
+    let min = polygon.iter().fold(DVec2::MAX, |min, &p| min.min(p)).floor().as_ivec2();
+    let max = polygon.iter().fold(DVec2::MIN, |max, &p| max.max(p)).ceil().as_ivec2();
+    let around = pixels_between(min.max(IVec2::ZERO), max.min(size));
+    around.filter(|&pixel| super::shape::convex_contains(polygon, centre(pixel)))
+}
+
 /// The value that `share` of `values` lie below.
 pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
@@ -112,23 +120,26 @@ impl<T: Copy + Default> Grid<T> {
 
     /// Sets the pixels whose centres lie in a convex polygon.
     pub fn fill(&mut self, polygon: &[DVec2], value: T) {
-        let min = polygon.iter().fold(DVec2::MAX, |min, &p| min.min(p)).floor().as_ivec2();
-        let max = polygon.iter().fold(DVec2::MIN, |max, &p| max.max(p)).ceil().as_ivec2();
-        for pixel in pixels_between(min.max(IVec2::ZERO), max.min(self.size)) {
-            if super::shape::convex_contains(polygon, centre(pixel)) {
-                self[pixel] = value;
-            }
-        }
+        pixels_in(polygon, self.size).for_each(|pixel| self[pixel] = value);
+    }
+}
+
+impl<T: Copy + Default> Grid<T> {
+    /// A value of each pixel, bilinear between their centres.
+    pub fn sample_by<V>(&self, point: DVec2, value: impl Fn(T) -> V) -> V
+    where
+        V: std::ops::Add<Output = V> + std::ops::Mul<f32, Output = V>,
+    {
+        let corner = (point - 0.5).floor();
+        let (t, pixel) = ((point - 0.5 - corner).as_vec2(), corner.as_ivec2());
+        let row = |p| value(self.clamped(p)) * (1.0 - t.x) + value(self.clamped(p + IVec2::X)) * t.x;
+        row(pixel) * (1.0 - t.y) + row(pixel + IVec2::Y) * t.y
     }
 }
 
 impl Grid<f32> {
-    /// Bilinear between the centres of pixels.
     pub fn sample(&self, point: DVec2) -> f32 {
-        let corner = (point - 0.5).floor();
-        let (t, pixel) = ((point - 0.5 - corner).as_vec2(), corner.as_ivec2());
-        let row = |p| self.clamped(p) * (1.0 - t.x) + self.clamped(p + IVec2::X) * t.x;
-        row(pixel) * (1.0 - t.y) + row(pixel + IVec2::Y) * t.y
+        self.sample_by(point, |value| value)
     }
 
     /// Each pixel made from the three along a row, and then from the three down a column.
@@ -153,6 +164,19 @@ impl Mask {
         let width = self.size.x as usize;
         let set = self.cells.iter().enumerate().filter(|(_, set)| **set);
         set.map(move |(index, _)| IVec2::new((index % width) as i32, (index / width) as i32))
+    }
+
+    /// The pixels that are set in a convex polygon.
+    pub fn within(&self, polygon: &[DVec2]) -> Vec<IVec2> {
+        pixels_in(polygon, self.size).filter(|&pixel| self[pixel]).collect()
+    }
+
+    /// At `ratio` times the size. A hairline survives.
+    pub fn scaled(&self, ratio: f64, size: IVec2) -> Self {
+        let mut scaled = Self::from_fn(size, |pixel| self.at(centre(pixel) / ratio));
+        let landed = self.set_pixels().map(|pixel| (centre(pixel) * ratio).as_ivec2());
+        landed.filter(|pixel| pixel.cmplt(size).all()).for_each(|pixel| scaled[pixel] = true);
+        scaled
     }
 
     pub fn inverted(&self) -> Self {

@@ -2,24 +2,28 @@
 //! them all: their walls are as often loose lines and overlapping shapes as a scan's are.
 
 mod dxf;
+mod page;
+mod pdf;
+mod photo;
 mod svg;
 mod svg_cost;
 
+use std::path::Path;
+
+
+use formats::hgts::Settings;
 use formats::{Diagnostic, Log};
 use glam::{DVec2, IVec2};
 use image::{RgbImage, Rgba, RgbaImage};
 
-use super::Stroke;
-use super::raster::{Grid, centre, pixels_between};
+pub(crate) use self::page::Page;
+use super::raster::{Grid, pixels_between};
 
 pub(super) type Rgb = [u8; 3];
 
 /// A larger picture is reduced. This is an A3 sheet at 180 dots an inch.
 const MAX_PIXELS: i32 = 6_000_000;
-/// A picture is worked on at twice its size, to tell widths to half a pixel, up to this many.
-const MAX_DOUBLED: i32 = 3_000_000;
-/// In a picture with no side longer than this, each pixel was put there on purpose.
-const PIXEL_ART: i32 = 128;
+
 
 /// From 0 for black to 1 for white.
 pub(super) fn lightness([r, g, b]: Rgb) -> f32 {
@@ -28,30 +32,69 @@ pub(super) fn lightness([r, g, b]: Rgb) -> f32 {
     (0.55 * luma + 0.45 * f32::from(r.min(g).min(b))).min(255.0) / 255.0
 }
 
-/// The drawing of one storey.
-#[derive(Clone, Debug)]
+/// The drawing of one storey, or of several side by side.
+#[derive(Clone)]
 pub struct Sheet {
     pub(super) pixels: Grid<Rgb>,
     /// How many of `pixels` go to one pixel of the file, or to one unit of a DXF drawing.
     pub(super) density: f64,
     /// The length in metres of a unit of the drawing, if it says.
     pub(super) unit: Option<f64>,
-    pub(super) strokes: Vec<Stroke>,
+    /// Where its top left corner is in the file, which may have been cropped.
+    corner: DVec2,
+    /// What is written on it as text, with a point of each piece in the file.
+    pub(super) texts: Vec<(DVec2, String)>,
+    /// Whether the names of layers have told the walls from the rest already.
+    pub(super) is_sorted: bool,
+    
 }
 
 impl Sheet {
-    /// Reads a picture, an SVG or a DXF drawing, known by its bytes. `layers` picks those of a
-    /// DXF drawing; if it is empty, they are picked by their names.
-    pub fn read(bytes: &[u8], layers: &[String], log: &mut Log) -> Result<Self, Diagnostic> {
+    /// Reads the storeys of one building: pictures, or SVG, PDF or DXF drawings, known by their bytes.
+    pub fn read(files: &[(&Path, &[u8])], settings: &Settings, log: &mut Log) -> Result<Vec<Self>, Diagnostic> {
+        let mut lines = Vec::new();
+        for &(path, bytes) in files {
+            let read = |log: &mut Log| dxf::Lines::choose(formats::dxf::parse(bytes)?, &settings.layers, log);
+            lines.push(formats::dxf::is_dxf(bytes).then(|| log.in_file(path, read)).transpose()?);
+        }
+        dxf::align(lines.iter_mut().flatten().collect());
+        let read = |(&(path, bytes), lines): (&(&Path, &[u8]), Option<dxf::Lines>)| {
+            log.in_file(path, |log| {
+                let sheet = match lines {
+                    Some(lines) => lines.paint(),
+                    None => Self::decode(bytes, settings, log)?,
+                };
+                sheet.cropped(settings.crop)
+            })
+        };
+        files.iter().zip(lines).map(read).collect()
+    }
+
+    fn decode(bytes: &[u8], settings: &Settings, log: &mut Log) -> Result<Self, Diagnostic> {
         if let Some(error) = other_drawing(bytes) {
             Err(error)
-        } else if formats::dxf::is_dxf(bytes) {
-            dxf::paint(&formats::dxf::parse(bytes)?, layers, log)
+        } else if pdf::is_pdf(bytes) {
+            pdf::paint(bytes, settings.page, log)
         } else if svg::is_svg(bytes) {
             svg::paint(bytes, log)
         } else {
-            Ok(Self::from_picture(&formats::picture::decode(bytes)?.into_rgba8()))
+            let sheet = Self::from_picture(&formats::picture::decode(bytes)?.into_rgba8());
+            // A crop is measured on the picture as it is.
+            let is_plain = settings.crop.is_some() || sheet.is_pixel_art();
+            Ok(if is_plain { sheet } else { photo::straighten(sheet, log) })
         }
+    }
+
+    fn cropped(self, crop: Option<[f64; 4]>) -> Result<Self, Diagnostic> {
+        let Some([left, top, width, height]) = crop else { return Ok(self) };
+        let on_sheet = |x, y| (DVec2::new(x, y) * self.density).round().as_ivec2().clamp(IVec2::ZERO, self.pixels.size);
+        let (min, max) = (on_sheet(left, top), on_sheet(left + width, top + height));
+        if (max - min).min_element() < 1 {
+            let DVec2 { x, y } = self.extent().round();
+            return Err(Diagnostic::error("bad-setting", format!("the crop lies outside the plan, which is {x}x{y}")));
+        }
+        let pixels = Grid::from_fn(max - min, |at| self.pixels[min + at]);
+        Ok(Self { pixels, corner: min.as_dvec2() / self.density, ..self })
     }
 
     /// Whether `bytes` start as a drawing does, and not as a map or a level.
@@ -59,6 +102,7 @@ impl Sheet {
         image::guess_format(bytes).is_ok()
             || formats::dxf::is_dxf(bytes)
             || svg::is_svg(bytes)
+            || pdf::is_pdf(bytes)
             || other_drawing(bytes).is_some()
     }
 
@@ -82,7 +126,8 @@ impl Sheet {
                 reduce(pixels_between(at * step, ((at + 1) * step).min(size)).map(pixel))
             }),
         };
-        Self { pixels, density: 1.0 / f64::from(step), unit: None, strokes: Vec::new() }
+        let (density, corner) = (1.0 / f64::from(step), DVec2::ZERO);
+        Self { pixels, density, unit: None, corner, texts: Vec::new(), is_sorted: false}
     }
 
     /// The drawing, as it is read.
@@ -91,7 +136,12 @@ impl Sheet {
         RgbImage::from_fn(size.x, size.y, |x, y| self.pixels[IVec2::new(x as i32, y as i32)].into())
     }
 
-    /// Its size, as a [`Stroke`] measures it.
+    /// Where its top left corner is in the file.
+    pub fn corner(&self) -> DVec2 {
+        self.corner
+    }
+
+    /// Its size, in pixels of the file or units of a DXF drawing.
     pub fn extent(&self) -> DVec2 {
         self.pixels.size.as_dvec2() / self.density
     }
@@ -132,8 +182,7 @@ fn other_drawing(bytes: &[u8]) -> Option<Diagnostic> {
         )
     } else if bytes.starts_with(b"AC10") {
         ("DWG", "save it as DXF: in AutoCAD with Save As, or with LibreDWG's dwg2dxf")
-    } else if bytes.starts_with(b"%PDF") {
-        ("PDF", "save the page as PNG or SVG, as `pdftoppm -png -r 150 plan.pdf plan` does")
+    
     } else {
         return None;
     };
@@ -146,51 +195,3 @@ fn other_drawing(bytes: &[u8]) -> Option<Diagnostic> {
     )
 }
 
-/// A sheet as it is worked on. All masks and outlines are `zoom` times the size of `pixels`.
-#[derive(Clone)]
-pub(super) struct Page {
-    pub pixels: Grid<Rgb>,
-    pub zoom: i32,
-    /// The size of the smallest detail that can be trusted, in working pixels.
-    pub grain: f64,
-    /// How many working pixels go to one pixel of the file.
-    pub density: f64,
-}
-
-impl Page {
-    /// Lays the sheets on pages of one size, with their top left corners together.
-    pub fn stack(sheets: &[Sheet]) -> Vec<Self> {
-        let Some(ground) = sheets.first() else { return Vec::new() };
-        let ratio = |sheet: &Sheet| (sheet.density / ground.density).clamp(0.5, 2.0);
-        let size_of = |sheet: &Sheet| (sheet.pixels.size.as_dvec2() / ratio(sheet)).as_ivec2();
-        let size = sheets.iter().map(size_of).fold(IVec2::ONE, IVec2::max);
-        let (zoom, grain) = match size.max_element() {
-            side @ ..=PIXEL_ART => (4 * PIXEL_ART / side, 1.0),
-            _ if size.element_product() <= MAX_DOUBLED / 4 => (2, 2.0),
-            _ => (1, 1.0),
-        };
-        let page = |sheet: &Sheet| {
-            let pixel = |at| sheet.pixels.clamped((centre(at) * ratio(sheet)).as_ivec2());
-            let density = ground.density * f64::from(zoom);
-            Self { pixels: Grid::from_fn(size, pixel), zoom, grain, density }
-        };
-        sheets.iter().map(page).collect()
-    }
-
-    pub fn is_pixel_art(&self) -> bool {
-        self.pixels.size.max_element() <= PIXEL_ART
-    }
-
-    /// The size of a mask.
-    pub fn size(&self) -> IVec2 {
-        self.pixels.size * self.zoom
-    }
-
-    /// Brings a value for each of `pixels` to the working size.
-    pub fn enlarge(&self, values: &Grid<f32>) -> Grid<f32> {
-        match self.zoom {
-            2 => Grid::from_fn(self.size(), |pixel| values.sample(centre(pixel) / 2.0)),
-            zoom => values.enlarged(zoom),
-        }
-    }
-}

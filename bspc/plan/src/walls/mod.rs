@@ -9,13 +9,14 @@ mod hollow;
 mod lettering;
 mod marks;
 mod solid;
+pub(crate) mod stones;
 mod swings;
 
 use formats::Diagnostic;
 
 pub(super) use swings::Swing;
 
-use super::WallStyle;
+use formats::hgts::WallStyle;
 use super::ink::Ink;
 use super::raster::{Mask, quantile};
 
@@ -101,6 +102,11 @@ impl BareDrawing {
         }
         Self::new(&ink.marks.minus(&tinted.wider_than(0.16 * ink.marks.span())), grain)
     }
+}
+
+/// Whether it has lettering or door swings.
+pub(super) fn is_annotated(ink: &Ink, grain: f64) -> bool {
+    BareDrawing::of(ink, grain).annotated
 }
 
 pub(super) fn find(ink: &Ink, grain: f64, style: Option<WallStyle>) -> Walls {

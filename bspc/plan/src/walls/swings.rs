@@ -6,6 +6,7 @@ use super::Gauge;
 use crate::raster::Mask;
 use crate::shape::{self, band, corners, middle};
 
+#[derive(Clone)]
 pub(crate) struct Swing {
     pub hinge: DVec2,
     /// The width of the door.

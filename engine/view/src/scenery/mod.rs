@@ -6,6 +6,7 @@ mod game_models;
 mod models;
 mod props;
 mod quake;
+mod sign;
 pub mod sprites;
 #[cfg(test)]
 mod tests;
@@ -100,12 +101,14 @@ impl Scenery {
             scenery,
             solids: Vec::new(),
             particles: 0,
+            font: None,
             shifts,
         };
         for (number, entity) in level.entities.iter().enumerate().filter(|it| takes_part(it.1)) {
             match entity.classname() {
                 class if world::mesh::is_prop(class) => reader.prop(number, entity),
                 "misc_billboard" => reader.sprite(number, entity),
+                "misc_sign" => reader.sign(number, entity),
                 "misc_emitter" => reader.emitter(number, entity),
                 _ => reader.stock_prop(number, entity),
             }
@@ -135,6 +138,8 @@ struct Reader<'a> {
     pictures: HashMap<String, Arc<Picture>>,
     solids: Vec<([Vec3; 3], world::Contents)>,
     particles: u32,
+    /// Made when the first sign needs it.
+    font: Option<ui::Font>,
     /// The level has a deterioration meter.
     shifts: bool,
     scenery: Scenery,

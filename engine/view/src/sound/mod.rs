@@ -126,11 +126,7 @@ impl Library<'_> {
     }
 
     fn load(&mut self, name: &str) -> Option<Recording> {
-        let paths =
-            ["sound/", ""].map(|at| ["", ".wav", ".ogg"].map(|end| [at, name, end].concat()));
-        let mut paths = paths.into_iter().flatten().filter(|path| path.contains('.'));
-        let (bytes, path) =
-            paths.find_map(|path| Some((self.search.file(&path, self.log)?, path)))?;
+        let (bytes, path) = self.search.sound(name, self.log)?;
         let warn = |error: formats::Diagnostic| {
             let message = format!("this sound is left out: {}", error.message);
             self.log.push(formats::Diagnostic::warning(error.code, message).in_file(path));

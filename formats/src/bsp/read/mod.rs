@@ -24,6 +24,7 @@ pub fn read(bytes: &[u8], log: &mut Log) -> Result<Bsp, Diagnostic> {
         game: file.format.game(),
         entities: read_entities(file.lump(Lump::Entities))?,
         planes: planes.map(|plane| Plane::new(plane.normal, plane.dist)).collect(),
+        files: super::files::read(&file, log),
         ..LevelData::default()
     };
     let looks = looks::read(&file, log);

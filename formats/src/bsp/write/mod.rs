@@ -83,6 +83,9 @@ pub fn write_as(level: &Level, choices: &Choices, log: &mut Log) -> Result<Writt
     if let Some(looks) = looks::write(level, format, choices) {
         file.add_extra(looks::NAME, looks);
     }
+    if !level.files.is_empty() {
+        file.add_extra(super::files::NAME, super::files::write(&level.files));
+    }
     if !choices.no_provenance {
         file.add_extra(provenance::NAME, provenance::write(level, &numbered, format));
     }

@@ -1,20 +1,7 @@
-//! The .hgts file, which says what the colours of a floor plan mean.
-//!
-//! A line is a colour and then, in any order, a height, a meaning and a texture:
-//!
-//! ```text
-//! 255|0|0   128          // a wall 128 units high
-//! #0000ff   48 marble    # a counter
-//! 0, 255, 0 door
-//! ```
+//! A line that says what a colour means.
 
-use crate::{Diagnostic, Log, text};
-
-/// The newest version that can be read. A file may name its own in a line `version 1`.
-const VERSION: u32 = 1;
 const MAX_HEIGHT: f64 = 4096.0;
-const MAX_RULES: usize = 200;
-const MEANINGS: [(&str, Meaning); 8] = [
+pub(super) const MEANINGS: [(&str, Meaning); 8] = [
     ("wall", Meaning::Wall),
     ("floor", Meaning::Floor),
     ("door", Meaning::Door),
@@ -57,73 +44,20 @@ pub struct Rule {
     pub texture: Option<String>,
     /// The way in which stairs rise, or a start looks.
     pub yaw: Option<f64>,
+    /// Where the plan is read as the rule says anyway, it gives only its texture.
+    pub guessed: bool,
     /// From 1; 0 if it comes from no file.
     pub line: u32,
 }
 
 impl Rule {
     pub fn new(colour: [u8; 3], meaning: Meaning) -> Self {
-        Self { colour, meaning, height: None, texture: None, yaw: None, line: 0 }
+        Self { colour, meaning, height: None, texture: None, yaw: None, guessed: false, line: 0 }
     }
-}
-
-pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Vec<Rule>, Diagnostic> {
-    let source = text::read(bytes);
-    let mut rules: Vec<Rule> = Vec::new();
-    for (line, content) in (1..).zip(source.lines()) {
-        let fail = |message: String| Diagnostic::error("bad-heights", message).at_line(line);
-        let words = words(content);
-        match words[..] {
-            [] => continue,
-            [key, version] if key.eq_ignore_ascii_case("version") => match version.parse() {
-                Ok(1..=VERSION) => continue,
-                _ => {
-                    return Err(fail(format!(
-                        "version {version} is not known: the last is {VERSION}"
-                    )));
-                }
-            },
-            // The heading of a spreadsheet.
-            _ if rules.is_empty() && is_heading(&words) => continue,
-            _ => {}
-        }
-        let help = "a line is a colour and a height, such as `255|0|0 128` or `#ff0000 door`";
-        let rule = Rule { line, ..rule(&words).map_err(|cause| fail(cause).with_help(help))? };
-        if let Some(old) = rules.iter().position(|old| old.colour == rule.colour) {
-            let message =
-                format!("this colour is on line {} too; the later line counts", rules[old].line);
-            log.push(Diagnostic::warning("repeated-colour", message).at_line(line));
-            rules.remove(old);
-        }
-        if rules.len() == MAX_RULES {
-            return Err(fail(format!("there are more colours than the limit of {MAX_RULES}")));
-        }
-        rules.push(rule);
-    }
-    Ok(rules)
-}
-
-pub fn write(rules: &[Rule]) -> String {
-    let mut text = format!(
-        "// A colour, then a height, a meaning and a texture, as many of them as you like.\n\
-         // The player is 56 high. Meanings: {}.\nversion {VERSION}\n",
-        MEANINGS.map(|(name, _)| name).join(", ")
-    );
-    for rule in rules {
-        let [r, g, b] = rule.colour;
-        let meaning = MEANINGS.iter().find(|known| known.1 == rule.meaning).map(|known| known.0);
-        let yaw = YAWS.iter().find(|known| Some(known.1) == rule.yaw).map(|known| known.0);
-        let height = rule.height.map(|height| height.to_string());
-        let texture = rule.texture.as_ref().map(|name| format!("texture={name}"));
-        let words = [height.as_deref(), meaning, yaw, texture.as_deref()];
-        let words: Vec<&str> = words.into_iter().flatten().collect();
-        text += &format!("{:<12}{}\n", format!("{r}|{g}|{b}"), words.join(" "));
-    }
-    text
 }
 
 /// The words of a line, up to its comment.
-fn words(line: &str) -> Vec<&str> {
+pub(super) fn words(line: &str) -> Vec<&str> {
     let line = line.split("//").next().unwrap_or("").trim_start();
     // One semicolon after a space starts a comment; a spreadsheet has them between all its cells.
     let line = match line.split_once(';') {
@@ -147,14 +81,14 @@ fn words(line: &str) -> Vec<&str> {
     words
 }
 
-fn is_heading(words: &[&str]) -> bool {
+pub(super) fn is_heading(words: &[&str]) -> bool {
     let titles = ["r", "red", "colour", "color", "hex"];
     titles.iter().any(|title| words[0].eq_ignore_ascii_case(title))
         && !words.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()))
         && words.iter().any(|word| word.to_lowercase().starts_with('h'))
 }
 
-fn named<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+pub(super) fn named<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
 }
 
@@ -168,7 +102,7 @@ fn hex(word: &str) -> Option<[u8; 3]> {
     }
 }
 
-fn rule(words: &[&str]) -> Result<Rule, String> {
+pub(super) fn parse(words: &[&str]) -> Result<Rule, String> {
     let channel = |word: &str| {
         word.parse::<u8>().map_err(|_| format!("`{word}` is not a colour's part, from 0 to 255"))
     };
@@ -191,6 +125,9 @@ fn rule(words: &[&str]) -> Result<Rule, String> {
         {
             meaning = Some(named);
             None
+        } else if word.eq_ignore_ascii_case("guess") {
+            rule.guessed = true;
+            None
         } else if let Some(yaw) = named(&YAWS, word) {
             rule.yaw.replace(yaw).map(|_| "direction")
         } else {
@@ -201,6 +138,7 @@ fn rule(words: &[&str]) -> Result<Rule, String> {
             return Err(format!("`{word}` would be a second {kind} for the colour"));
         }
     }
+    rule.guessed |= meaning.is_none() && rule.height.is_none();
     rule.meaning = match (meaning, rule.height) {
         (None | Some(Meaning::Wall | Meaning::Floor), Some(height)) if height > 0.0 => {
             Meaning::Wall
@@ -211,46 +149,15 @@ fn rule(words: &[&str]) -> Result<Rule, String> {
     Ok(rule)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Result<Vec<Rule>, Diagnostic> {
-        let rules = parse(text.as_bytes(), &mut Log::default())?;
-        Ok(rules.into_iter().map(|rule| Rule { line: 0, ..rule }).collect())
-    }
-
-    #[test]
-    fn every_spelling_of_a_red_wall_is_the_same() {
-        let red = Rule { height: Some(128.0), ..Rule::new([255, 0, 0], Meaning::Wall) };
-        for text in [
-            "255|0|0 128",
-            "255 0 0\t128 # red",
-            "\u{FEFF}r,g,b,height\r\n255,0,0,128\r\n,,,\r\n",
-            "#ff0000 128 // a wall",
-            "#add a wall here\n; or here\n#F00 128.0",
-            "0xFF0000: wall 128",
-            "ff0000;128",
-            "rgb(255, 0, 0) = 128 ; the outer wall",
-            "255|0|0 64\r255|0|0|128",
-        ] {
-            assert_eq!(read(text).unwrap(), std::slice::from_ref(&red), "{text}");
-        }
-    }
-
-    #[test]
-    fn what_is_written_is_read_back() {
-        let rules = read("1|2|3 stairs 64 north planks\n#fff 0\n9 9 9 floor floor\n").unwrap();
-        assert_eq!((rules[0].meaning, rules[0].yaw), (Meaning::Stairs, Some(90.0)));
-        assert_eq!(rules[1].meaning, Meaning::Floor);
-        assert_eq!(rules[2].texture.as_deref(), Some("floor"));
-        assert_eq!(read(&write(&rules)).unwrap(), rules);
-    }
-
-    #[test]
-    fn a_bad_line_is_named() {
-        for bad in ["256|0|0 1", "1|2|3", "red 128", "1|2|3 12,5", "1|2|3 1e9", "version 2"] {
-            assert_eq!(read(&format!("0|0|0 8\n{bad}")).unwrap_err().line, Some(2), "{bad}");
-        }
+impl std::fmt::Display for Rule {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [r, g, b] = self.colour;
+        let meaning = MEANINGS.iter().find(|known| known.1 == self.meaning).map(|known| known.0);
+        let yaw = YAWS.iter().find(|known| Some(known.1) == self.yaw).map(|known| known.0);
+        let height = self.height.map(|height| height.to_string());
+        let texture = self.texture.as_ref().map(|name| format!("texture={name}"));
+        let words = [height.as_deref(), meaning, self.guessed.then_some("guess"), yaw, texture.as_deref()];
+        let words: Vec<&str> = words.into_iter().flatten().collect();
+        write!(out, "{:<12}{}", format!("{r}|{g}|{b}"), words.join(" "))
     }
 }
