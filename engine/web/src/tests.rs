@@ -101,9 +101,17 @@ fn a_plan_is_built_as_it_is_drawn_on_and_its_heights_are_saved() {
     let after = saved_level(session, page);
     assert_eq!(probes.map(|at| is_solid(&after, at)), [true, false, true, false]);
     assert!(after.textures.iter().any(|texture| texture.name == "marble"));
-    let rules = hgts::parse(&export(session, page, "hgts"), &mut Log::default()).unwrap();
+    let rules = hgts::parse(&export(session, page, "hgts"), &mut Log::default()).unwrap().rules;
     let [rule] = &rules[..] else { panic!("{rules:?}") };
     assert_eq!((rule.colour, rule.height), ([255, 0, 0], Some(24.0)));
+
+    // What cannot be built is not saved as if it were, but its decisions are.
+    draft["scale"] = json!(9999);
+    give(session, json!({"kind": "revise", "draft": draft}), &[]);
+    assert!(page.errors()[0].contains("try Scale"), "{:?}", page.errors());
+    give(session, json!({"kind": "export", "format": "map"}), &[]);
+    assert!(page.errors()[0].contains("cannot be built"));
+    assert!(String::from_utf8(export(session, page, "hgts")).unwrap().contains("scale 9999"));
 }
 
 #[test]

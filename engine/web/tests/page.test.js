@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
@@ -163,6 +163,33 @@ test("the plan is walked, and a change leaves the player where they are", async 
   await differs(before, (share) => share > 0.1);
   const [nowX, nowY] = await place();
   assert.ok(Math.hypot(nowX - x, nowY - y) > 48);
+});
+
+test("work on a plan outlasts the visit, and bspc makes the same map of its file", async () => {
+  await page.check("#namer");
+  await page.click("#overlay", { position: { x: 90, y: 90 } });
+  await page.fill("#room-name", "Library <b>");
+  await page.keyboard.press("Enter");
+  await page.locator("#names text", { hasText: "Library <b>" }).waitFor();
+  // A field that is wrong does not hold up the next.
+  await page.fill("#threshold", "7");
+  await page.fill("#wall-height", "144");
+  await page.focus("#pen");
+  await settled(page);
+  const map = readFileSync(await save("map"), "utf8");
+  assert.match(readFileSync(await save("hgts"), "utf8"), /^ceiling 144$/m);
+  copyFileSync("maps/villa.png", join(scratch, "villa.png"));
+  execFileSync("bspc", ["plan", join(scratch, "villa.png"), "-o", join(scratch, "native.map")], { stdio: "ignore" });
+  assert.equal(readFileSync(join(scratch, "native.map"), "utf8"), map);
+
+  await page.reload();
+  await settled(page, "villa.png");
+  assert.equal(readFileSync(await save("map"), "utf8"), map);
+  await page.selectOption("#levels", "lesson-pillars");
+  await settled(page, "lesson-pillars");
+  await drop(page, "maps/villa.png");
+  await settled(page, "villa.png");
+  assert.equal(readFileSync(await save("map"), "utf8"), map);
 });
 
 test("a height and a texture are set, and saved in all three files", async () => {

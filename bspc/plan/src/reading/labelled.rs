@@ -68,7 +68,7 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
     // What stands alone must be plainly a wall.
     let is_plain = |at: IVec2| labelling.shortfall(Class::Floor, centre(at) / zoom) > PLAIN;
     let fabric = walls.or(&doors).or(&windows);
-    let fabric = fabric.filter(|piece| piece.span() > 6.0 * door || piece.pixels().filter(|&at| is_plain(at)).count() as f64 > 0.3 * piece.area);
+    let fabric = fabric.filter(|piece| piece.span() > 2.5 * door || piece.pixels().filter(|&at| is_plain(at)).count() as f64 > 0.3 * piece.area);
     let kept = buildings(&fabric, &walls, &doors.or(&windows), door);
     let (mut walls, doors, windows) = (walls.and(&kept), doors.and(&kept), windows.and(&kept));
     if let Ok(ink) = &ink {

@@ -92,6 +92,10 @@ impl Sheet {
         let middle = DVec2::from([0, 1].map(|axis| quantile(marks.iter().map(|it| f64::from(it[axis])), 0.5).unwrap_or(0.0)));
         let glances = GLANCES.map(|side| {
             let zoom = side / f64::from(size.max_element());
+            // Much enlarged, a picture has nothing more to show.
+            if zoom > 4.5 && side > GLANCES[0] {
+                return DVec2::ZERO;
+            }
             let part = DVec2::splat(GLANCE / zoom).ceil().as_ivec2().min(size);
             let min = (middle.as_ivec2() - part / 2).clamp(IVec2::ZERO, size - part);
             let labelling = Labelling::of(&self.resized(min, min + part, zoom), paper);

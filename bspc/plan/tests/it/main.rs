@@ -4,13 +4,15 @@ mod colours;
 mod corpus;
 mod drawing;
 mod inputs;
+mod rooms;
+mod sheets;
 mod terrain;
 mod visit;
 
 use formats::{Diagnostic, Log, hgts};
 use glam::DVec2;
 use image::RgbaImage;
-use plan::{Plan, Settings, Sheet};
+use plan::{Plan, Sheet, Survey};
 use world::Game;
 
 use self::drawing::{Drawing, ROOMS, Style, soiled};
@@ -18,7 +20,15 @@ use self::visit::Visit;
 
 fn understand(pictures: &[RgbaImage], heights: &str, log: &mut Log) -> Result<Plan, Diagnostic> {
     let sheets: Vec<Sheet> = pictures.iter().map(Sheet::from_picture).collect();
-    Plan::new(&sheets, &hgts::parse(heights.as_bytes(), log)?, &Settings::default(), log)
+    let decisions = hgts::parse(heights.as_bytes(), log)?;
+    Plan::new(&Survey::new(sheets, &decisions.settings), &decisions, log)
+}
+
+/// The same for files.
+fn read(files: &[&[u8]], heights: &str, log: &mut Log) -> Result<Plan, Diagnostic> {
+    let decisions = hgts::parse(heights.as_bytes(), log)?;
+    let files: Vec<_> = files.iter().map(|&bytes| ("plan".as_ref(), bytes)).collect();
+    Plan::new(&Survey::new(Sheet::read(&files, &decisions.settings, log)?, &decisions.settings), &decisions, log)
 }
 
 fn has(log: &Log, code: &str) -> bool {
@@ -148,12 +158,19 @@ fn a_laser_scan_is_solid_where_the_laser_has_not_been() {
 }
 
 #[test]
-fn a_room_with_no_door_is_warned_of_and_the_start_is_not_in_it() {
+fn a_room_that_is_drawn_with_no_door_gets_one() {
+    let mut drawing = Drawing::new(Style::Solid, 0.0, 0.7);
+    drawing.walls.push([50.0, 90.0, 86.0, 90.0]);
+    check(&drawing, drawing.picture());
+}
+
+#[test]
+fn built_as_it_is_drawn_it_is_warned_of_and_the_start_is_not_in_it() {
     let mut drawing = Drawing::new(Style::Solid, 0.0, 0.7);
     drawing.walls.push([50.0, 90.0, 86.0, 90.0]);
     let mut log = Log::default();
     let visit =
-        Visit::new(&understand(&[drawing.picture()], "", &mut log).unwrap().to_map(), Game::Quake1);
+        Visit::new(&understand(&[drawing.picture()], "walls solid", &mut log).unwrap().to_map(), Game::Quake1);
     let warning = log.iter().find(|message| message.code == "unreachable-rooms").unwrap();
     let at = drawing
         .placement()
