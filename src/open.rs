@@ -43,7 +43,8 @@ pub fn open(
         }
         let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
         let leak = compiled.leak.map(|leak| leak.trail);
-        let sources = if files::is_plan(path, &bytes) { files::sources(path) } else { vec![path.to_owned()] };
+        let sources =
+            if files::is_plan(path, &bytes) { files::sources(path) } else { vec![path.to_owned()] };
         Ok(Opened { level: compiled.level, leak, sources, subject: compiled.subject })
     })
 }
@@ -70,11 +71,7 @@ pub fn to_map(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Map, Diagnosti
         return Err(Diagnostic::error("not-a-map", "this is a compiled level, not a map")
             .with_help("give the .map that it was made from"));
     }
-    if files::is_plan(path, bytes) {
-        files::to_map(path, log)
-    } else {
-        map::parse(bytes, log)
-    }
+    if files::is_plan(path, bytes) { files::to_map(path, log) } else { map::parse(bytes, log) }
 }
 
 #[cfg(test)]

@@ -21,7 +21,8 @@ impl Sums {
     fn of(mask: &Mask) -> Self {
         let mut sums = Grid::new(mask.size + 1);
         for at in mask.pixels() {
-            sums[at + 1] = u32::from(mask[at]) + sums[at + IVec2::X] + sums[at + IVec2::Y] - sums[at];
+            sums[at + 1] =
+                u32::from(mask[at]) + sums[at + IVec2::X] + sums[at + IVec2::Y] - sums[at];
         }
         Self(sums)
     }
@@ -54,9 +55,11 @@ pub(crate) fn add_stairs(lower: &mut Reading, upper: &Reading, wells: &Mask, mea
     };
     let [below, above] = [open(lower).minus(wells), open(upper)].map(|mask| Sums::of(&mask));
     let drawn = lower.fittings.as_ref().map(|found| Sums::of(&found.stairs));
-    let [length, width, gangway] = [0.95 * (measures.wall_height + SLAB), WIDTH, GANGWAY].map(pixels);
+    let [length, width, gangway] =
+        [0.95 * (measures.wall_height + SLAB), WIDTH, GANGWAY].map(pixels);
     let (size, step) = (wells.size, pixels(6.0));
-    let doors = lower.fabric().minus(&lower.barriers()).or(&upper.fabric().minus(&upper.barriers()));
+    let doors =
+        lower.fabric().minus(&lower.barriers()).or(&upper.fabric().minus(&upper.barriers()));
     let doors = Sums::of(&doors);
 
     let mut best: Option<(f64, IVec2, IVec2, IVec2)> = None;
@@ -67,11 +70,14 @@ pub(crate) fn add_stairs(lower: &mut Reading, upper: &Reading, wells: &Mask, mea
             if below.share(near, far) < 1.0 || above.share(foot, beyond) < 1.0 {
                 continue;
             }
-            let passes = |floor: &Sums| f64::from(floor.share(near, beyond + side * gangway) == 1.0);
+            let passes =
+                |floor: &Sums| f64::from(floor.share(near, beyond + side * gangway) == 1.0);
             let by_wall = 1.0 - below.share(foot, foot + up * length - side * step * 2);
-            let before_door = f64::from(doors.share(foot - side * gangway, far + side * gangway) > 0.0);
+            let before_door =
+                f64::from(doors.share(foot - side * gangway, far + side * gangway) > 0.0);
             let on_drawn = drawn.as_ref().map_or(0.0, |drawn| drawn.share(foot, far));
-            let merit = 2.0 * (passes(&below) + passes(&above) - before_door) + 3.0 * on_drawn + by_wall;
+            let merit =
+                2.0 * (passes(&below) + passes(&above) - before_door) + 3.0 * on_drawn + by_wall;
             if best.is_none_or(|best| merit > best.0) {
                 best = Some((merit, foot, far, up));
             }

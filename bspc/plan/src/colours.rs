@@ -69,20 +69,31 @@ pub(crate) fn found(pixels: &Grid<Rgb>) -> Vec<(Rgb, f64)> {
 
 /// A rule for each colour of the sheets, which says how it is read with no rule, and so changes
 /// nothing. `readings` are of the sheets' `pages`, where those could be read.
-pub(crate) fn guesses(sheets: &[Sheet], pages: &[Page], readings: &[Option<Reading>], ceiling: f64) -> Vec<Rule> {
+pub(crate) fn guesses(
+    sheets: &[Sheet],
+    pages: &[Page],
+    readings: &[Option<Reading>],
+    ceiling: f64,
+) -> Vec<Rule> {
     let mut rules: Vec<Rule> = Vec::new();
     for ((sheet, page), reading) in sheets.iter().zip(pages).zip(readings) {
         let palette: Vec<Rgb> = found(&sheet.pixels).into_iter().map(|it| it.0).collect();
         let classes = classify(&sheet.pixels, &palette);
         for (index, &colour) in palette.iter().enumerate() {
-            let mask = || classes.map(|class| usize::from(class) == index).scaled(page.density / sheet.density, page.size());
+            let mask = || {
+                classes
+                    .map(|class| usize::from(class) == index)
+                    .scaled(page.density / sheet.density, page.size())
+            };
             let is_wall = match reading {
                 Some(reading) => is_wall_colour(&mask(), reading, page),
                 None => (lightness(colour) - lightness(palette[0])).abs() > 0.3,
             };
             let mut rule = Rule::new(colour, if is_wall { Meaning::Wall } else { Meaning::Floor });
             (rule.height, rule.guessed) = (Some(if is_wall { ceiling } else { 0.0 }), true);
-            rules.extend(rules.iter().all(|known| distance(known.colour, colour) >= ALIKE).then_some(rule));
+            rules.extend(
+                rules.iter().all(|known| distance(known.colour, colour) >= ALIKE).then_some(rule),
+            );
         }
     }
     rules

@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use formats::hgts::{self, Decisions, Settings};
-use formats::search::{Builtin, TextureSearch};
 use formats::map::Map;
+use formats::search::{Builtin, TextureSearch};
 use formats::{Diagnostic, Log, file};
 
 use crate::{Plan, Sheet, Survey};
 
 /// The endings of drawings, for those that are damaged or have no signature.
 const ENDINGS: [&str; 19] = [
-    "webp",
-    "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "pgm", "pbm", "ppm", "tga", "pcx", "svg",
-    "dxf", "dwf", "dwfx", "dwg", "pdf",
+    "webp", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "pgm", "pbm", "ppm", "tga", "pcx",
+    "svg", "dxf", "dwf", "dwfx", "dwg", "pdf",
 ];
 
 /// Whether a file is meant for a floor plan rather than a map.
@@ -28,9 +27,15 @@ pub fn heights_beside(drawing: &Path) -> PathBuf {
 }
 
 /// What the file that is `named` says, or else the one beside `drawing` if it is there.
-pub fn read_decisions(drawing: &Path, named: Option<&Path>, log: &mut Log) -> Result<Decisions, Diagnostic> {
+pub fn read_decisions(
+    drawing: &Path,
+    named: Option<&Path>,
+    log: &mut Log,
+) -> Result<Decisions, Diagnostic> {
     let beside = heights_beside(drawing);
-    let Some(path) = named.or(beside.is_file().then_some(&beside)) else { return Ok(Decisions::default()) };
+    let Some(path) = named.or(beside.is_file().then_some(&beside)) else {
+        return Ok(Decisions::default());
+    };
     log.in_file(path, |log| hgts::parse(&file::read(path)?, log))
 }
 
@@ -50,11 +55,10 @@ pub fn survey(paths: &[PathBuf], settings: &Settings, log: &mut Log) -> Result<S
     crate::check_count(paths.len())?;
     let read = |path: &PathBuf| log.in_file(path, |_| file::read(path));
     let contents: Vec<Vec<u8>> = paths.iter().map(read).collect::<Result<_, _>>()?;
-    let files: Vec<(&Path, &[u8])> = paths.iter().zip(&contents).map(|(path, bytes)| (&**path, &**bytes)).collect();
+    let files: Vec<(&Path, &[u8])> =
+        paths.iter().zip(&contents).map(|(path, bytes)| (&**path, &**bytes)).collect();
     Ok(Survey::new(Sheet::read(&files, settings, log)?, settings))
 }
-
-
 
 /// The size of a texture, in texels.
 pub fn size_of(name: &str, search: &mut TextureSearch) -> Option<glam::DVec2> {

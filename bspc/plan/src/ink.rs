@@ -3,9 +3,9 @@
 use formats::Diagnostic;
 use glam::IVec2;
 
-use formats::hgts::Settings;
 use crate::raster::{Grid, Mask, centre, pixels_between, quantile};
 use crate::sheet::{Page, Rgb, lightness};
+use formats::hgts::Settings;
 
 /// Paler than this, from 0 to 1, is taken for the grain of the paper or a tint of the floor.
 const PALEST_INK: f32 = 0.25;
@@ -68,10 +68,13 @@ pub(crate) fn find(page: &Page, settings: &Settings) -> Result<Ink, Diagnostic> 
 pub(crate) fn is_bare(page: &Page) -> bool {
     let tones = crate::colours::found(&page.pixels);
     let is_tone = |pixel: &&Rgb| tones.iter().take(2).any(|tone| tone.0 == **pixel);
-    let is_flat = page.pixels.cells.iter().filter(is_tone).count() * 500 > page.pixels.cells.len() * 499;
-    is_flat && find(page, &Settings::default()).is_ok_and(|ink| {
-        !crate::walls::is_annotated(&ink, page.grain) && crate::walls::stones::joined(&ink.marks).is_none()
-    })
+    let is_flat =
+        page.pixels.cells.iter().filter(is_tone).count() * 500 > page.pixels.cells.len() * 499;
+    is_flat
+        && find(page, &Settings::default()).is_ok_and(|ink| {
+            !crate::walls::is_annotated(&ink, page.grain)
+                && crate::walls::stones::joined(&ink.marks).is_none()
+        })
 }
 
 pub(crate) fn blank() -> Diagnostic {

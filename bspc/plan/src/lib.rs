@@ -47,8 +47,8 @@ use formats::{Diagnostic, Log};
 use glam::{DVec2, DVec3};
 
 pub use self::files::is_plan;
-use self::reach::{Place, Start};
 use self::raster::Mask;
+use self::reach::{Place, Start};
 use self::reading::{Floor, Reading};
 use self::rooms::Label;
 use self::scale::Sizes;
@@ -117,7 +117,8 @@ impl Plan {
         let read = |index| {
             survey.reading(index, decisions).map_err(|error| match sheets.len() {
                 1 => error,
-                _ => error.with_note(format!("this is storey {}, counting the ground as 1", index + 1)),
+                _ => error
+                    .with_note(format!("this is storey {}, counting the ground as 1", index + 1)),
             })
         };
         let mut readings = (0..sheets.len()).map(read).collect::<Result<Vec<_>, _>>()?;
@@ -130,7 +131,9 @@ impl Plan {
         }
 
         let (guess, basis) = match settings.metres {
-            _ if sizes.span == 0.0 => (BLANK_PAPER / f64::from(page.size().max_element()), "the size of the paper"),
+            _ if sizes.span == 0.0 => {
+                (BLANK_PAPER / f64::from(page.size().max_element()), "the size of the paper")
+            }
             Some(metres) => (metres * scale::UNITS_IN_A_METRE / sizes.span, "its length in metres"),
             None => sizes.guess(sheets[0].unit.map(|metres| metres / page.density)),
         };
@@ -154,7 +157,10 @@ impl Plan {
         summary::scale(scale, settings.scale.is_none().then_some(basis), &sizes, measures, log);
 
         for stroke in &decisions.strokes {
-            readings.get_mut(stroke.sheet).into_iter().for_each(|it| it.correct(stroke, page, &decisions.rules));
+            readings
+                .get_mut(stroke.sheet)
+                .into_iter()
+                .for_each(|it| it.correct(stroke, page, &decisions.rules));
         }
         if is_split {
             readings = floors.iter().map(|&(_, floor)| readings[0].of_floor(floor)).collect();
@@ -165,9 +171,19 @@ impl Plan {
             if let Some(upper) = readings.first() {
                 climb::add_stairs(&mut reading, upper, &wells, measures);
             }
-            let (below, open_sky) = (std::mem::replace(&mut wells, climb::flights(&reading)), settings.open_sky && readings.is_empty());
-            let labels = labels(&sheets[sheet], sheet, decisions, &|point| floor.carry(page.place(point)));
-            storeys.push(Storey::new(reading, &sizes, &labels, &below, Measures { open_sky, ..measures }));
+            let (below, open_sky) = (
+                std::mem::replace(&mut wells, climb::flights(&reading)),
+                settings.open_sky && readings.is_empty(),
+            );
+            let labels =
+                labels(&sheets[sheet], sheet, decisions, &|point| floor.carry(page.place(point)));
+            storeys.push(Storey::new(
+                reading,
+                &sizes,
+                &labels,
+                &below,
+                Measures { open_sky, ..measures },
+            ));
         }
         check_corners(&storeys)?;
         let start = reach::start(&storeys, measures).ok_or_else(|| {
@@ -175,7 +191,16 @@ impl Plan {
                 .with_help(format!("try a --scale larger than {scale}"))
         })?;
         let cut_off = reach::cut_off(&storeys, start.place, measures);
-        let plan = Self { pages: pages.clone(), storeys, floors, pictures: BTreeMap::new(), measures, frame, start, cut_off };
+        let plan = Self {
+            pages: pages.clone(),
+            storeys,
+            floors,
+            pictures: BTreeMap::new(),
+            measures,
+            frame,
+            start,
+            cut_off,
+        };
         summary::rooms(&plan, log);
         Ok(plan)
     }
@@ -200,8 +225,14 @@ impl Plan {
 
     /// The sheet, a place in its file, and the name of each room that has one.
     pub fn room_names(&self) -> impl Iterator<Item = ((usize, DVec2), &str)> {
-        let rooms = self.storeys.iter().enumerate().flat_map(|(storey, it)| it.rooms.iter().map(move |room| (storey, room)));
-        rooms.map(|(storey, room)| (self.in_file(Place { storey, at: room.middle }), room.name.as_str()))
+        let rooms = self
+            .storeys
+            .iter()
+            .enumerate()
+            .flat_map(|(storey, it)| it.rooms.iter().map(move |room| (storey, room)));
+        rooms.map(|(storey, room)| {
+            (self.in_file(Place { storey, at: room.middle }), room.name.as_str())
+        })
     }
 
     fn in_file(&self, place: Place) -> (usize, DVec2) {
@@ -225,38 +256,75 @@ impl Plan {
 }
 
 /// The page of each storey and its part of that: a sheet each, or the floors of a single sheet.
-fn floors(readings: &[Reading], pages: &[Page], sizes: &Sizes, settings: &Settings, log: &mut Log) -> Result<Vec<(usize, Floor)>, Diagnostic> {
+fn floors(
+    readings: &[Reading],
+    pages: &[Page],
+    sizes: &Sizes,
+    settings: &Settings,
+    log: &mut Log,
+) -> Result<Vec<(usize, Floor)>, Diagnostic> {
     let mut floors = match (readings, sizes.door) {
-        ([only], Some(door)) if settings.floor != Some(0) && survey::may_split(only, &pages[0]) => only.floors(door),
+        ([only], Some(door)) if settings.floor != Some(0) && survey::may_split(only, &pages[0]) => {
+            only.floors(door)
+        }
         _ => Vec::new(),
     };
     let count = floors.len().max(1);
     match settings.floor {
         Some(wanted) if wanted > count => {
-            let message = format!("there is no floor {wanted}: the sheet has {}", formats::words::counted(count, "floor"));
-            return Err(Diagnostic::error("bad-setting", message).with_help("give its part of the sheet with --crop"));
+            let message = format!(
+                "there is no floor {wanted}: the sheet has {}",
+                formats::words::counted(count, "floor")
+            );
+            return Err(Diagnostic::error("bad-setting", message)
+                .with_help("give its part of the sheet with --crop"));
         }
-        _ if floors.is_empty() => return Ok((0..pages.len()).map(|at| (at, Floor::whole(pages[0].size()))).collect()),
+        _ if floors.is_empty() => {
+            return Ok((0..pages.len()).map(|at| (at, Floor::whole(pages[0].size()))).collect());
+        }
         Some(wanted) => floors = vec![Floor { shift: glam::IVec2::ZERO, ..floors[wanted - 1] }],
         None => {
             floors.truncate(MAX_STOREYS);
-            let note = Diagnostic::note("plan-floors", format!("stacked the {} floors of the sheet, in the order of reading", floors.len()));
-            log.push(note.with_help("build one with --floor, or leave them side by side with 0 there"));
+            let note = Diagnostic::note(
+                "plan-floors",
+                format!(
+                    "stacked the {} floors of the sheet, in the order of reading",
+                    floors.len()
+                ),
+            );
+            log.push(
+                note.with_help("build one with --floor, or leave them side by side with 0 there"),
+            );
         }
     }
     Ok(floors.into_iter().map(|floor| (0, floor)).collect())
 }
 
 /// What the sheet and the user call the rooms. `place` carries a point of the file to the storey.
-fn labels(sheet: &Sheet, index: usize, decisions: &Decisions, place: &dyn Fn(DVec2) -> Option<DVec2>) -> Vec<Label> {
+fn labels(
+    sheet: &Sheet,
+    index: usize,
+    decisions: &Decisions,
+    place: &dyn Fn(DVec2) -> Option<DVec2>,
+) -> Vec<Label> {
     let written = sheet.texts.iter().map(|(at, text)| (*at, text, None, false));
-    let given = decisions.rooms.iter().filter(|room| room.sheet == index).map(|room| (room.at, &room.name, room.kind, true));
-    written.chain(given).filter_map(|(at, text, kind, is_given)| Some(Label { at: place(at)?, text: text.clone(), kind, is_given })).collect()
+    let given = decisions
+        .rooms
+        .iter()
+        .filter(|room| room.sheet == index)
+        .map(|room| (room.at, &room.name, room.kind, true));
+    written
+        .chain(given)
+        .filter_map(|(at, text, kind, is_given)| {
+            Some(Label { at: place(at)?, text: text.clone(), kind, is_given })
+        })
+        .collect()
 }
 
 /// As high as the highest wall that a rule gives, if one can stand under that.
 fn wall_height(readings: &[Reading], room: f64, settings: &Settings) -> f64 {
-    let patches = readings.iter().flat_map(|it| it.patches.iter().chain(&it.finishes).chain([&it.walls]));
+    let patches =
+        readings.iter().flat_map(|it| it.patches.iter().chain(&it.finishes).chain([&it.walls]));
     let walls = patches.filter(|patch| patch.rule.meaning == Meaning::Wall);
     let highest = walls.filter_map(|patch| patch.rule.height).fold(0.0, f64::max);
     let usual = if highest >= 96.0 { highest } else { scale::wall_height(room) };
@@ -266,7 +334,10 @@ fn wall_height(readings: &[Reading], room: f64, settings: &Settings) -> f64 {
 fn check_count(sheets: usize) -> Result<(), Diagnostic> {
     match sheets {
         1..=MAX_STOREYS => Ok(()),
-        _ => Err(Diagnostic::error("bad-setting", format!("a building has from 1 to {MAX_STOREYS} storeys, not {sheets}"))),
+        _ => Err(Diagnostic::error(
+            "bad-setting",
+            format!("a building has from 1 to {MAX_STOREYS} storeys, not {sheets}"),
+        )),
     }
 }
 
@@ -278,7 +349,8 @@ fn check(sheets: &[Sheet], settings: &Settings) -> Result<(), Diagnostic> {
     let message = if outside(settings.scale, 1e-6..=1e6) {
         "the scale must be a number above 0".to_owned()
     } else if outside(settings.wall_height, 64.0..=2048.0) {
-        "the wall height must be from 64 to 2048: it is in units, and the player is 56 high".to_owned()
+        "the wall height must be from 64 to 2048: it is in units, and the player is 56 high"
+            .to_owned()
     } else if outside(settings.metres, 1.0..=500.0) {
         "the building must be from 1 to 500 metres long".to_owned()
     } else if outside(settings.threshold, 0.01..=0.99) {

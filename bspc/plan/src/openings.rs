@@ -33,21 +33,28 @@ impl Opening {
 
 /// The openings that a mask shows. A bay or a corner window is several straight ones.
 pub(crate) fn of_mask(mask: &Mask, walls: &Mask, is_window: bool, door: f64) -> Vec<Opening> {
-    let mut open: Vec<Vec<DVec2>> = mask.pieces().iter().map(|piece| piece.pixels().map(centre).collect()).collect();
+    let mut open: Vec<Vec<DVec2>> =
+        mask.pieces().iter().map(|piece| piece.pixels().map(centre).collect()).collect();
     let mut openings = Vec::new();
     while let Some(points) = open.pop() {
         let (mut from, mut to, reach) = shape::enclosing_band(&shape::hull(points.clone()));
-        let (middle, length, mut thickness) = (from.midpoint(to), from.distance(to) + 1.0, 2.0 * reach + 1.0);
+        let (middle, length, mut thickness) =
+            (from.midpoint(to), from.distance(to) + 1.0, 2.0 * reach + 1.0);
         let along = (to - from).normalize_or(DVec2::X);
         if length * thickness > 1.7 * points.len() as f64 && length > 0.8 * door {
-            let halves: (Vec<_>, Vec<_>) = points.iter().partition(|&point| (point - middle).dot(along) < 0.0);
+            let halves: (Vec<_>, Vec<_>) =
+                points.iter().partition(|&point| (point - middle).dot(along) < 0.0);
             open.extend([halves.0, halves.1]);
             continue;
         }
         // In a thick wall it can be deeper than it is wide.
-        let jambs = |step: DVec2| [step, -step].iter().filter(|&step| walls.at(middle + step)).count();
-        if jambs(along.perp() * (reach + 2.5)) > jambs(along * (length / 2.0 + 2.0)) && 3.0 * thickness > length {
-            (from, to, thickness) = (middle - along.perp() * reach, middle + along.perp() * reach, length);
+        let jambs =
+            |step: DVec2| [step, -step].iter().filter(|&step| walls.at(middle + step)).count();
+        if jambs(along.perp() * (reach + 2.5)) > jambs(along * (length / 2.0 + 2.0))
+            && 3.0 * thickness > length
+        {
+            (from, to, thickness) =
+                (middle - along.perp() * reach, middle + along.perp() * reach, length);
         }
         if from.distance(to) > 0.2 * door {
             // A hair's width of slant would show along the wall.

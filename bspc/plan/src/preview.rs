@@ -48,11 +48,17 @@ fn picture(canvas: &Grid<Rgb>) -> RgbImage {
 
 /// The page, faded, with what might be wall in blue and its other marks in orange.
 pub(crate) fn of_refusal(page: &Page) -> RgbImage {
-    picture(&Grid::from_fn(page.pixels.size, |at| match page.labelling.as_ref().map(|it| it.class(centre(at))) {
-        Some(Class::Wall) => WALL,
-        Some(Class::Door) => DOOR,
-        Some(Class::Window) => WINDOW,
-        _ => mix(mix(page.pixels[at], [255; 3], 0.65), DROPPED, 0.7 * (1.0 - lightness(page.pixels[at]))),
+    picture(&Grid::from_fn(page.pixels.size, |at| {
+        match page.labelling.as_ref().map(|it| it.class(centre(at))) {
+            Some(Class::Wall) => WALL,
+            Some(Class::Door) => DOOR,
+            Some(Class::Window) => WINDOW,
+            _ => mix(
+                mix(page.pixels[at], [255; 3], 0.65),
+                DROPPED,
+                0.7 * (1.0 - lightness(page.pixels[at])),
+            ),
+        }
     }))
 }
 
@@ -61,11 +67,14 @@ impl Plan {
     /// doorways (green), windows (pale blue), lamps (yellow), the start (a magenta arrow) and a cross
     /// in each room that cannot be reached.
     pub fn previews(&self) -> Vec<RgbImage> {
-        let faded = |page: &Page| page.pixels.enlarged(page.zoom).map(|colour| mix(colour, [255; 3], 0.65));
+        let faded =
+            |page: &Page| page.pixels.enlarged(page.zoom).map(|colour| mix(colour, [255; 3], 0.65));
         let mut sheets: Vec<Grid<Rgb>> = self.pages.iter().map(faded).collect();
         for (index, &(sheet, floor)) in self.floors.iter().enumerate() {
             let (storey, sheet) = (self.draw(index), &mut sheets[sheet]);
-            for at in sheet.pixels().filter(|&at| floor.contains(at) && storey.contains(at + floor.shift)) {
+            for at in
+                sheet.pixels().filter(|&at| floor.contains(at) && storey.contains(at + floor.shift))
+            {
                 sheet[at] = storey[at + floor.shift];
             }
         }
@@ -78,8 +87,14 @@ impl Plan {
         let explained = storey.occupied.grown_square(page.grain as i32 + 1);
         let mut canvas = Grid::from_fn(page.size(), |pixel| {
             let original = page.pixels.clamped((pixel - floor.shift) / page.zoom);
-            let is_doubted = |it: &Labelling| it.shortfall(Class::Wall, centre(pixel - floor.shift) / f64::from(page.zoom)) < DOUBT;
-            if !explained[pixel] && !self.measures.is_ruin && page.labelling.as_deref().is_some_and(is_doubted) {
+            let is_doubted = |it: &Labelling| {
+                it.shortfall(Class::Wall, centre(pixel - floor.shift) / f64::from(page.zoom))
+                    < DOUBT
+            };
+            if !explained[pixel]
+                && !self.measures.is_ruin
+                && page.labelling.as_deref().is_some_and(is_doubted)
+            {
                 return DOUBTED;
             }
             match (storey.drawn[pixel] && !explained[pixel], storey.indoors[pixel]) {

@@ -76,19 +76,28 @@ impl Sizes {
             let ways =
                 self.passages.iter().filter(|way| way.width >= 0.62 * door && way.room >= door);
             let narrowest = ways.map(|way| way.width).fold(door, f64::min);
-            if self.is_sure { FOUND_DOOR / door } else { (DOOR / door).max(NARROWEST_DOOR / narrowest) }
+            if self.is_sure {
+                FOUND_DOOR / door
+            } else {
+                (DOOR / door).max(NARROWEST_DOOR / narrowest)
+            }
         });
         let by_units = metres.filter(is_likely).map(|metres| metres * UNITS_IN_A_METRE);
         let by_walls = (WALL / self.wall).min(3.0 * ROOM / self.room);
         let guesses = [
             (by_units, "the units of the drawing"),
             (by_doors, "the width of its doors"),
-            ((by_units.is_none() && !self.is_sure).then_some(ROOM / self.room), "the size of its rooms"),
+            (
+                (by_units.is_none() && !self.is_sure).then_some(ROOM / self.room),
+                "the size of its rooms",
+            ),
             (by_units.or(by_doors).is_none().then_some(by_walls), "the thickness of its walls"),
         ];
         let guesses = guesses.into_iter().filter_map(|(scale, why)| Some((scale?, why)));
         let (scale, why) = guesses.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((1.0, "nothing"));
-        let needed = self.door.map_or(0.0, |door| if self.is_sure { 1.0 } else { 0.75 } * NARROWEST_DOOR / door);
+        let needed = self
+            .door
+            .map_or(0.0, |door| if self.is_sure { 1.0 } else { 0.75 } * NARROWEST_DOOR / door);
         let most = (USUAL_SPAN / self.span).max(needed).min(0.8 * MAX_SPAN / self.span);
         (scale.min(most), why)
     }

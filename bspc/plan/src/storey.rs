@@ -6,11 +6,11 @@ use glam::DVec2;
 use crate::openings::{self, Opening};
 use crate::raster::{Grid, Mask};
 use crate::reading::{Patch, Reading};
+use crate::rooms::{self, Label, Room};
 use crate::scale::{DOOR, Sizes};
 use crate::shape::{self, Ring};
 use crate::walls::Swing;
 use crate::widen::widen;
-use crate::rooms::{self, Label, Room};
 use crate::{envelope, lamps};
 
 /// A wall thinner than this many units looks like paper.
@@ -65,7 +65,13 @@ pub(crate) struct Storey {
 
 impl Storey {
     /// `wells` is where stairs come up through its floor.
-    pub fn new(mut reading: Reading, sizes: &Sizes, labels: &[Label], wells: &Mask, measures: Measures) -> Self {
+    pub fn new(
+        mut reading: Reading,
+        sizes: &Sizes,
+        labels: &[Label],
+        wells: &Mask,
+        measures: Measures,
+    ) -> Self {
         let Measures { unit, grain, .. } = measures;
         let is_scan = reading.style == Some(WallStyle::Scan);
         let door = DOOR / unit;
@@ -130,13 +136,20 @@ impl Storey {
         }
         let lamps = lamps::place(&sealed, &indoors, &roofed, &areas, measures);
 
-        let covered = joined(&|patch| !matches!(patch.rule.meaning, Meaning::Start | Meaning::Light)).or(wells);
-        let rooms = rooms::find(labels, &indoors.minus(&sealed), &covered, &openings, &areas, measures);
+        let covered =
+            joined(&|patch| !matches!(patch.rule.meaning, Meaning::Start | Meaning::Light))
+                .or(wells);
+        let rooms =
+            rooms::find(labels, &indoors.minus(&sealed), &covered, &openings, &areas, measures);
         for piece in rooms.iter().flat_map(|room| &room.furniture) {
             occupied.fill(&piece.outline, true);
         }
         let Reading { swings, drawn, mut finishes, patches, .. } = reading;
-        finishes.extend(patches.into_iter().filter(|it| it.rule.meaning == Meaning::Wall && is_tall(&it.rule, measures)));
+        finishes.extend(
+            patches
+                .into_iter()
+                .filter(|it| it.rule.meaning == Meaning::Wall && is_tall(&it.rule, measures)),
+        );
         finishes.retain(|patch| patch.rule.texture.is_some());
         Self {
             areas,

@@ -17,7 +17,11 @@ impl Reading {
         let reach = (stroke.width * page.density / 2.0).max(page.grain);
         let cap = (to - from).normalize_or(DVec2::X) * reach;
         let outline = band(from - cap, to + cap, reach);
-        let before = self.fittings.as_ref().filter(|_| stroke.pen == Pen::Eraser).map(|_| self.walls.mask.within(&outline));
+        let before = self
+            .fittings
+            .as_ref()
+            .filter(|_| stroke.pen == Pen::Eraser)
+            .map(|_| self.walls.mask.within(&outline));
         self.masks().for_each(|mask| mask.fill(&outline, false));
         let rule = rules.iter().find(|rule| stroke.pen == Pen::Colour(rule.colour));
         if stroke.pen == Pen::Eraser {
@@ -28,7 +32,10 @@ impl Reading {
         }
         // A short gap that is rubbed in a wall is a doorway.
         if let (Some(fittings), Some(erased)) = (&mut self.fittings, before) {
-            let span = erased.iter().map(|at| at.as_dvec2().distance(erased[0].as_dvec2())).fold(0.0, f64::max);
+            let span = erased
+                .iter()
+                .map(|at| at.as_dvec2().distance(erased[0].as_dvec2()))
+                .fold(0.0, f64::max);
             erased.iter().for_each(|&at| fittings.doors[at] = span < 2.0 * fittings.door);
         }
     }

@@ -1,35 +1,50 @@
 //! Telling the user what was guessed, and how to overrule it.
 
 use formats::hgts::WallStyle;
-use glam::DVec2;
 use formats::{Coordinates, Diagnostic, Log};
+use glam::DVec2;
 
+use crate::Plan;
 use crate::reading::Reading;
 use crate::scale::{NARROWEST_DOOR, Sizes};
-use crate::storey::Measures;
-use crate::Plan;
 use crate::sheet::Page;
+use crate::storey::Measures;
 use formats::words::counted;
 
 pub(crate) fn reading(readings: &[Reading], pages: &[Page], log: &mut Log) {
     let at = |diagnostic: Diagnostic, places: fn(&Reading) -> &[DVec2]| {
-        let all = readings.iter().zip(pages).flat_map(|(it, page)| places(it).iter().map(|&at| page.in_file(at).round()));
+        let all = readings
+            .iter()
+            .zip(pages)
+            .flat_map(|(it, page)| places(it).iter().map(|&at| page.in_file(at).round()));
         let all: Vec<String> = all.take(12).map(|at| format!("{}, {}", at.x, at.y)).collect();
         diagnostic.with_note(format!("on the plan, at {}", all.join("; ")))
     };
     let doubts: usize = readings.iter().map(|reading| reading.doubts.len()).sum();
     if doubts > 0 {
-        let note = Diagnostic::note("plan-doubts", format!("left out {} that may be wall", counted(doubts, "line")));
-        log.push(at(note, |it| &it.doubts).with_help("--preview shows in red what was left out in doubt"));
+        let note = Diagnostic::note(
+            "plan-doubts",
+            format!("left out {} that may be wall", counted(doubts, "line")),
+        );
+        log.push(
+            at(note, |it| &it.doubts)
+                .with_help("--preview shows in red what was left out in doubt"),
+        );
     }
     let doors: usize = readings.iter().map(|reading| reading.guessed_doors.len()).sum();
     if doors > 0 {
-        let note = Diagnostic::note("plan-doorways", format!("cut {} to rooms that had no way in", counted(doors, "doorway")));
+        let note = Diagnostic::note(
+            "plan-doorways",
+            format!("cut {} to rooms that had no way in", counted(doors, "doorway")),
+        );
         log.push(at(note, |it| &it.guessed_doors));
     }
     let reading = &readings[0];
     if reading.is_ruin {
-        log.push(Diagnostic::note("plan-ruin", "the walls are drawn stone by stone, as a ruin's are (--ruin)"));
+        log.push(Diagnostic::note(
+            "plan-ruin",
+            "the walls are drawn stone by stone, as a ruin's are (--ruin)",
+        ));
     }
     let Some(style) = reading.style else { return };
     let style = match style {
@@ -44,7 +59,6 @@ pub(crate) fn reading(readings: &[Reading], pages: &[Page], log: &mut Log) {
         format!(", in ink at least {threshold:.2} {way} than the paper")
     });
     log.push(Diagnostic::note("plan-walls", format!("{style}{ink} (--walls, --threshold)")));
-    
 }
 
 /// `basis` is what the scale was guessed from, if it was.

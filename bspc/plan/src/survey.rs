@@ -19,9 +19,16 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(sheets: Vec<Sheet>, settings: &Settings) -> Self {
-        let is_told = settings.walls.is_some() || settings.threshold.is_some() || settings.light_on_dark.is_some();
+        let is_told = settings.walls.is_some()
+            || settings.threshold.is_some()
+            || settings.light_on_dark.is_some();
         let mut pages = Page::stack(&sheets);
-        let is_plain = |(sheet, page): (&Sheet, &Page)| sheet.is_sorted || sheet.is_pixel_art() || ink::scanned_floor(page, false).is_some() || ink::is_bare(page);
+        let is_plain = |(sheet, page): (&Sheet, &Page)| {
+            sheet.is_sorted
+                || sheet.is_pixel_art()
+                || ink::scanned_floor(page, false).is_some()
+                || ink::is_bare(page)
+        };
         if !is_told && !sheets.iter().zip(&pages).any(is_plain) {
             pages = Page::stack_labelled(&sheets);
         }
@@ -31,7 +38,9 @@ impl Survey {
 
     /// Whether it holds for `settings` too.
     pub fn fits(&self, settings: &Settings) -> bool {
-        let reading = |it: &Settings| (it.walls, it.threshold, it.light_on_dark, it.crop, it.page, it.layers.clone());
+        let reading = |it: &Settings| {
+            (it.walls, it.threshold, it.light_on_dark, it.crop, it.page, it.layers.clone())
+        };
         reading(&self.settings) == reading(settings)
     }
 
@@ -41,8 +50,13 @@ impl Survey {
 
     /// A rule for each colour, to start a .hgts file from. As they are, they change nothing.
     pub fn colours(&self) -> Vec<formats::hgts::Rule> {
-        let readings: Vec<Option<Reading>> = self.readings.iter().map(|it| it.clone().ok()).collect();
-        let plan = crate::Plan::new(self, &Decisions { settings: self.settings.clone(), ..Decisions::default() }, &mut formats::Log::default());
+        let readings: Vec<Option<Reading>> =
+            self.readings.iter().map(|it| it.clone().ok()).collect();
+        let plan = crate::Plan::new(
+            self,
+            &Decisions { settings: self.settings.clone(), ..Decisions::default() },
+            &mut formats::Log::default(),
+        );
         let ceiling = plan.map_or(scale::wall_height(0.0), |plan| plan.measures.wall_height);
         colours::guesses(&self.sheets, &self.pages, &readings, ceiling)
     }
@@ -53,8 +67,13 @@ impl Survey {
     }
 
     /// Of one sheet, with its listed colours. Blank paper will do, if something is `drawn_on` it.
-    pub(crate) fn reading(&self, index: usize, decisions: &Decisions) -> Result<Reading, Diagnostic> {
-        let (page, drawn_on) = (&self.pages[index], decisions.strokes.iter().any(|it| it.sheet == index));
+    pub(crate) fn reading(
+        &self,
+        index: usize,
+        decisions: &Decisions,
+    ) -> Result<Reading, Diagnostic> {
+        let (page, drawn_on) =
+            (&self.pages[index], decisions.strokes.iter().any(|it| it.sheet == index));
         let mut reading = self.readings[index].clone().unwrap_or_else(|_| Reading::blank(page));
         reading.apply(&decisions.rules, &self.sheets[index], page)?;
         match &self.readings[index] {

@@ -4,9 +4,10 @@ import math
 import random
 
 import shapely
+from shapely import affinity
+
 from layout import Building, straights
 from pen import Colour, Pen, between, chance, grey, hue, log_between, mix, pick
-from shapely import affinity
 
 SIZES = {
     "bed": (1.5, 2), "sofa": (2, 0.85), "counter": (3, 0.6), "wardrobe": (1.6, 0.6), "bath": (1.6, 0.72),
@@ -70,7 +71,10 @@ def piece(pen: Pen, kind: str, w: float, h: float, fill: Colour | None, trim: Co
             chair(pen, w / 2, 0.75 * h, math.pi, trim)
             pen.box(0, 0, w, 0.58 * h, fill)
         case "plant":
-            points = [(w / 2 + between(0.1, 0.6) * w * math.cos(k / 4), h / 2 + between(0.1, 0.6) * w * math.sin(k / 4)) for k in range(25)]
+            points = [
+                (w / 2 + between(0.1, 0.6) * w * math.cos(k / 4), h / 2 + between(0.1, 0.6) * w * math.sin(k / 4))
+                for k in range(25)
+            ]
             pen.line(*points, fill=fill and hue((0.4, 0.9), (0.3, 0.7), (0.22, 0.38)))
         case "rug":
             pen.box(0.12, 0.12, w - 0.24, h - 0.24, trim) if chance(0.5) else pen.oval(w / 2, h / 2, 0.4, 0.3, trim)
@@ -85,17 +89,22 @@ def piece(pen: Pen, kind: str, w: float, h: float, fill: Colour | None, trim: Co
 def furnish(pen: Pen, building: Building, paper: Colour, in_colour: bool, thin: float) -> None:
     density = random.choice([0, 0, 0.15, 0.3, 0.6, 1, 2])
     look = pick(outline=2 if in_colour else 6, paper=4, grey=1, colour=6 if in_colour else 0.7)
-    keep_clear = shapely.union_all([door.outline(0.75) for door in building.doors] + building.stairs + [building.outer.buffer(-0.02)])
+    keep_clear = shapely.union_all(
+        [door.outline(0.75) for door in building.doors] + building.stairs + [building.outer.buffer(-0.02)]
+    )
     shapely.prepare(keep_clear)
     ink = random.choice([pen.ink, pen.ink, mix(pen.ink, paper, between(0.2, 0.6)), hue((0.3, 1), (0.3, 0.9))])
 
     def fill() -> Colour | None:
-        coloured = random.choice([hue((0, 0.6), (0.3, 1)), hue((0.3, 0.7), (0.25, 0.8), (0.04, 0.11)), grey(0.85, 1), grey(0.15, 1)])
+        coloured = random.choice(
+            [hue((0, 0.6), (0.3, 1)), hue((0.3, 0.7), (0.25, 0.8), (0.04, 0.11)), grey(0.85, 1), grey(0.15, 1)]
+        )
         return {"paper": paper, "grey": grey(0.55, 0.95), "colour": coloured}.get(look)
 
     for room in building.rooms:
         floor = room.buffer(-thin / 2, join_style="mitre")
-        edges, taken = straights(floor.boundary), []
+        edges = straights(floor.boundary)
+        taken: list[shapely.Geometry] = []
         for _ in range(min(25, int(density * (3 + 0.6 * room.area))) if edges else 0):
             kind = random.choice(list(SIZES))
             w, h = SIZES[kind][0] * log_between(0.7, 1.4), SIZES[kind][1] * between(0.85, 1.15)
@@ -106,7 +115,11 @@ def furnish(pen: Pen, building: Building, paper: Colour, in_colour: bool, thin: 
             out = between(0.5, 2.5) if kind in ("table", "rug", "seats") or chance(0.12) else 0.01
             outline = affinity.rotate(shapely.box(along, -out - h, along + w, -out), angle, (0, 0), True)
             outline = affinity.translate(outline, *start)
-            if floor.contains(outline) and not keep_clear.intersects(outline) and not any(outline.intersects(it) for it in taken):
+            if (
+                floor.contains(outline)
+                and not keep_clear.intersects(outline)
+                and not any(outline.intersects(it) for it in taken)
+            ):
                 taken += [outline] * (kind != "rug")
                 with pen.at(start, angle, (1, -1)), pen.at((along, out)), pen.using(ink, pen.width * between(0.7, 1.1)):
                     piece(pen, kind, w, h, fill(), fill())

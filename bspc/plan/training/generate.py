@@ -10,13 +10,14 @@ from pathlib import Path
 
 import cairo
 import cv2
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
 import furniture
 import layout
 import notes
-import numpy as np
-import shapely
 import structure
-from numpy.typing import NDArray
 from pen import WHITE, Pen, between, chance, grey, hue, log_between, pick
 from structure import Style
 
@@ -38,7 +39,11 @@ def choose_style(pixel: float) -> tuple[Style, float, float]:
         thin = between(0.4, 0.7) if kind == "stones" else max(thin, 2 * weight + between(0.8, 2) * pixel)
     thin = max(thin, 1.3 * pixel) if kind == "solid" else thin
     thick = thin if kind in ("sketch", "stones", "gaps") or chance(0.25) else min(thin * between(1.2, 3.4), 0.75)
-    unbroken = kind in ("line", "hollow", "sketch", "solid", "filled") and thin < 0.16 and chance(0.25 if kind == "line" else 0.08)
+    unbroken = (
+        kind in ("line", "hollow", "sketch", "solid", "filled")
+        and thin < 0.16
+        and chance(0.25 if kind == "line" else 0.08)
+    )
     return Style(kind, paper, wall, weight, unbroken), thin, thick
 
 
@@ -56,13 +61,22 @@ def canvas(size: tuple[int, int], pixel: float, middle: shapely.Point, angle: fl
 def draw(pen: Pen, building: layout.Building, style: Style, page: shapely.Geometry, thin: float, is_bare: bool) -> None:
     pen.context.set_source_rgb(*(hue((0, 0.5), (0.25, 1)) if chance(0.07) else style.paper))
     pen.context.paint()
-    pen.ink = random.choice([grey(0, 0.15)] * 4 + [grey(0.15, 0.5)] + [style.wall] * (style.walls != "gaps") + [hue((0.3, 1), (0.3, 0.9))] * chance(0.5))
+    pen.ink = random.choice(
+        [grey(0, 0.15)] * 4
+        + [grey(0.15, 0.5)]
+        + [style.wall] * (style.walls != "gaps")
+        + [hue((0.3, 1), (0.3, 0.9))] * chance(0.5)
+    )
     pen.width = min(max(pen.pixel * between(0.5, 1.2), log_between(0.008, 0.03)), 0.7 * thin)
     if style.weight < 0.7 * pen.pixel:
         pen.width = style.weight * between(0.7, 1.1)
     pen.shake = between(0.005, 0.02) if style.walls == "sketch" else 0
     if is_bare and chance(0.15):
-        pen.shape(page.buffer(9) - building.footprint, style.wall if style.walls == "solid" and chance(0.3) else style.paper, False)
+        pen.shape(
+            page.buffer(9) - building.footprint,
+            style.wall if style.walls == "solid" and chance(0.3) else style.paper,
+            False,
+        )
     in_colour = False
     if not is_bare:
         notes.garden(pen, building, style.paper)
@@ -107,14 +121,20 @@ def worn(picture: Pixels, door: float) -> Pixels:
     if chance(0.35):
         share = between(max(0.3, 11 / door), 1) if door > 11 else 1
         small = cv2.resize(image, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
-        image = cv2.resize(jpeg(small) if chance(0.5) else small, (width, height), interpolation=random.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))
+        image = cv2.resize(
+            jpeg(small) if chance(0.5) else small,
+            (width, height),
+            interpolation=random.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]),
+        )
     image = image.astype(np.float32)
     if chance(0.15):
         image = cv2.GaussianBlur(image, (0, 0), between(0.4, 0.9))
     if chance(0.1):
         image = 2 * image - cv2.GaussianBlur(image, (0, 0), 1.2)
     if chance(0.15):
-        light = np.random.uniform(between(0.45, 0.9), 1, (random.randint(2, 6), random.randint(2, 6))).astype(np.float32)
+        light = np.random.uniform(between(0.45, 0.9), 1, (random.randint(2, 6), random.randint(2, 6))).astype(
+            np.float32
+        )
         image = image * cv2.resize(light, (width, height), interpolation=cv2.INTER_CUBIC)[..., None]
         image += np.random.normal(0, between(0, 7), (height, width, 1))
     elif chance(0.04):
@@ -123,7 +143,9 @@ def worn(picture: Pixels, door: float) -> Pixels:
 
 
 def jpeg(image: NDArray) -> Pixels:
-    _, data = cv2.imencode(".jpg", image.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 90)])
+    _, data = cv2.imencode(
+        ".jpg", image.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 90)]
+    )
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR), np.uint8)
 
 
@@ -131,7 +153,9 @@ def clouds() -> tuple[Pixels, Pixels, float]:
     """Blotches and edges, as in a photograph: no plan at all."""
     image = np.zeros((384, 384, 3), np.float32)
     for side in (3, 6, 12, 24, 48, 96, 192):
-        noise = cv2.resize(np.random.normal(0, 1, (side, side, 3)).astype(np.float32), (384, 384), interpolation=cv2.INTER_CUBIC)
+        noise = cv2.resize(
+            np.random.normal(0, 1, (side, side, 3)).astype(np.float32), (384, 384), interpolation=cv2.INTER_CUBIC
+        )
         noise = 0.3 * noise + noise[..., :1]
         image += (np.tanh(8 * noise) if chance(0.3) else noise) * between(0, 90) / side**0.5
     return jpeg(image + between(60, 190)), np.zeros((384, 384), np.uint8), 0
@@ -144,10 +168,15 @@ def plan() -> tuple[Pixels, Pixels, float]:
     span = min(max(between(400, 720) * pixel, 8), 48)
     is_bare = style.walls == "stones" or chance(0.5 if thin > 0.3 else 0.06) and style.walls != "gaps"
     style.unbroken &= not is_bare
-    building = layout.building(span, thin, thick, span > 14 and chance(0.7), is_bare and thin > 0.2, chance(0.2 if is_bare else 0.85))
+    building = layout.building(
+        span, thin, thick, span > 14 and chance(0.7), is_bare and thin > 0.2, chance(0.2 if is_bare else 0.85)
+    )
     if style.walls == "gaps":
         building.windows = []
-    margin, angle = log_between(0.2, 6), random.choice([0] * 7 + [between(-0.03, 0.03), between(-0.03, 0.03), between(0, math.pi)])
+    margin, angle = (
+        log_between(0.2, 6),
+        random.choice([0] * 7 + [between(-0.03, 0.03), between(-0.03, 0.03), between(0, math.pi)]),
+    )
     page = building.outer.envelope.buffer(margin, join_style="mitre")
     left, top, right, bottom = page.bounds
     size = (max(256, int((right - left) / pixel)), max(256, int((bottom - top) / pixel)))

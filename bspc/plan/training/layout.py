@@ -6,8 +6,9 @@ import random
 from dataclasses import dataclass, field
 
 import shapely
-from pen import Point, between, chance, log_between, parts, pick
 from shapely import Geometry, affinity, box, union_all
+
+from pen import Point, between, chance, log_between, parts, pick
 
 Box = tuple[float, float, float, float]
 
@@ -116,7 +117,9 @@ def straights(lines: Geometry) -> list[tuple[Point, Point]]:
     return [pair for line in merged for pair in itertools.pairwise(line.simplify(0.02).coords)]
 
 
-def place(building: Building, edge: tuple[Point, Point], width: float, thickness: float, margin: float) -> Opening | None:
+def place(
+    building: Building, edge: tuple[Point, Point], width: float, thickness: float, margin: float
+) -> Opening | None:
     (x, y), (to_x, to_y) = edge
     length, angle = math.hypot(to_x - x, to_y - y), math.atan2(to_y - y, to_x - x)
     spare = length - width - 2 * margin
@@ -139,7 +142,9 @@ def add_doors(building: Building, thin: float, thick: float) -> None:
             width = building.door * random.choice([1] * 7 + [between(0.75, 1.2)] * 3 + [between(1.5, 2.2)])
             is_arch = chance(0.1)
             edge = max(edges, key=lambda edge: math.dist(*edge))
-            door = place(building, edge, width * (between(1, 1.8) if is_arch else 1), thin, thin / 2 + between(0.03, 0.2))
+            door = place(
+                building, edge, width * (between(1, 1.8) if is_arch else 1), thin, thin / 2 + between(0.03, 0.2)
+            )
             if door:
                 door.is_arch = is_arch
                 building.doors.append(door)
@@ -173,11 +178,17 @@ def masonry(building: Building, thin: float, is_ancient: bool) -> Geometry:
         if room.area > 22 and chance(0.5 if is_ancient else 0.08):
             step = between(1.2, 2.2) if is_ancient else between(3, 6)
             grid = itertools.product(range(1, int((right - left) / step) + 1), range(1, int((bottom - top) / step) + 1))
-            places = shapely.MultiPoint([(left + i * step, top + j * step) for i, j in grid]).intersection(room.buffer(-0.8))
+            places = shapely.MultiPoint([(left + i * step, top + j * step) for i, j in grid]).intersection(
+                room.buffer(-0.8)
+            )
             pieces.append(places.buffer(side / 2, cap_style="round" if is_round else "square"))
         if chance(0.25):
-            spot = random.choice([room.exterior.interpolate(random.random(), True), shapely.Point(room.exterior.coords[0])])
-            a, b = random.sample(random.choice([(thin / 2, between(0.5, 1.3)), (between(0.2, 0.5), between(0.2, 0.9))]), 2)
+            spot = random.choice(
+                [room.exterior.interpolate(random.random(), True), shapely.Point(room.exterior.coords[0])]
+            )
+            a, b = random.sample(
+                random.choice([(thin / 2, between(0.5, 1.3)), (between(0.2, 0.5), between(0.2, 0.9))]), 2
+            )
             pieces.append(box(spot.x - a, spot.y - b, spot.x + a, spot.y + b).intersection(building.footprint))
     ways = union_all([opening.outline(0.6) for opening in building.doors + building.windows])
     return union_all([piece for piece in parts(union_all(pieces)) if not piece.intersects(ways)])

@@ -6,6 +6,7 @@ import string
 
 import cairo
 import shapely
+
 from furniture import piece
 from layout import Building
 from pen import WHITE, Colour, Pen, Point, between, chance, grey, hue, log_between, mix, pick
@@ -18,12 +19,27 @@ NAMES = "Bedroom Kitchen Hall Living Room Bath WC Office Lab Lift Store Dining U
 
 
 def words(kind: str) -> list[str]:
-    number = f"{random.choice(['', '', 'L', 'B1-', 'T'])}{random.randint(1, 2999)}{random.choice(['', '', '', 'A', 'E'])}"
+    number = (
+        f"{random.choice(['', '', 'L', 'B1-', 'T'])}{random.randint(1, 2999)}{random.choice(['', '', '', 'A', 'E'])}"
+    )
     name = " ".join(random.sample(NAMES, random.choice([1, 1, 2])))
-    size = random.choice([f"{between(1, 30):.1f} m²", f"{random.randint(5, 19)}'1\" x 11'{random.randint(0, 11)}\"", f"{between(2, 6):.2f} x {between(2, 6):.2f}m"])
+    size = random.choice(
+        [
+            f"{between(1, 30):.1f} m²",
+            f"{random.randint(5, 19)}'1\" x 11'{random.randint(0, 11)}\"",
+            f"{between(2, 6):.2f} x {between(2, 6):.2f}m",
+        ]
+    )
     if kind == "ideographs":
-        return ["".join(random.choices("洋室和玄関廊下浴台所収納面帖田日中工ロトイレリビング卧厅厨房", k=random.randint(1, 4))), size][: random.randint(1, 2)]
-    return {"number": [number], "name": [name], "capitals": [name.upper(), size], "sized": [name, size, size]}.get(kind, [random.choice(string.ascii_letters)])
+        return [
+            "".join(
+                random.choices("洋室和玄関廊下浴台所収納面帖田日中工ロトイレリビング卧厅厨房", k=random.randint(1, 4))
+            ),
+            size,
+        ][: random.randint(1, 2)]
+    return {"number": [number], "name": [name], "capitals": [name.upper(), size], "sized": [name, size, size]}.get(
+        kind, [random.choice(string.ascii_letters)]
+    )
 
 
 def labels(pen: Pen, building: Building, paper: Colour) -> None:
@@ -36,7 +52,9 @@ def labels(pen: Pen, building: Building, paper: Colour) -> None:
         for room in building.rooms * (kind != "none"):
             (x, y), (left, top, right, bottom) = room.representative_point().coords[0], room.bounds
             lines, is_turned = words(kind), bottom - top > 1.6 * (right - left) and chance(0.5)
-            fitting = min(size, (bottom - top if is_turned else right - left) * between(1.3, 1.9) / max(map(len, lines)))
+            fitting = min(
+                size, (bottom - top if is_turned else right - left) * between(1.3, 1.9) / max(map(len, lines))
+            )
             if is_boxed:
                 pen.box(x - 1.6 * fitting, y - 0.7 * fitting, 3.2 * fitting, 1.4 * fitting, paper)
             pen.text((x + between(-0.2, 0.2), y + between(-0.3, 0.3)), lines, fitting, -math.pi / 2 * is_turned)
@@ -62,7 +80,12 @@ def dimension(pen: Pen, start: Point, angle: float, length: float, reach: float)
 
 def dimensions(pen: Pen, building: Building) -> None:
     left, top, right, bottom = building.outer.bounds
-    sides = [((left, top), 0, right - left), ((right, top), 1, bottom - top), ((right, bottom), 2, right - left), ((left, bottom), 3, bottom - top)]
+    sides = [
+        ((left, top), 0, right - left),
+        ((right, top), 1, bottom - top),
+        ((right, bottom), 2, right - left),
+        ((left, bottom), 3, bottom - top),
+    ]
     with pen.using(random.choice([pen.ink] * 3 + [hue((0.6, 1), (0.4, 1))]), pen.width * between(0.6, 1)):
         step, rows = between(0.35, 0.9), random.choice([0, 0, 0, 1, 2, 3])
         for corner, quarter, length in sides:
@@ -100,7 +123,9 @@ def signs(pen: Pen, building: Building) -> None:
                     pen.line((size, 0), (0, 0.7 * size), (0, -0.7 * size), fill=colour)
                     pen.box(-size, -0.2 * size, size * chance(0.6), 0.4 * size, colour)
                     continue
-                pen.box(-size, -size, 2 * size, 2 * size, colour) if kind == "pictogram" else pen.oval(0, 0, size, size, random.choice([None, colour]))
+                pen.box(-size, -size, 2 * size, 2 * size, colour) if kind == "pictogram" else pen.oval(
+                    0, 0, size, size, random.choice([None, colour])
+                )
                 with pen.using(WHITE if kind == "pictogram" else pen.ink):
                     pen.text((0, 0), words("letter"), 1.6 * size)
 
@@ -109,7 +134,9 @@ def garden(pen: Pen, building: Building, paper: Colour) -> None:
     """Terraces, plots, eaves and trees. The building is drawn over them."""
     left, top, right, bottom = building.outer.bounds
     for _ in range(random.choice([0, 0, 0, 1, 2])):
-        terrace = building.footprint.boundary.interpolate(random.random(), True).buffer(between(1.2, 3), cap_style="square")
+        terrace = building.footprint.boundary.interpolate(random.random(), True).buffer(
+            between(1.2, 3), cap_style="square"
+        )
         pen.shape(terrace, random.choice([paper, paper, hue((0, 0.4), (0.6, 1))]))
         if chance(0.5):
             pen.hatch(terrace, between(0.12, 0.5), *[0, math.pi / 2][: random.randint(1, 2)])
@@ -118,7 +145,8 @@ def garden(pen: Pen, building: Building, paper: Colour) -> None:
             pen.shape(building.footprint.buffer(between(0.7, 2), join_style="mitre"))
     for _ in range(random.choice([0] * 8 + [12])):
         with pen.at((between(left - 3, right + 2), between(top - 3, bottom + 2))):
-            piece(pen, "plant", *[between(0.8, 2.5)] * 2, random.choice([None, paper]), None)
+            size = between(0.8, 2.5)
+            piece(pen, "plant", size, size, random.choice([None, paper]), None)
     pen.shape(building.footprint, paper, False)
 
 
@@ -136,7 +164,9 @@ def margins(pen: Pen, building: Building, page: shapely.Geometry) -> None:
                     pen.text((0, 0), words(pick(name=1, capitals=1, sized=1)), size * 0.8)
                 case "compass":
                     pen.oval(0, 0, size * 0.7, size * 0.7)
-                    pen.line((0, -size), (0.3 * size, 0.6 * size), (0, 0.2 * size), (-0.3 * size, 0.6 * size), fill=pen.ink)
+                    pen.line(
+                        (0, -size), (0.3 * size, 0.6 * size), (0, 0.2 * size), (-0.3 * size, 0.6 * size), fill=pen.ink
+                    )
                 case "bar":
                     for k in range(-3, 3):
                         pen.box(k * size, 0, size, 0.2 * size, pen.ink if k % 2 else None)
@@ -175,8 +205,9 @@ def panels(pen: Pen, building: Building, page: shapely.Geometry, paper: Colour) 
             for row in range(int(h / 0.6) * (kind == "key")):
                 pen.box(x + 0.2, y + 0.15 + 0.6 * row, min(1.2, 0.2 * w), 0.35, hue((0.2, 1), (0.3, 1)), False)
                 pen.text((x + 0.6 * w, y + 0.3 + 0.6 * row), words("name"), min(0.4, w / 10))
+            dot = min(w, h) / 20
             for _ in range(250 * (kind == "code")):
-                pen.box(x + random.randrange(20) * min(w, h) / 20, y + random.randrange(20) * min(w, h) / 20, *[min(w, h) / 20] * 2, pen.ink, False)
+                pen.box(x + random.randrange(20) * dot, y + random.randrange(20) * dot, dot, dot, pen.ink, False)
     with pen.using(mix(pen.ink, paper, between(0, 0.6)), pen.width * between(0.4, 0.9), random.choice([0, 0.3])):
         if chance(0.06):
             pen.hatch(page, between(0.9, 4), 0, math.pi / 2)
@@ -186,5 +217,7 @@ def panels(pen: Pen, building: Building, page: shapely.Geometry, paper: Colour) 
 
 
 def ruling(pen: Pen, page: shapely.Geometry, paper: Colour) -> None:
-    with pen.using(mix(paper, hue((0, 0.8), (0.3, 0.9), (0.45, 0.68)), between(0.2, 0.8)), pen.pixel * between(0.5, 1.2)):
+    with pen.using(
+        mix(paper, hue((0, 0.8), (0.3, 0.9), (0.45, 0.68)), between(0.2, 0.8)), pen.pixel * between(0.5, 1.2)
+    ):
         pen.hatch(page, max(log_between(0.2, 1), 5 * pen.pixel), *[0, math.pi / 2][: random.randint(1, 2)])

@@ -5,9 +5,21 @@ import random
 from dataclasses import dataclass
 
 import shapely
+from shapely import Geometry, affinity
+
 from layout import Building, Opening
 from pen import WHITE, Colour, Pen, between, chance, grey, hue, log_between, mix, parts, pick
-from shapely import Geometry, affinity
+
+# Where a window's lines lie across the wall, from -1 to 1.
+PANES: list[list[float]] = [[-1, 0, 1]] * 3 + [
+    [-1, 1],
+    [-1, -0.25, 0.25, 1],
+    [-1, -0.25, 0.25, 1],
+    [-0.25, 0.25],
+    [0],
+    [0.3, 1],
+    [-1, 0.4, 0.7, 1],
+]
 
 
 @dataclass
@@ -24,7 +36,9 @@ class Style:
 def floor_colour(kind: str, paper: Colour) -> Colour:
     if kind == "rendered":
         return random.choice([hue((0.2, 0.75), (0.38, 0.92), (0.04, 0.12)), hue((0, 0.12), (0.55, 0.97))])
-    return {"pastel": hue((0.03, 0.4), (0.8, 1)), "strong": hue((0.3, 1), (0.55, 1)), "grey": grey(0.7, 0.96)}.get(kind, paper)
+    return {"pastel": hue((0.03, 0.4), (0.8, 1)), "strong": hue((0.3, 1), (0.55, 1)), "grey": grey(0.7, 0.96)}.get(
+        kind, paper
+    )
 
 
 def floors(pen: Pen, building: Building, style: Style) -> bool:
@@ -58,18 +72,26 @@ def pattern(pen: Pen, room: Geometry, colour: Colour, is_rendered: bool) -> None
         with pen.within(room), pen.at(room.envelope.centroid.coords[0], angle):
             for _ in range(min(500, int(8 * reach * reach))):
                 shade = mix(colour, random.choice([WHITE, (0.1, 0.05, 0)]), between(0, contrast))
-                pen.box(between(-reach - 1, reach), between(-reach, reach) // step * step, between(1, 3), step, shade, False)
+                pen.box(
+                    between(-reach - 1, reach), between(-reach, reach) // step * step, between(1, 3), step, shade, False
+                )
         return
     ink = mix(colour, random.choice([pen.ink, pen.ink, WHITE, hue((0.5, 1), (0.5, 1))]), between(0.15, 0.9))
     with pen.using(ink, pen.pixel * between(0.4, 1.1)):
-        pen.hatch(room, max(log_between(0.1, 0.7), 3 * pen.pixel), *[angle, angle + math.pi / 2][: random.randint(1, 2)])
+        pen.hatch(
+            room, max(log_between(0.1, 0.7), 3 * pen.pixel), *[angle, angle + math.pi / 2][: random.randint(1, 2)]
+        )
 
 
 def stones(pen: Pen, walls: Geometry, style: Style) -> None:
     size, fill = between(0.09, 0.2), random.choice([style.paper, grey(0.6, 0.95)])
     left, top, right, bottom = walls.bounds
     columns, rows = (range(int(side / (1.8 * size)) + 1) for side in (right - left, bottom - top))
-    points = [(left + (i + between(-0.3, 0.3)) * 1.8 * size, top + (j + between(-0.3, 0.3)) * 1.8 * size) for i in columns for j in rows]
+    points = [
+        (left + (i + between(-0.3, 0.3)) * 1.8 * size, top + (j + between(-0.3, 0.3)) * 1.8 * size)
+        for i in columns
+        for j in rows
+    ]
     for point, is_in in zip(points, shapely.contains_xy(walls, points), strict=True):
         if is_in and chance(0.95):
             with pen.at(point, between(0, 3)):
@@ -86,7 +108,10 @@ def wall_body(pen: Pen, walls: Geometry, kind: str, style: Style) -> None:
         elif kind == "stones":
             stones(pen, walls, style)
         elif kind == "filled":
-            pen.shape(walls.buffer(-style.weight / 2, join_style="mitre"), random.choice([grey(0.3, 0.9), hue((0.1, 0.8), (0.5, 1))]))
+            pen.shape(
+                walls.buffer(-style.weight / 2, join_style="mitre"),
+                random.choice([grey(0.3, 0.9), hue((0.1, 0.8), (0.5, 1))]),
+            )
         else:
             pen.shape(walls.buffer(-style.weight / 2, join_style="mitre"), style.paper)
             with pen.using(width=style.weight * between(0.4, 0.9)):
@@ -121,7 +146,11 @@ def leaf(pen: Pen, width: float, kind: str, paper: Colour, looks: random.Random)
     sweep = looks.choice([math.pi / 2] * 5 + [looks.uniform(0.4, 1.3)])
     tip, thickness = (width * math.cos(sweep), width * math.sin(sweep)), looks.choice([0, 0, 0.04, 0.05])
     if kind != "leaf":
-        with pen.using(mix(pen.ink, paper, looks.choice([0, 0, 0.3, 0.55])), pen.width * looks.uniform(0.6, 1), 0.06 * (looks.random() < 0.12)):
+        with pen.using(
+            mix(pen.ink, paper, looks.choice([0, 0, 0.3, 0.55])),
+            pen.width * looks.uniform(0.6, 1),
+            0.06 * (looks.random() < 0.12),
+        ):
             if kind == "sector":
                 pen.context.move_to(0, 0)
             if kind == "chord":
@@ -144,13 +173,13 @@ def door(pen: Pen, opening: Opening, kind: str, style: Style, usual: float, look
         else:
             pen.box(0, -half, width, 2 * half, tint if sill == "tint" else style.paper, sill != "paper")
     if looks.random() < 0.25 and kind != "gap":
-        for x in (0, width - 0.05):
+        for x in (0.0, width - 0.05):
             pen.box(x, -half - 0.01, 0.05, 2 * half + 0.02, style.paper)
     if kind == "sliding":
         pen.box(0, -0.04, 0.55 * width, 0.04, style.paper)
         pen.box(0.45 * width, 0, 0.55 * width, 0.04, style.paper)
     elif kind == "folding":
-        for x, way in ((0, 1), (width, -1)):
+        for x, way in ((0.0, 1.0), (width, -1.0)):
             pen.line((x, half), (x + way * 0.18 * width, half + 0.25 * width), (x + way * 0.36 * width, half))
     elif kind not in ("gap", "bar"):
         hinges, state = [(0.0, 1.0), (width, -1.0)], looks.getstate()
@@ -162,7 +191,9 @@ def door(pen: Pen, opening: Opening, kind: str, style: Style, usual: float, look
 
 
 def doors(pen: Pen, building: Building, style: Style, is_bare: bool) -> None:
-    usual = pick(arc=12, sector=3, chord=1, leaf=1.2, gap=0 if style.unbroken else 2.5, bar=0 if style.unbroken else 0.7)
+    usual = pick(
+        arc=12, sector=3, chord=1, leaf=1.2, gap=0 if style.unbroken else 2.5, bar=0 if style.unbroken else 0.7
+    )
     seed, ink = random.random(), random.choice([pen.ink] * 6 + [hue((0.5, 1), (0.3, 0.9))])
     for opening in building.doors:
         kind = usual if chance(0.85) or style.unbroken or usual == "gap" else pick(sliding=3, folding=1, gap=2, arc=1)
@@ -173,8 +204,10 @@ def doors(pen: Pen, building: Building, style: Style, is_bare: bool) -> None:
 def windows(pen: Pen, building: Building, style: Style) -> None:
     blue = hue((0.15, 0.7), (0.8, 1), (0.5, 0.62))
     fill = random.choice([style.paper] * 5 + [blue, blue, grey(0.65, 0.9)])
-    ink = random.choice([pen.ink] * 4 + [style.wall, mix(pen.ink, style.paper, between(0.4, 0.75)), mix(blue, pen.ink, 0.3)])
-    lines = random.choice([[-1, 0, 1]] * 3 + [[-1, 1], [-1, -0.25, 0.25, 1], [-1, -0.25, 0.25, 1], [-0.25, 0.25], [0], [0.3, 1], [-1, 0.4, 0.7, 1]])
+    ink = random.choice(
+        [pen.ink] * 4 + [style.wall, mix(pen.ink, style.paper, between(0.4, 0.75)), mix(blue, pen.ink, 0.3)]
+    )
+    lines = random.choice(PANES)
     lines = [] if fill != style.paper and chance(0.3) else lines
     mullion, has_sill, jamb = random.choice([0, 0, 0, 0.6, 1]), chance(0.2), random.choice([0, 0, 0.06])
     side = random.choice([1, -1])

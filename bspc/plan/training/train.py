@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from network import USUAL_DOOR, Network
 from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from network import USUAL_DOOR, Network
 
 BATCH, SIDE, RATE = 6, 256, 2.5e-3
 # A door that is missed cuts off a room, and has few pixels.

@@ -29,13 +29,19 @@ pub struct PlanConverter {
 }
 
 fn survey(files: &[(String, Vec<u8>)], draft: &Draft, log: &mut Log) -> Result<Survey, Diagnostic> {
-    let files: Vec<(&Path, &[u8])> = files.iter().map(|(name, bytes)| (name.as_ref(), &**bytes)).collect();
+    let files: Vec<(&Path, &[u8])> =
+        files.iter().map(|(name, bytes)| (name.as_ref(), &**bytes)).collect();
     Ok(Survey::new(Sheet::read(&files, &draft.settings(), log)?, &draft.settings()))
 }
 
 impl PlanConverter {
     /// `heights` take the place of `draft`; or only of its colours, if they have nothing else.
-    pub fn new(storeys: &[&File], heights: Option<&File>, draft: Option<Draft>, log: &mut Log) -> Result<Self, Diagnostic> {
+    pub fn new(
+        storeys: &[&File],
+        heights: Option<&File>,
+        draft: Option<Draft>,
+        log: &mut Log,
+    ) -> Result<Self, Diagnostic> {
         let mut draft = draft.unwrap_or_default();
         if let Some(file) = heights {
             let read = log.in_file(file.name.as_ref(), |log| hgts::parse(&file.bytes, log))?;
@@ -44,10 +50,12 @@ impl PlanConverter {
                 false => draft = Draft::of(read),
             }
         }
-        let files: Vec<_> = storeys.iter().map(|file| (file.name.clone(), file.bytes.clone())).collect();
+        let files: Vec<_> =
+            storeys.iter().map(|file| (file.name.clone(), file.bytes.clone())).collect();
         let survey = survey(&files, &draft, log)?;
         for found in survey.colours() {
-            let is_alike = |it: &Colour| (0..3).all(|n| it.rgb[n].abs_diff(found.colour[n]) < ALIKE);
+            let is_alike =
+                |it: &Colour| (0..3).all(|n| it.rgb[n].abs_diff(found.colour[n]) < ALIKE);
             if !draft.colours.iter().any(is_alike) {
                 let solid = found.meaning == Meaning::Wall;
                 draft.colours.push(Colour { rgb: found.colour, solid, ..Colour::default() });
@@ -61,7 +69,12 @@ impl PlanConverter {
         let frame = |sheet: &Sheet| [sheet.corner().into(), sheet.extent().into()];
         let frames = self.survey.sheets().iter().map(frame).collect();
         let files = self.files.iter().map(|file| file.0.clone()).collect();
-        page.tell(&News::Plan { level: level.to_owned(), draft: Box::new(self.draft.clone()), frames, files });
+        page.tell(&News::Plan {
+            level: level.to_owned(),
+            draft: Box::new(self.draft.clone()),
+            frames,
+            files,
+        });
         show(false, self.survey.sheets().iter().map(Sheet::picture), page);
     }
 
@@ -70,7 +83,12 @@ impl PlanConverter {
     }
 
     /// The map of the draft, and whether it has the scale of the one before.
-    pub fn build(&mut self, search: &mut TextureSearch, page: &dyn Page, log: &mut Log) -> Result<(Map, bool), Diagnostic> {
+    pub fn build(
+        &mut self,
+        search: &mut TextureSearch,
+        page: &dyn Page,
+        log: &mut Log,
+    ) -> Result<(Map, bool), Diagnostic> {
         self.is_built = false;
         if !self.survey.fits(&self.draft.settings()) {
             self.survey = survey(&self.files, &self.draft, log)?;
@@ -79,9 +97,23 @@ impl PlanConverter {
         let plan = Plan::new(&self.survey, &self.decisions()?, log);
         show(true, plan.as_ref().map_or_else(|_| self.survey.previews(), Plan::previews), page);
         let (mut plan, ours) = (plan?, (halfspace::BUILTIN.texture_names)());
-        plan.fit_pictures(|name| if ours.contains(&name.to_lowercase()) { None } else { plan::files::size_of(name, search) });
-        let room = |((storey, at), name): ((usize, glam::DVec2), &str)| Room { storey, at: at.into(), name: name.to_owned(), kind: String::new() };
-        page.tell(&News::Built { scale: plan.scale(), rooms: plan.room_names().map(room).collect() });
+        plan.fit_pictures(|name| {
+            if ours.contains(&name.to_lowercase()) {
+                None
+            } else {
+                plan::files::size_of(name, search)
+            }
+        });
+        let room = |((storey, at), name): ((usize, glam::DVec2), &str)| Room {
+            storey,
+            at: at.into(),
+            name: name.to_owned(),
+            kind: String::new(),
+        };
+        page.tell(&News::Built {
+            scale: plan.scale(),
+            rooms: plan.room_names().map(room).collect(),
+        });
         let is_alike = self.built.as_ref().is_some_and(|old| old.scale() == plan.scale());
         self.is_built = true;
         Ok((self.built.insert(plan).to_map(), is_alike))

@@ -75,7 +75,12 @@ impl Draft {
             erases: it.pen == Pen::Eraser,
             colour: if let Pen::Colour(colour) = it.pen { Some(colour) } else { None },
         };
-        let room = |it: hgts::Room| Room { storey: it.sheet, at: it.at.into(), name: it.name, kind: name_of(&ROOM_KINDS, it.kind) };
+        let room = |it: hgts::Room| Room {
+            storey: it.sheet,
+            at: it.at.into(),
+            name: it.name,
+            kind: name_of(&ROOM_KINDS, it.kind),
+        };
         Self {
             colours: rules.iter().map(Colour::of).collect(),
             strokes: strokes.into_iter().map(stroke).collect(),
@@ -115,13 +120,25 @@ impl Draft {
     /// `storeys` are the names of the files above the ground floor's.
     pub fn decisions(&self, storeys: Vec<String>) -> Result<Decisions, Diagnostic> {
         let stroke = |it: &Stroke| {
-            let pen = if it.erases { Pen::Eraser } else { it.colour.map_or(Pen::Wall, Pen::Colour) };
+            let pen =
+                if it.erases { Pen::Eraser } else { it.colour.map_or(Pen::Wall, Pen::Colour) };
             hgts::Stroke { sheet: it.storey, ends: it.ends.map(DVec2::from), width: it.width, pen }
         };
-        let room = |it: &Room| hgts::Room { sheet: it.storey, at: it.at.into(), name: it.name.clone(), kind: named(&ROOM_KINDS, &it.kind) };
-        let is_listed = |it: &&Colour| !it.meaning.is_empty() || it.height.is_some() || !it.texture.is_empty();
+        let room = |it: &Room| hgts::Room {
+            sheet: it.storey,
+            at: it.at.into(),
+            name: it.name.clone(),
+            kind: named(&ROOM_KINDS, &it.kind),
+        };
+        let is_listed =
+            |it: &&Colour| !it.meaning.is_empty() || it.height.is_some() || !it.texture.is_empty();
         Ok(Decisions {
-            rules: self.colours.iter().filter(is_listed).map(Colour::rule).collect::<Result<_, _>>()?,
+            rules: self
+                .colours
+                .iter()
+                .filter(is_listed)
+                .map(Colour::rule)
+                .collect::<Result<_, _>>()?,
             settings: self.settings(),
             storeys,
             rooms: self.rooms.iter().map(room).collect(),
@@ -134,7 +151,11 @@ impl Colour {
     fn of(rule: &Rule) -> Self {
         Self {
             rgb: rule.colour,
-            meaning: if rule.guessed { String::new() } else { format!("{:?}", rule.meaning).to_lowercase() },
+            meaning: if rule.guessed {
+                String::new()
+            } else {
+                format!("{:?}", rule.meaning).to_lowercase()
+            },
             height: rule.height,
             texture: rule.texture.clone().unwrap_or_default(),
             yaw: rule.yaw,
@@ -150,8 +171,10 @@ impl Colour {
         let height = height.map_or(String::new(), |height| height.to_string());
         let texture = if texture.is_empty() { String::new() } else { format!("texture={texture}") };
         let line = format!("{r}|{g}|{b} {meaning} {height} {texture}");
-        let fault = |cause: &str| Diagnostic::error("bad-heights", format!("colour {r}|{g}|{b}: {cause}"));
-        let read = hgts::parse(line.as_bytes(), &mut Log::default()).map_err(|it| fault(&it.message))?;
+        let fault =
+            |cause: &str| Diagnostic::error("bad-heights", format!("colour {r}|{g}|{b}: {cause}"));
+        let read =
+            hgts::parse(line.as_bytes(), &mut Log::default()).map_err(|it| fault(&it.message))?;
         let mut rule = read.rules.into_iter().next().ok_or_else(|| fault("it has no meaning"))?;
         rule.yaw = self.yaw;
         Ok(rule)

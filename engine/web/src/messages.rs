@@ -55,6 +55,8 @@ fn message(first: &Diagnostic, repeats: usize) -> Message {
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
-    let text = CONTROLS.iter().fold(shown.to_string(), |text, (flag, control)| text.replace(flag, control));
+    let text = CONTROLS
+        .iter()
+        .fold(shown.to_string(), |text, (flag, control)| text.replace(flag, control));
     Message { severity, text }
 }

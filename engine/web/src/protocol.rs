@@ -196,4 +196,3 @@ pub struct Message {
     pub severity: &'static str,
     pub text: String,
 }
-

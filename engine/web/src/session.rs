@@ -8,8 +8,8 @@ use formats::{Diagnostic, Log};
 use glam::Vec2;
 
 use crate::converter::PlanConverter;
-use crate::level::Made;
 use crate::draft::Draft;
+use crate::level::Made;
 use crate::protocol::{Format, Status};
 use crate::screen::{self, Screen};
 use crate::shelf::{self, Shelf, Source};
@@ -165,7 +165,12 @@ impl<'a> Session<'a> {
         let studio = PlanConverter::new(storeys, heights.or(beside), draft, log)?;
         // Even a plan that cannot be built is shown, so that the user can mend it.
         self.studio.insert(studio).introduce(&name, self.page);
-        self.page.tell(&News::Opened { level: name.clone(), levels: self.levels(), formats: vec![Format::Hgts], is_built: false });
+        self.page.tell(&News::Opened {
+            level: name.clone(),
+            levels: self.levels(),
+            formats: vec![Format::Hgts],
+            is_built: false,
+        });
         self.app.set_problem(Some("This plan cannot be built as it is.".to_owned()));
         log.in_file(name.as_ref(), |log| self.build_plan(log))
     }
@@ -195,7 +200,12 @@ impl<'a> Session<'a> {
         }
         self.app.set_leak(log);
         self.made = Some(made);
-        self.page.tell(&News::Opened { level: self.name.clone(), levels: self.levels(), formats, is_built: true });
+        self.page.tell(&News::Opened {
+            level: self.name.clone(),
+            levels: self.levels(),
+            formats,
+            is_built: true,
+        });
     }
 
     fn levels(&self) -> Vec<String> {
@@ -206,8 +216,10 @@ impl<'a> Session<'a> {
         let bytes = match (format, &self.studio, &self.made) {
             (Format::Hgts, Some(studio), _) => Some(studio.heights()?.into_bytes()),
             (_, Some(studio), _) if !studio.is_built => {
-                let error = Diagnostic::error("nothing-to-save", "the plan cannot be built as it now is");
-                return Err(error.with_help("mend it or undo the last change; Save .hgts keeps it as it is"));
+                let error =
+                    Diagnostic::error("nothing-to-save", "the plan cannot be built as it now is");
+                return Err(error
+                    .with_help("mend it or undo the last change; Save .hgts keeps it as it is"));
             }
             (_, _, Some(made)) => made.export(format, log)?,
             _ => None,

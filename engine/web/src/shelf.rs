@@ -110,8 +110,10 @@ fn kind_of(name: &str, bytes: &[u8]) -> Result<Kind, Diagnostic> {
 /// As a .hgts of the batch stacks them, if one lists any storeys; else as they came.
 fn in_order<'a>(drawings: Vec<&'a File>, batch: &[File]) -> Vec<&'a File> {
     let stacked = batch.iter().filter(|file| file.kind == Kind::Heights).find_map(|heights| {
-        let upper = formats::hgts::parse(&heights.bytes, &mut formats::Log::default()).ok()?.storeys;
-        let ground = drawings.iter().find(|it| stem(&it.name) == stem(&heights.name) && !upper.is_empty());
+        let upper =
+            formats::hgts::parse(&heights.bytes, &mut formats::Log::default()).ok()?.storeys;
+        let ground =
+            drawings.iter().find(|it| stem(&it.name) == stem(&heights.name) && !upper.is_empty());
         let upper = upper.iter().map(|name| drawings.iter().find(|it| it.name == *name));
         [ground].into_iter().chain(upper).map(|file| file.copied()).collect::<Option<Vec<_>>>()
     });
@@ -126,9 +128,14 @@ impl Shelf {
     pub fn add(&mut self, name: String, batch: u32, bytes: Vec<u8>) -> Result<(), Diagnostic> {
         let kind = kind_of(&name, &bytes).map_err(|error| error.in_file(&name))?;
         let place = self.0.partition_point(|file| file.batch >= batch);
-        let heights = (kind == Kind::Heights).then(|| formats::hgts::parse(&bytes, &mut formats::Log::default()).ok());
+        let heights = (kind == Kind::Heights)
+            .then(|| formats::hgts::parse(&bytes, &mut formats::Log::default()).ok());
         let rules = heights.flatten().map(|it| it.rules).unwrap_or_default();
-        let textures = rules.into_iter().filter_map(|rule| rule.texture).filter(|it| it != stem(&name)).collect();
+        let textures = rules
+            .into_iter()
+            .filter_map(|rule| rule.texture)
+            .filter(|it| it != stem(&name))
+            .collect();
         self.0.insert(place, File { name, bytes, batch, kind, textures });
         Ok(())
     }
@@ -147,7 +154,8 @@ impl Shelf {
                     _ => {}
                 }
             }
-            let storeys = in_order(batch.iter().filter(|file| self.is_storey(file)).collect(), batch);
+            let storeys =
+                in_order(batch.iter().filter(|file| self.is_storey(file)).collect(), batch);
             sources.extend((!storeys.is_empty()).then_some(Source::Plan(storeys)));
             sources.extend(batch.iter().filter(|file| file.kind == Kind::Wad).map(Source::Gallery));
         }
@@ -160,7 +168,9 @@ impl Shelf {
         drawing.kind == Kind::Drawing
             && !drawing.name.contains('/')
             && !self.batch(drawing.batch).any(has_textures)
-            && !self.0.iter().any(|file| file.textures.iter().any(|it| it.eq_ignore_ascii_case(stem(&drawing.name))))
+            && !self.0.iter().any(|file| {
+                file.textures.iter().any(|it| it.eq_ignore_ascii_case(stem(&drawing.name)))
+            })
     }
 
     fn batch(&self, batch: u32) -> impl Iterator<Item = &File> {

@@ -88,7 +88,7 @@ pub(super) fn write(level: &LevelData, numbered: &Numbered, format: Format) -> V
     append(&mut lump, format, [texture_colors.len() as u32]);
     for &(texture, color) in texture_colors {
         lump.extend(fixed_name::<NAME_BYTES>(
-            &level.textures.get(texture.index()).map_or("", |it| &it.name),
+            level.textures.get(texture.index()).map_or("", |it| &it.name),
         ));
         lump.extend(color);
     }

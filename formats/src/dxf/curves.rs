@@ -30,7 +30,10 @@ pub(super) fn figure(entity: &Record, following: &[Record]) -> Option<Figure> {
             let count = following.iter().take_while(|record| record.kind == "VERTEX").count();
             // A curve that was fitted keeps the frame that it was fitted to.
             let vertices = following[..count].iter().filter(|vertex| !vertex.has_flag(16));
-            (vec![polyline(&vertices.cloned().collect::<Vec<_>>(), closed)], Paint::Stroke(entity.number(40)))
+            (
+                vec![polyline(&vertices.cloned().collect::<Vec<_>>(), closed)],
+                Paint::Stroke(entity.number(40)),
+            )
         }
         "MLINE" => (multiline(entity), Paint::Stroke(0.0)),
         "SOLID" | "TRACE" => {

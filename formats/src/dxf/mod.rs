@@ -213,7 +213,7 @@ mod tests {
             "0 SECTION 2 HEADER 9 $INSUNITS 70 4 0 ENDSEC {BLOCK} 0 ENDBLK 0 ENDSEC \
              0 SECTION 2 ENTITIES 0 INSERT 8 Walls 2 b 10 5 20 5 41 3 50 90 0 ENDSEC"
         ));
-        let Drawing { unit, layers } = drawing.unwrap();
+        let Drawing { unit, layers, .. } = drawing.unwrap();
         assert_eq!((unit, layers[0].name.as_str()), (Some(0.001), "Walls"));
         let line = &layers[0].figures[0].paths[0];
         assert!(line[0] == DVec2::splat(5.0) && line[1].distance(DVec2::new(5.0, 8.0)) < 1e-9);

@@ -20,7 +20,8 @@ fn plain(mut rest: &str) -> String {
     let mut words = String::new();
     while let Some((before, code)) = rest.split_once('\\') {
         words += before;
-        let unicode = code.strip_prefix("U+").and_then(|it| u32::from_str_radix(it.get(..4)?, 16).ok());
+        let unicode =
+            code.strip_prefix("U+").and_then(|it| u32::from_str_radix(it.get(..4)?, 16).ok());
         rest = match (unicode.and_then(char::from_u32), code.chars().next()) {
             (Some(letter), _) => {
                 words.push(letter);

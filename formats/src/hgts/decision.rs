@@ -127,7 +127,8 @@ fn first_word(text: &str) -> (&str, &str) {
 fn numbers<const N: usize>(words: &[&str], meant: &str) -> Result<[f64; N], String> {
     let number = |word: &&str| word.parse().ok().filter(|it: &f64| it.abs() < 1e15);
     let all: Option<Vec<f64>> = words.iter().map(number).collect();
-    all.and_then(|all| all.try_into().ok()).ok_or_else(|| format!("`{}` is not {meant}", words.join(" ")))
+    all.and_then(|all| all.try_into().ok())
+        .ok_or_else(|| format!("`{}` is not {meant}", words.join(" ")))
 }
 
 fn count(number: f64, least: f64) -> Result<usize, String> {
@@ -223,8 +224,15 @@ pub(super) fn lines(all: &Decisions) -> impl Iterator<Item = String> {
         it.page.map(|it| format!("page {it}")),
     ];
     let room = |Room { sheet, at, name, kind }: &Room| {
-        let kind = kind.map_or(String::new(), |kind| format!("kind={} ", name_of(&ROOM_KINDS, kind)));
-        format!("room {} {} {} {kind}{}", sheet + 1, at.x, at.y, name.replace(char::is_control, " "))
+        let kind =
+            kind.map_or(String::new(), |kind| format!("kind={} ", name_of(&ROOM_KINDS, kind)));
+        format!(
+            "room {} {} {} {kind}{}",
+            sheet + 1,
+            at.x,
+            at.y,
+            name.replace(char::is_control, " ")
+        )
     };
     let stroke = |&Stroke { sheet, ends: [a, b], width, pen }: &Stroke| {
         let line = format!("{} {} {} {} {} {width}", sheet + 1, a.x, a.y, b.x, b.y);

@@ -12,7 +12,9 @@ mod rule;
 #[cfg(test)]
 mod tests;
 
-pub use self::decision::{Pen, ROOM_KINDS, Room, RoomKind, Settings, Stroke, WALL_STYLES, WallStyle};
+pub use self::decision::{
+    Pen, ROOM_KINDS, Room, RoomKind, Settings, Stroke, WALL_STYLES, WallStyle,
+};
 pub use self::rule::{Meaning, Rule};
 use crate::{Diagnostic, Log, text};
 
@@ -38,7 +40,11 @@ pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Decisions, Diagnostic> {
         let fail = |message: String| Diagnostic::error("bad-heights", message).at_line(line);
         if decision::take(content, &mut all).map_err(fail)? {
             match all.strokes.len() + all.rooms.len() > MAX_MARKS {
-                true => return Err(fail(format!("there are more strokes and rooms than the limit of {MAX_MARKS}"))),
+                true => {
+                    return Err(fail(format!(
+                        "there are more strokes and rooms than the limit of {MAX_MARKS}"
+                    )));
+                }
                 false => continue,
             }
         }
@@ -47,16 +53,22 @@ pub fn parse(bytes: &[u8], log: &mut Log) -> Result<Decisions, Diagnostic> {
             [] => continue,
             [key, version] if key.eq_ignore_ascii_case("version") => match version.parse() {
                 Ok(1..=VERSION) => continue,
-                _ => return Err(fail(format!("version {version} is not known: the last is {VERSION}"))),
+                _ => {
+                    return Err(fail(format!(
+                        "version {version} is not known: the last is {VERSION}"
+                    )));
+                }
             },
             // The heading of a spreadsheet.
             _ if rules.is_empty() && rule::is_heading(&words) => continue,
             _ => {}
         }
         let help = "a line is a colour and a height, such as `255|0|0 128` or `#ff0000 door`";
-        let rule = Rule { line, ..rule::parse(&words).map_err(|cause| fail(cause).with_help(help))? };
+        let rule =
+            Rule { line, ..rule::parse(&words).map_err(|cause| fail(cause).with_help(help))? };
         if let Some(old) = rules.iter().position(|old| old.colour == rule.colour) {
-            let message = format!("this colour is on line {} too; the later line counts", rules[old].line);
+            let message =
+                format!("this colour is on line {} too; the later line counts", rules[old].line);
             log.push(Diagnostic::warning("repeated-colour", message).at_line(line));
             rules.remove(old);
         }

@@ -156,7 +156,8 @@ impl std::fmt::Display for Rule {
         let yaw = YAWS.iter().find(|known| Some(known.1) == self.yaw).map(|known| known.0);
         let height = self.height.map(|height| height.to_string());
         let texture = self.texture.as_ref().map(|name| format!("texture={name}"));
-        let words = [height.as_deref(), meaning, self.guessed.then_some("guess"), yaw, texture.as_deref()];
+        let words =
+            [height.as_deref(), meaning, self.guessed.then_some("guess"), yaw, texture.as_deref()];
         let words: Vec<&str> = words.into_iter().flatten().collect();
         write!(out, "{:<12}{}", format!("{r}|{g}|{b}"), words.join(" "))
     }

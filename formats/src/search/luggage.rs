@@ -6,8 +6,8 @@ use std::path::Path;
 
 use world::Entity;
 
-use super::root::{Located, Root};
 use super::TextureSearch;
+use super::root::{Located, Root};
 use crate::archive::Entry;
 use crate::{Diagnostic, Log, model};
 
@@ -20,7 +20,8 @@ pub(super) type Tally = BTreeMap<String, Located>;
 impl TextureSearch {
     /// The bytes of a sound that an entity names, and the name of its file.
     pub fn sound(&mut self, name: &str, log: &mut Log) -> Option<(Vec<u8>, String)> {
-        let paths = ["sound/", ""].map(|at| ["", ".wav", ".ogg"].map(|end| [at, name, end].concat()));
+        let paths =
+            ["sound/", ""].map(|at| ["", ".wav", ".ogg"].map(|end| [at, name, end].concat()));
         let mut paths = paths.into_iter().flatten().filter(|path| path.contains('.'));
         paths.find_map(|path| Some((self.file(&path, log)?, path)))
     }
@@ -47,7 +48,10 @@ impl TextureSearch {
         for (name, file) in self.tally.take().unwrap_or_default() {
             let Ok(bytes) = file.bytes.read() else { continue };
             if total + bytes.len() > MAX_BYTES {
-                let message = format!("`{name}` does not travel with the level: the limit is {} MiB in all", MAX_BYTES >> 20);
+                let message = format!(
+                    "`{name}` does not travel with the level: the limit is {} MiB in all",
+                    MAX_BYTES >> 20
+                );
                 log.push(Diagnostic::warning("too-much-luggage", message));
                 continue;
             }
@@ -59,7 +63,8 @@ impl TextureSearch {
 
     /// Adds the files that came with a level, after all others: a newer one beside it wins.
     pub fn unpack(&mut self, files: &[(String, Vec<u8>)]) {
-        let entries = files.iter().map(|(name, it)| Entry { name: name.clone(), bytes: it.clone().into() });
+        let entries =
+            files.iter().map(|(name, it)| Entry { name: name.clone(), bytes: it.clone().into() });
         self.roots.push(Root::packed(Path::new("the level"), false, entries.collect()));
     }
 }

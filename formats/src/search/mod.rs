@@ -259,7 +259,8 @@ impl TextureSearch {
 
     fn locate(&mut self, name: &str) -> Option<Located> {
         let name = inside_name(&text::readable(name))?;
-        let (file, root) = self.roots.iter_mut().find_map(|root| Some((root.find(&name)?, &root.path)))?;
+        let (file, root) =
+            self.roots.iter_mut().find_map(|root| Some((root.find(&name)?, &root.path)))?;
         // Files that were handed over one by one have no folder.
         let is_own = *root == self.input_folder.clone().unwrap_or_default();
         if let Some(tally) = self.tally.as_mut().filter(|_| is_own) {

@@ -59,7 +59,7 @@ enum Command {
     Convert(convert::Args),
     DropIn(drop_in::Args),
     Texture(texture::Args),
-    Plan(plan::Args),
+    Plan(Box<plan::Args>),
     Terrain(terrain::Args),
     Info(info::Args),
     Check(check::Args),

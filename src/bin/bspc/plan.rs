@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use formats::map::Map;
 use formats::hgts::{self, Decisions, Settings, WallStyle};
+use formats::map::Map;
 use formats::{Diagnostic, Log};
-use image::{RgbImage, imageops};
 use halfspace::cli::choices::one_of;
 use halfspace::cli::{output, terminal};
+use image::{RgbImage, imageops};
 use plan::terrain::HeightMap;
 use plan::{Plan, files};
 
@@ -102,7 +102,8 @@ pub struct Args {
 }
 
 fn crop(text: &str) -> Result<[f64; 4], &'static str> {
-    let numbers: Option<Vec<f64>> = text.split([',', 'x']).map(|it| it.trim().parse().ok()).collect();
+    let numbers: Option<Vec<f64>> =
+        text.split([',', 'x']).map(|it| it.trim().parse().ok()).collect();
     numbers.and_then(|all| all.try_into().ok()).ok_or("four numbers, such as 0,0,800,600")
 }
 
@@ -149,7 +150,8 @@ fn to_map(args: &Args, log: &mut Log) -> Result<Map, Diagnostic> {
         Some(path) => Some(read_height_map(path, &args.land)?),
         None => args.terrain_seed.map(HeightMap::generate),
     };
-    let paths = if args.plans.len() > 1 { args.plans.clone() } else { files::storeys(first, &decisions) };
+    let paths =
+        if args.plans.len() > 1 { args.plans.clone() } else { files::storeys(first, &decisions) };
     let survey = files::survey(&paths, &decisions.settings, log)?;
     let plan = Plan::new(&survey, &decisions, log);
     if let Some(path) = &args.preview {

@@ -86,12 +86,19 @@ impl Builder<'_> {
         let is_material = |texture: &&str| {
             !self.plan.pictures.contains_key(*texture) || textures[0] == textures[1]
         };
-        textures.into_iter().flatten().find(is_material).or(level.storey.areas[0].rule.texture.as_deref())
+        textures
+            .into_iter()
+            .flatten()
+            .find(is_material)
+            .or(level.storey.areas[0].rule.texture.as_deref())
     }
 
     fn lintel(&mut self, level: Level, gap: &Gap, head: f64) {
         if head < level.ceiling && gap.outline.len() > 2 {
-            self.detail("lintels", self.wall(level, &gap.outline, [head, level.top], self.texture_beside(level, gap)));
+            self.detail(
+                "lintels",
+                self.wall(level, &gap.outline, [head, level.top], self.texture_beside(level, gap)),
+            );
         }
     }
 
@@ -103,7 +110,10 @@ impl Builder<'_> {
         let sill = rule.and_then(|rule| rule.height).unwrap_or(SILL).round();
         let sill = (level.floor + sill).min(head - 8.0).max(level.floor + 1.0);
         self.lintel(level, gap, head);
-        self.detail("sills", self.wall(level, &gap.outline, [level.foot, sill], self.texture_beside(level, gap)));
+        self.detail(
+            "sills",
+            self.wall(level, &gap.outline, [level.foot, sill], self.texture_beside(level, gap)),
+        );
         let texture = rule.and_then(|rule| rule.texture.as_deref()).unwrap_or("glass");
         let mut glass = MapBrush::prism(&pane, sill, head, texture);
         let flags =

@@ -124,7 +124,8 @@ impl<'a> Builder<'a> {
 
     fn finish(self) -> Map {
         let frame = self.plan.frame;
-        let origin = frame.origin - self.plan.pages[0].corner * DVec2::new(frame.scale, -frame.scale);
+        let origin =
+            frame.origin - self.plan.pages[0].corner * DVec2::new(frame.scale, -frame.scale);
         let keys = outdoors::worldspawn()
             .with("_plan_origin", format!("{} {}", origin.x, origin.y))
             .with("_plan_scale", frame.scale);
@@ -137,21 +138,38 @@ impl<'a> Builder<'a> {
     fn walls(&mut self, level: Level) {
         let mut full = Vec::new();
         for area in level.storey.areas.iter().filter(|area| area.rule.meaning == Meaning::Wall) {
-            let height = area.rule.height.filter(|_| !area.rule.guessed || !self.plan.measures.is_ruin);
+            let height =
+                area.rule.height.filter(|_| !area.rule.guessed || !self.plan.measures.is_ruin);
             let height = height.or(self.plan.measures.is_ruin.then_some(RUIN_WALL));
-            let top = height.map(|height| level.floor + height.round().max(1.0)).filter(|&top| top < level.ceiling);
-            let (own, is_found) = (area.rule.texture.as_deref(), std::ptr::eq(area, &level.storey.areas[0]));
+            let top = height
+                .map(|height| level.floor + height.round().max(1.0))
+                .filter(|&top| top < level.ceiling);
+            let (own, is_found) =
+                (area.rule.texture.as_deref(), std::ptr::eq(area, &level.storey.areas[0]));
             for part in self.plan.parts(&area.rings) {
-                let picture = own.filter(|_| !is_found).and_then(|name| Some((name, self.picture_size(&part, name)?)));
+                let picture = own
+                    .filter(|_| !is_found)
+                    .and_then(|name| Some((name, self.picture_size(&part, name)?)));
                 match (picture, top) {
-                    (Some((name, size)), _) => self.hang(level, &part, top.unwrap_or(level.top), name, size),
+                    (Some((name, size)), _) => {
+                        self.hang(level, &part, top.unwrap_or(level.top), name, size)
+                    }
                     (None, Some(top)) => {
-                        self.detail("low walls", MapBrush::prism(&part, level.foot, top, own.unwrap_or("stone")));
+                        self.detail(
+                            "low walls",
+                            MapBrush::prism(&part, level.foot, top, own.unwrap_or("stone")),
+                        );
                     }
                     (None, None) => {
                         let (a, b, reach) = shape::enclosing_band(&part);
-                        let found = if is_found { self.finish_along(level, a, b, reach) } else { None };
-                        let wall = self.wall(level, &part, [level.foot, level.top], found.filter(|it| !self.is_patch(level, it)).or(own));
+                        let found =
+                            if is_found { self.finish_along(level, a, b, reach) } else { None };
+                        let wall = self.wall(
+                            level,
+                            &part,
+                            [level.foot, level.top],
+                            found.filter(|it| !self.is_patch(level, it)).or(own),
+                        );
                         full.push((a.distance(b), wall));
                     }
                 }
@@ -167,9 +185,17 @@ impl<'a> Builder<'a> {
     }
 
     /// The texture of the colour that most of the wall from `a` to `b` is drawn in, if it has one.
-    fn finish_along<'b>(&self, level: Level<'b>, a: DVec2, b: DVec2, reach: f64) -> Option<&'b str> {
+    fn finish_along<'b>(
+        &self,
+        level: Level<'b>,
+        a: DVec2,
+        b: DVec2,
+        reach: f64,
+    ) -> Option<&'b str> {
         let frame = self.plan.frame;
-        let cover = |mask: &Mask| mask.coverage(frame.on_page(a), frame.on_page(b), reach / frame.unit + 1.0);
+        let cover = |mask: &Mask| {
+            mask.coverage(frame.on_page(a), frame.on_page(b), reach / frame.unit + 1.0)
+        };
         let all = level.storey.finishes.iter().map(|finish| (cover(&finish.mask), &finish.rule));
         all.filter(|it| it.0 > 0.4).max_by(|a, b| a.0.total_cmp(&b.0))?.1.texture.as_deref()
     }
@@ -180,7 +206,13 @@ impl<'a> Builder<'a> {
     }
 
     /// A piece of wall. With no texture of its own, it is brick where it faces the outside.
-    fn wall(&self, level: Level, outline: &[DVec2], [bottom, top]: [f64; 2], texture: Option<&str>) -> MapBrush {
+    fn wall(
+        &self,
+        level: Level,
+        outline: &[DVec2],
+        [bottom, top]: [f64; 2],
+        texture: Option<&str>,
+    ) -> MapBrush {
         if let Some(texture) = texture {
             return MapBrush::prism(outline, bottom, top, texture);
         }

@@ -14,11 +14,22 @@ impl Builder<'_> {
     /// The size of `texture`, if it is a picture to hang on this part.
     pub(super) fn picture_size(&self, part: &[DVec2], texture: &str) -> Option<DVec2> {
         let (from, to, _) = shape::enclosing_band(part);
-        self.plan.pictures.get(texture).copied().filter(|_| (16.0..LONGEST).contains(&from.distance(to)))
+        self.plan
+            .pictures
+            .get(texture)
+            .copied()
+            .filter(|_| (16.0..LONGEST).contains(&from.distance(to)))
     }
 
     /// Raises `part` to `top`, with the whole picture across each broad side, the right way round.
-    pub(super) fn hang(&mut self, level: Level, part: &[DVec2], top: f64, texture: &str, size: DVec2) {
+    pub(super) fn hang(
+        &mut self,
+        level: Level,
+        part: &[DVec2],
+        top: f64,
+        texture: &str,
+        size: DVec2,
+    ) {
         let (from, to, _) = shape::enclosing_band(part);
         let room = top.min(level.ceiling) - level.floor;
         let height = (from.distance(to) * size.y / size.x).round().clamp(1.0, room);
@@ -36,10 +47,13 @@ impl Builder<'_> {
             let scale = DVec2::new(right - left, height) / size;
             let shift = DVec2::new(-left, low + height) / scale;
             face.texture = texture.to_owned();
-            face.projection = Projection::Standard { shift: shift.rem_euclid(size), rotation: 0.0, scale };
+            face.projection =
+                Projection::Standard { shift: shift.rem_euclid(size), rotation: 0.0, scale };
         }
         self.detail("pictures", brush);
-        for span in [[level.foot, low], [low + height, top]].into_iter().filter(|span| span[0] < span[1]) {
+        for span in
+            [[level.foot, low], [low + height, top]].into_iter().filter(|span| span[0] < span[1])
+        {
             self.detail("pictures", self.wall(level, part, span, None));
         }
     }

@@ -20,12 +20,20 @@ impl Builder<'_> {
             // It lies in the common floor, and wins as the later brush.
             if let Some((texture, rings)) = &room.floor {
                 for part in self.plan.parts(rings) {
-                    self.lay(level, slab(&part, [level.floor - 2.0, level.floor], "ceiling", texture));
+                    self.lay(
+                        level,
+                        slab(&part, [level.floor - 2.0, level.floor], "ceiling", texture),
+                    );
                 }
             }
             for &(model, at, facing) in room.furniture.iter().flat_map(|piece| &piece.models) {
                 let prop = outdoors::point("misc_model", frame.in_world(at).extend(level.floor));
-                self.place(prop.with("model", model).with("angle", yaw(facing)).with("scale", FURNITURE_SCALE).with("solid", 1));
+                self.place(
+                    prop.with("model", model)
+                        .with("angle", yaw(facing))
+                        .with("scale", FURNITURE_SCALE)
+                        .with("solid", 1),
+                );
             }
             for &(middle, face) in room.entrances.iter().filter(|_| !room.name.is_empty()) {
                 let inwards = face.normalize_or_zero() / frame.unit;
@@ -34,8 +42,15 @@ impl Builder<'_> {
                 self.place(outdoors::point("misc_sign", sign).with("message", &room.name));
 
                 let inside = frame.in_world(middle + face + inwards * 32.0);
-                let brush = MapBrush::cuboid((inside - 16.0).extend(level.floor), (inside + 16.0).extend(level.floor + 64.0), "trigger");
-                let keys = Entity::new("trigger_multiple").with("message", &room.name).with("angle", yaw(face)).with("wait", 3);
+                let brush = MapBrush::cuboid(
+                    (inside - 16.0).extend(level.floor),
+                    (inside + 16.0).extend(level.floor + 64.0),
+                    "trigger",
+                );
+                let keys = Entity::new("trigger_multiple")
+                    .with("message", &room.name)
+                    .with("angle", yaw(face))
+                    .with("wait", 3);
                 self.entities.push(MapEntity { keys, brushes: vec![brush] });
             }
         }

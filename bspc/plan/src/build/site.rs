@@ -87,7 +87,15 @@ impl Builder<'_> {
             self.sunken(self.level(0)).into_iter().map(|ring| ring.into_iter().rev().collect()),
         );
         for part in shape::convex_parts(&rings) {
-            self.detail("garden", MapBrush::prism(&part, self.bedrock(), GROUND, if self.plan.measures.is_ruin { "dirt" } else { "grass" }));
+            self.detail(
+                "garden",
+                MapBrush::prism(
+                    &part,
+                    self.bedrock(),
+                    GROUND,
+                    if self.plan.measures.is_ruin { "dirt" } else { "grass" },
+                ),
+            );
         }
         // Without an entity, the compiler would fill in a garden that no door leads to.
         let lantern = (min + 48.0).extend(48.0);

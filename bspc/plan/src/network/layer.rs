@@ -67,14 +67,26 @@ pub(super) struct Layer {
 impl Layer {
     /// Takes one off the front of what training/network.py writes.
     pub fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let [inputs, outputs, side, stride] = <[u8; 4]>::try_from(bytes.split_off(..4)?).ok()?.map(usize::from);
-        let numbers: Vec<f32> = bytes.split_off(..8 * outputs)?.as_chunks().0.iter().map(|it| f32::from_le_bytes(*it)).collect();
-        let ((gains, biases), weights) = (numbers.split_at(outputs), bytes.split_off(..side * side * inputs * outputs)?);
+        let [inputs, outputs, side, stride] =
+            <[u8; 4]>::try_from(bytes.split_off(..4)?).ok()?.map(usize::from);
+        let numbers: Vec<f32> = bytes
+            .split_off(..8 * outputs)?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|it| f32::from_le_bytes(*it))
+            .collect();
+        let ((gains, biases), weights) =
+            (numbers.split_at(outputs), bytes.split_off(..side * side * inputs * outputs)?);
         let group = |first: usize| {
             let lanes = |value: &dyn Fn(usize) -> f32| {
-                std::array::from_fn(|lane| if first + lane < outputs { value(first + lane) } else { 0.0 })
+                std::array::from_fn(
+                    |lane| if first + lane < outputs { value(first + lane) } else { 0.0 },
+                )
             };
-            let taps = weights.chunks(outputs).map(|tap| lanes(&|at| f32::from(tap[at] as i8) * gains[at]));
+            let taps = weights
+                .chunks(outputs)
+                .map(|tap| lanes(&|at| f32::from(tap[at] as i8) * gains[at]));
             (lanes(&|at| biases[at]), taps.collect())
         };
         Some(Self { side, stride, groups: (0..outputs).step_by(LANES).map(group).collect() })
@@ -83,7 +95,8 @@ impl Layer {
     /// The result must be at least four pixels wide.
     pub fn apply(&self, input: &Features, then: Then) -> Features {
         let (width, height) = (input.width / self.stride, input.height / self.stride);
-        let (mut output, level) = (Features::new(width, height, self.groups.len() * LANES), Level::new());
+        let (mut output, level) =
+            (Features::new(width, height, self.groups.len() * LANES), Level::new());
         output.each_row(|y, row| dispatch!(level, simd => self.row(simd, input, y, then, row)));
         output
     }
@@ -98,9 +111,11 @@ impl Layer {
                 let corner = input.start(x * self.stride, y * self.stride) - back;
                 let [mut a, mut b, mut c, mut d] = [f32x16::from_slice(simd, bias); ABREAST];
                 for line in 0..self.side {
-                    let (weights, values) = (&weights[line * taps..][..taps], &input.values[corner + line * pitch..]);
+                    let (weights, values) =
+                        (&weights[line * taps..][..taps], &input.values[corner + line * pitch..]);
                     let (first, second) = (&values[..taps], &values[step..][..taps]);
-                    let (third, fourth) = (&values[2 * step..][..taps], &values[3 * step..][..taps]);
+                    let (third, fourth) =
+                        (&values[2 * step..][..taps], &values[3 * step..][..taps]);
                     let mut tap = 0;
                     while tap < taps {
                         let weight = f32x16::simd_from(simd, weights[tap]);
@@ -137,13 +152,17 @@ fn a_convolution_is_the_sum_that_defines_it() {
         let mut input = Features::new(10, 6, 3);
         input.each_row(|y, row| (0..30).for_each(|at| row[at] = value(at / 3, y, at % 3)));
         let output = Layer::read(&mut &bytes[..]).unwrap().apply(&input, Then::Keep);
-        for (x, y, channel) in (0..600).map(|at| (at % 10 / stride, at / 10 % 6 / stride, at % 19)) {
+        for (x, y, channel) in (0..600).map(|at| (at % 10 / stride, at / 10 % 6 / stride, at % 19))
+        {
             let term = |tap: usize| {
                 let x = (x * stride + tap / 3 % side).checked_sub(side / 2).filter(|&x| x < 10)?;
                 let y = (y * stride + tap / 3 / side).checked_sub(side / 2).filter(|&y| y < 6)?;
                 Some(value(x, y, tap % 3) * 0.5 * f32::from(weights[tap * 20 + channel]))
             };
-            assert_eq!(output.at(x, y)[channel], 7.0 + (0..side * side * 3).filter_map(term).sum::<f32>());
+            assert_eq!(
+                output.at(x, y)[channel],
+                7.0 + (0..side * side * 3).filter_map(term).sum::<f32>()
+            );
         }
     }
 }

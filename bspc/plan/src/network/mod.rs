@@ -57,14 +57,21 @@ impl Labelling {
         let side = (picture.size + tiles - 1) / tiles;
         for tile in pixels_between(IVec2::ZERO, tiles) {
             let (min, max) = (tile * side, ((tile + 1) * side).min(picture.size));
-            let (from, to) = ((min - OVERLAP).max(IVec2::splat(-MARGIN)), (max + OVERLAP).min(picture.size + MARGIN));
-            let scores = scores(&|at| if picture.contains(from + at) { picture[from + at] } else { paper }, to - from);
+            let (from, to) = (
+                (min - OVERLAP).max(IVec2::splat(-MARGIN)),
+                (max + OVERLAP).min(picture.size + MARGIN),
+            );
+            let scores = scores(
+                &|at| if picture.contains(from + at) { picture[from + at] } else { paper },
+                to - from,
+            );
             for pixel in pixels_between(min, max) {
                 let at = (pixel - from).as_uvec2();
                 let cell = scores.at(at.x as usize / 2, at.y as usize / 2);
                 let own = &cell[(at.y % 2 * 2 + at.x % 2) as usize * 5..][..5];
                 let best = own.iter().copied().fold(f32::MIN, f32::max);
-                shortfalls[pixel] = std::array::from_fn(|class| ((best - own[class]) * 16.0).ceil() as u8);
+                shortfalls[pixel] =
+                    std::array::from_fn(|class| ((best - own[class]) * 16.0).ceil() as u8);
                 if shortfalls[pixel][Class::Floor as usize] > 16 {
                     let trust = if own[Class::Door as usize] == best { 4.0 } else { 1.0 };
                     widths += trust * f64::from(cell[20]);
@@ -74,7 +81,11 @@ impl Labelling {
         }
         let doors = || shortfalls.cells.iter().filter(|all| all[Class::Door as usize] == 0);
         let sure = doors().filter(|all| all.iter().filter(|&&it| it <= 32).count() == 1).count();
-        Self { excess: widths / weight, sureness: sure as f64 / (doors().count() + 120) as f64, shortfalls }
+        Self {
+            excess: widths / weight,
+            sureness: sure as f64 / (doors().count() + 120) as f64,
+            shortfalls,
+        }
     }
 
     /// How far the log odds of `class` at a point fall short of the likeliest's.
@@ -100,13 +111,18 @@ fn scores(picture: &(dyn Fn(IVec2) -> Rgb + Sync), size: IVec2) -> Features {
     values.each_row(|y, row| {
         for (x, cell) in row.chunks_mut(12).enumerate() {
             for corner in 0..4 {
-                let colour = picture(IVec2::new((2 * x + corner % 2) as i32, (2 * y + corner / 2) as i32));
-                (0..3).for_each(|part| cell[4 * part + corner] = 1.0 - f32::from(colour[part]) / 255.0);
+                let colour =
+                    picture(IVec2::new((2 * x + corner % 2) as i32, (2 * y + corner / 2) as i32));
+                (0..3).for_each(|part| {
+                    cell[4 * part + corner] = 1.0 - f32::from(colour[part]) / 255.0
+                });
             }
         }
     });
     let mut layers = LAYERS.iter();
-    let mut next = |input: &Features, then| layers.next().expect("the weights have every layer").apply(input, then);
+    let mut next = |input: &Features, then| {
+        layers.next().expect("the weights have every layer").apply(input, then)
+    };
     let mut skipped: Vec<Features> = Vec::new();
     for _ in 0..DEPTH {
         let first = next(skipped.last().unwrap_or(&values), Then::Rectify);

@@ -132,7 +132,8 @@ impl<T: Copy + Default> Grid<T> {
     {
         let corner = (point - 0.5).floor();
         let (t, pixel) = ((point - 0.5 - corner).as_vec2(), corner.as_ivec2());
-        let row = |p| value(self.clamped(p)) * (1.0 - t.x) + value(self.clamped(p + IVec2::X)) * t.x;
+        let row =
+            |p| value(self.clamped(p)) * (1.0 - t.x) + value(self.clamped(p + IVec2::X)) * t.x;
         row(pixel) * (1.0 - t.y) + row(pixel + IVec2::Y) * t.y
     }
 }

@@ -30,16 +30,25 @@ pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> 
         widths[space as usize] = widths[space as usize].max(clearance);
     }
     // A shaft or a cupboard needs no door.
-    let is_room = |space: usize| space == 1 || space > 1 && areas[space] > 1.5 * door * door && f64::from(widths[space]) > 0.55 * door;
+    let is_room = |space: usize| {
+        space == 1
+            || space > 1
+                && areas[space] > 1.5 * door * door
+                && f64::from(widths[space]) > 0.55 * door
+    };
 
     let step = (door / 8.0).ceil() as i32;
     let mut crossings = Vec::new();
     for at in barriers.set_pixels().filter(|at| (at.x + at.y) % step == 0).map(centre) {
-        let is_out = |way: DVec2| (1..(1.2 * door) as u32).map(f64::from).find(|&gone| !barriers.at(at + way * gone));
-        let ways = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)].map(|way| way.as_dvec2().normalize());
+        let is_out = |way: DVec2| {
+            (1..(1.2 * door) as u32).map(f64::from).find(|&gone| !barriers.at(at + way * gone))
+        };
+        let ways = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)]
+            .map(|way| way.as_dvec2().normalize());
         let through = ways.iter().filter_map(|&way| Some((way, is_out(way)?, is_out(-way)?)));
         let slant = |way: DVec2| 1.0 + (way.x * way.y).abs() / 2.0;
-        let thinnest = through.min_by(|a, b| ((a.1 + a.2) * slant(a.0)).total_cmp(&((b.1 + b.2) * slant(b.0))));
+        let thinnest = through
+            .min_by(|a, b| ((a.1 + a.2) * slant(a.0)).total_cmp(&((b.1 + b.2) * slant(b.0))));
         let Some((way, ahead, behind)) = thinnest else { continue };
         let ends = [at + way * ahead, at - way * behind];
         let beyond = [ends[0] + way * 0.5 * door, ends[1] - way * 0.5 * door];
@@ -49,7 +58,8 @@ pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> 
             // With nothing else to go by, a room opens on the largest space indoors, which is the hall.
             let hall = areas[sides[0]].max(areas[sides[1]]) / (door * door);
             let place = if sides.contains(&1) { 6.0 } else { 30.0 / (6.0 + hall.sqrt()) };
-            let cost = f64::from(unlikeliness(at)).min(5.0) + place + (ahead + behind) / door - 20.0 * room.min(0.5);
+            let cost = f64::from(unlikeliness(at)).min(5.0) + place + (ahead + behind) / door
+                - 20.0 * room.min(0.5);
             crossings.push(Crossing { ends, spaces: sides, cost });
         }
     }

@@ -11,8 +11,6 @@ use crate::sheet::{Page, lightness};
 use crate::walls::{Walls, stones};
 use crate::{ink, shape};
 
-
-
 /// What has these log odds against the floor is plainly built.
 const PLAIN: f32 = 2.0;
 
@@ -21,19 +19,27 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         Err(error) if error.code == "blank-plan" => return Err(error),
         ink => ink,
     };
-    if let Some((ink, mask)) = ink.as_ref().ok().and_then(|ink| Some((ink, stones::joined(&ink.marks)?))) {
+    if let Some((ink, mask)) =
+        ink.as_ref().ok().and_then(|ink| Some((ink, stones::joined(&ink.marks)?)))
+    {
         let walls = Walls { mask, style: WallStyle::Solid, swings: Vec::new() };
-        return Ok(Reading { style: None, is_ruin: true, ..Reading::of(walls, ink.faint.clone(), None) });
+        return Ok(Reading {
+            style: None,
+            is_ruin: true,
+            ..Reading::of(walls, ink.faint.clone(), None)
+        });
     }
     let zoom = f64::from(page.zoom);
     let classes = Grid::from_fn(page.size(), |pixel| labelling.class(centre(pixel) / zoom) as u8);
-    let [walls, doors, windows, stairs] =
-        [Class::Wall, Class::Door, Class::Window, Class::Stairs].map(|class| classes.map(|it| it == class as u8));
+    let [walls, doors, windows, stairs] = [Class::Wall, Class::Door, Class::Window, Class::Stairs]
+        .map(|class| classes.map(|it| it == class as u8));
     let door = page.door;
 
     // A line in doubt is a wall if it runs from one wall to another, and so parts two rooms.
     let built = walls.or(&doors).or(&windows);
-    let doubtful = Mask::from_fn(page.size(), |at| !built[at] && labelling.shortfall(Class::Wall, centre(at) / zoom) < DOUBT);
+    let doubtful = Mask::from_fn(page.size(), |at| {
+        !built[at] && labelling.shortfall(Class::Wall, centre(at) / zoom) < DOUBT
+    });
     let doubtful = doubtful.minus(&built.grown_square(2 * page.grain as i32));
     let spans = |piece: &Piece| {
         let (from, to, reach) = shape::enclosing_band(&piece.hull());
@@ -42,19 +48,34 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         reach < 0.15 * door && from.distance(to) > 0.3 * door && meets(from, -on) && meets(to, on)
     };
     let links = doubtful.filter(spans).grown_square(3 * page.grain as i32);
-    let walls = Mask::from_fn(page.size(), |at| walls[at] || links[at] && !built[at] && labelling.shortfall(Class::Wall, centre(at) / zoom) < DOUBT);
+    let walls = Mask::from_fn(page.size(), |at| {
+        walls[at]
+            || links[at]
+                && !built[at]
+                && labelling.shortfall(Class::Wall, centre(at) / zoom) < DOUBT
+    });
 
     // An opening that is mostly one thing is that throughout.
-    let is_window = |piece: &Piece| piece.pixels().filter(|&at| windows[at]).count() as f64 / piece.area;
+    let is_window =
+        |piece: &Piece| piece.pixels().filter(|&at| windows[at]).count() as f64 / piece.area;
     let openings = doors.or(&windows);
-    let mixed = openings.filter(|piece| piece.span() > 2.5 * door && (0.25..0.8).contains(&is_window(piece)));
+    let mixed = openings
+        .filter(|piece| piece.span() > 2.5 * door && (0.25..0.8).contains(&is_window(piece)));
     // Of the openings to the outside, most are windows.
     let outside = walls.or(&openings).filled(|_| true).inverted().grown_square(2);
-    let lead = |at: IVec2| [Class::Window, Class::Door].map(|class| f64::from(labelling.shortfall(class, centre(at) / zoom)));
-    let may_be_window = |piece: &Piece| {
-        piece.pixels().any(|at| outside[at]) && piece.pixels().map(lead).map(|[window, door]| window - door).sum::<f64>() < DOUBT as f64 * piece.area
+    let lead = |at: IVec2| {
+        [Class::Window, Class::Door]
+            .map(|class| f64::from(labelling.shortfall(class, centre(at) / zoom)))
     };
-    let windows = openings.filter(|piece| is_window(piece) > 0.5 || may_be_window(piece)).minus(&mixed).or(&windows.and(&mixed));
+    let may_be_window = |piece: &Piece| {
+        piece.pixels().any(|at| outside[at])
+            && piece.pixels().map(lead).map(|[window, door]| window - door).sum::<f64>()
+                < DOUBT as f64 * piece.area
+    };
+    let windows = openings
+        .filter(|piece| is_window(piece) > 0.5 || may_be_window(piece))
+        .minus(&mixed)
+        .or(&windows.and(&mixed));
     let doors = openings.minus(&windows);
 
     // A sliver of door or window in a wall is wall.
@@ -64,11 +85,16 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         let slivers = doors.or(&windows).minus(&long_doors).minus(&long_windows);
         [long_doors, long_windows, slivers]
     };
-    let walls = walls.or(&slivers).filled(|hole| hole.area < 0.06 * door * door && !hole.pixels().any(|at| doors[at] || windows[at]));
+    let walls = walls.or(&slivers).filled(|hole| {
+        hole.area < 0.06 * door * door && !hole.pixels().any(|at| doors[at] || windows[at])
+    });
     // What stands alone must be plainly a wall.
     let is_plain = |at: IVec2| labelling.shortfall(Class::Floor, centre(at) / zoom) > PLAIN;
     let fabric = walls.or(&doors).or(&windows);
-    let fabric = fabric.filter(|piece| piece.span() > 2.5 * door || piece.pixels().filter(|&at| is_plain(at)).count() as f64 > 0.3 * piece.area);
+    let fabric = fabric.filter(|piece| {
+        piece.span() > 2.5 * door
+            || piece.pixels().filter(|&at| is_plain(at)).count() as f64 > 0.3 * piece.area
+    });
     let kept = buildings(&fabric, &walls, &doors.or(&windows), door);
     let (mut walls, doors, windows) = (walls.and(&kept), doors.and(&kept), windows.and(&kept));
     if let Ok(ink) = &ink {
@@ -81,7 +107,9 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         Err(error) if doorways.len() < 3 || floor < 2 * kept.count() => return Err(error.clone()),
         _ if walls.pieces().iter().all(|piece| piece.span() < door) => {
             let error = Diagnostic::error("not-a-plan", "found no walls in the picture");
-            return Err(error.with_help("if it is a plan, crop it to the building, or try --walls all"));
+            return Err(
+                error.with_help("if it is a plan, crop it to the building, or try --walls all")
+            );
         }
         _ => {}
     }
@@ -96,7 +124,7 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
     let mut reading = Reading {
         style: None,
         fittings: Some(Fittings { doors, windows, stairs, door }),
-        
+
         doubts: doubts.iter().map(Piece::centre).collect(),
         ..Reading::of(Walls { mask: walls, style: WallStyle::All, swings: Vec::new() }, drawn, None)
     };
@@ -118,18 +146,26 @@ fn measured(doors: &[Piece], guess: f64) -> f64 {
 fn buildings(fabric: &Mask, walls: &Mask, openings: &Mask, door: f64) -> Mask {
     let depths = fabric.depths();
     let is_column = |piece: &Piece| piece.is_compact() && piece.width(&depths) > 0.2 * door;
-    let fabric = fabric.filter(|piece| piece.pixels().any(|at| walls[at]) && (piece.span() > 0.9 * door || is_column(piece)));
+    let fabric = fabric.filter(|piece| {
+        piece.pixels().any(|at| walls[at]) && (piece.span() > 0.9 * door || is_column(piece))
+    });
     let clusters = fabric.grown_square((0.6 * door) as i32).pieces();
     let count = |cluster: &Piece, mask: &Mask| cluster.pixels().filter(|&at| mask[at]).count();
     let area = |cluster: &Piece| shape::area(&cluster.hull());
-    let Some(main) = clusters.iter().max_by_key(|it| count(it, &fabric) + 20 * count(it, openings)) else { return fabric };
+    let Some(main) = clusters.iter().max_by_key(|it| count(it, &fabric) + 20 * count(it, openings))
+    else {
+        return fabric;
+    };
     let has_openings = count(main, openings) as f64 > 0.2 * door * door;
     let is_building = |it: &&Piece| {
         std::ptr::eq(*it, main)
-            || area(it) > (0.05 * area(main)).max(16.0 * door * door) && (!has_openings || count(it, openings) > 0)
+            || area(it) > (0.05 * area(main)).max(16.0 * door * door)
+                && (!has_openings || count(it, openings) > 0)
     };
     let hull = shape::hull(clusters.iter().filter(is_building).flat_map(Piece::hull).collect());
-    let within = clusters.iter().filter(|it| is_building(it) || area(it) < area(main) && shape::convex_contains(&hull, it.centre()));
+    let within = clusters.iter().filter(|it| {
+        is_building(it) || area(it) < area(main) && shape::convex_contains(&hull, it.centre())
+    });
     Mask::of(fabric.size, within).and(&fabric)
 }
 
@@ -141,12 +177,24 @@ fn masses(marks: &Mask, fabric: &Mask, walls: &Mask, page: &Page) -> Mask {
     let within = shape::hull(fabric.pieces().iter().flat_map(Piece::hull).collect());
     let is_mass = |piece: &Piece| {
         let (from, to, reach) = shape::enclosing_band(&piece.hull());
-        piece.area > 0.7 * from.distance(to) * 2.0 * reach && from.distance(to) < 5.0 * reach && shape::convex_contains(&within, piece.centre())
+        piece.area > 0.7 * from.distance(to) * 2.0 * reach
+            && from.distance(to) < 5.0 * reach
+            && shape::convex_contains(&within, piece.centre())
     };
     let heavy = alike.wider_than((0.1 * page.door).max(2.2 * page.grain));
-    if shade > 0.3 || 3 * marks.minus(fabric).minus(&heavy.grown_square(page.grain as i32)).count() > heavy.count() {
+    if shade > 0.3
+        || 3 * marks.minus(fabric).minus(&heavy.grown_square(page.grain as i32)).count()
+            > heavy.count()
+    {
         return Mask::new(marks.size);
     }
-    let is_built = |piece: &Piece| piece.pixels().any(|at| walls[at]) || piece.span() > 0.15 * page.door && is_mass(piece);
-    heavy.filter(is_built).minus(&fabric.grown_square(page.grain as i32)).wider_than(2.2 * page.grain).grown_square(page.grain as i32).and(&alike)
+    let is_built = |piece: &Piece| {
+        piece.pixels().any(|at| walls[at]) || piece.span() > 0.15 * page.door && is_mass(piece)
+    };
+    heavy
+        .filter(is_built)
+        .minus(&fabric.grown_square(page.grain as i32))
+        .wider_than(2.2 * page.grain)
+        .grown_square(page.grain as i32)
+        .and(&alike)
 }

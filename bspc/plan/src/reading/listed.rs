@@ -33,21 +33,44 @@ impl Reading {
         let walls = rules.iter().filter(|rule| rule.meaning == Meaning::Wall);
         let ceiling = walls.filter_map(|rule| rule.height).fold(96.0, f64::max);
         let mut as_drawn = Vec::new();
-        for (index, rule) in rules.iter().enumerate().filter(|it| classes.cells.contains(&(it.0 as u8))) {
-            let mask = classes.map(|class| usize::from(class) == index).scaled(page.density / sheet.density, page.size());
-            let (is_wall, height) = (is_wall_colour(&mask, self, page), rule.height.unwrap_or(ceiling));
+        for (index, rule) in
+            rules.iter().enumerate().filter(|it| classes.cells.contains(&(it.0 as u8)))
+        {
+            let mask = classes
+                .map(|class| usize::from(class) == index)
+                .scaled(page.density / sheet.density, page.size());
+            let (is_wall, height) =
+                (is_wall_colour(&mask, self, page), rule.height.unwrap_or(ceiling));
             let is_most = 3 * mask.count() > self.walls.mask.count();
             match rule.meaning {
-                Meaning::Wall if height <= LOWEST_WALLS && (is_black(rule) || is_wall && is_most) => {
-                    let message = format!("walls {height} high cannot be seen: heights are in units, and the player is 56 high");
+                Meaning::Wall
+                    if height <= LOWEST_WALLS && (is_black(rule) || is_wall && is_most) =>
+                {
+                    let message = format!(
+                        "walls {height} high cannot be seen: heights are in units, and the player is 56 high"
+                    );
                     let error = Diagnostic::error("bad-heights", message);
-                    return Err(error.with_help(format!("for {height} metres write {}", (height * 40.0).round())));
+                    return Err(error.with_help(format!(
+                        "for {height} metres write {}",
+                        (height * 40.0).round()
+                    )));
                 }
-                Meaning::Wall if is_black(rule) && is_barrier(rule) && self.walls.mask.count() > 0 => self.walls.rule = rule.clone(),
-                Meaning::Wall if rule.guessed && is_wall && height >= ceiling && (is_most || rule.texture.is_none()) => {
+                Meaning::Wall
+                    if is_black(rule) && is_barrier(rule) && self.walls.mask.count() > 0 =>
+                {
+                    self.walls.rule = rule.clone()
+                }
+                Meaning::Wall
+                    if rule.guessed
+                        && is_wall
+                        && height >= ceiling
+                        && (is_most || rule.texture.is_none()) =>
+                {
                     self.finishes.push(Patch { rule: rule.clone(), mask });
                 }
-                Meaning::Floor if rule.texture.is_none() && rule.height.is_none_or(|it| it == 0.0) => {
+                Meaning::Floor
+                    if rule.texture.is_none() && rule.height.is_none_or(|it| it == 0.0) =>
+                {
                     as_drawn.extend(is_wall.then_some((None, mask)));
                 }
                 _ => as_drawn.push((Some(rule), mask)),

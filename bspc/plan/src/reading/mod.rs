@@ -35,7 +35,8 @@ impl Patch {
 }
 
 fn is_barrier(rule: &Rule) -> bool {
-    rule.meaning == Meaning::Window || rule.meaning == Meaning::Wall && rule.height.is_none_or(|height| height > STEP)
+    rule.meaning == Meaning::Window
+        || rule.meaning == Meaning::Wall && rule.height.is_none_or(|height| height > STEP)
 }
 
 /// What only the network tells.
@@ -82,7 +83,11 @@ impl Reading {
 
     pub fn blank(page: &Page) -> Self {
         let none = Mask::new(page.size());
-        Self::of(Walls { mask: none.clone(), style: WallStyle::All, swings: Vec::new() }, none, None)
+        Self::of(
+            Walls { mask: none.clone(), style: WallStyle::All, swings: Vec::new() },
+            none,
+            None,
+        )
     }
 
     fn of(walls: Walls, drawn: Mask, threshold: Option<(f64, bool)>) -> Self {
@@ -118,20 +123,31 @@ impl Reading {
 
     /// All that the player cannot walk over.
     pub fn barriers(&self) -> Mask {
-        let patches = self.patches.iter().filter(|patch| patch.is_barrier()).map(|patch| &patch.mask);
+        let patches =
+            self.patches.iter().filter(|patch| patch.is_barrier()).map(|patch| &patch.mask);
         let windows = self.fittings.iter().map(|it| &it.windows);
         patches.chain(windows).fold(self.walls.mask.clone(), |all, mask| all.or(mask))
     }
 
     /// The barriers, with the doors shut.
     pub fn fabric(&self) -> Mask {
-        let doors = self.patches.iter().filter(|patch| patch.rule.meaning == Meaning::Door).map(|patch| &patch.mask);
-        doors.chain(self.fittings.iter().map(|it| &it.doors)).fold(self.barriers(), |all, mask| all.or(mask))
+        let doors = self
+            .patches
+            .iter()
+            .filter(|patch| patch.rule.meaning == Meaning::Door)
+            .map(|patch| &patch.mask);
+        doors
+            .chain(self.fittings.iter().map(|it| &it.doors))
+            .fold(self.barriers(), |all, mask| all.or(mask))
     }
 
     /// The masks of all that is built.
     pub fn masks(&mut self) -> impl Iterator<Item = &mut Mask> {
         let patches = self.patches.iter_mut().chain([&mut self.walls]).map(|patch| &mut patch.mask);
-        patches.chain(self.fittings.iter_mut().flat_map(|it| [&mut it.doors, &mut it.windows, &mut it.stairs]))
+        patches.chain(
+            self.fittings
+                .iter_mut()
+                .flat_map(|it| [&mut it.doors, &mut it.windows, &mut it.stairs]),
+        )
     }
 }

@@ -4,24 +4,44 @@ use formats::hgts::RoomKind::{self, *};
 
 /// Parts of names, in the languages that plans come in. The first that fits counts.
 const WORDS: [(RoomKind, &str); 11] = [
-    (Bathroom, "bath,toilet,wc,shower,restroom,washroom,ensuite,en-suite,lavatory,bad,dusch,bain,baño,bagno,aseo,туалет,ванн,санузел,浴,卫生"),
+    (
+        Bathroom,
+        "bath,toilet,wc,shower,restroom,washroom,ensuite,en-suite,lavatory,bad,dusch,bain,baño,bagno,aseo,туалет,ванн,санузел,浴,卫生",
+    ),
     (Bedroom, "bed,guest,dorm,schlaf,chambre,camera,sovrum,спальн,卧,寝,洋室"),
     (Kitchen, "kitchen,pantry,küche,cuisine,cocina,cucina,kök,кухн,厨,台所"),
-    (Dining, "dining,canteen,cafe,café,refectory,meeting,conference,essz,mensa,manger,comedor,столов,餐,会议"),
+    (
+        Dining,
+        "dining,canteen,cafe,café,refectory,meeting,conference,essz,mensa,manger,comedor,столов,餐,会议",
+    ),
     (Library, "librar,reading,biblio,библиот,图书,図書"),
     (Laboratory, "lab,workshop,werkstatt,лаборат,实验"),
     (Classroom, "class,lecture,seminar,auditor,klasse,hörsaal,aula,класс,аудитор,教室"),
-    (Office, "office,study,staff,büro,arbeit,bureau,oficina,despacho,ufficio,кабинет,офис,办公,书房"),
-    (Living, "living,lounge,sitting,family,reception,common,wohn,salon,salón,séjour,soggiorno,гостин,客厅,リビング"),
-    (Store, "stor,garage,utility,closet,laundry,plant,boiler,cellar,lager,keller,almac,склад,гараж,кладов"),
-    (Hall, "hall,corridor,lobby,foyer,entr,landing,atrium,flur,diele,couloir,pasillo,коридор,холл,走廊,廊下,玄関"),
+    (
+        Office,
+        "office,study,staff,büro,arbeit,bureau,oficina,despacho,ufficio,кабинет,офис,办公,书房",
+    ),
+    (
+        Living,
+        "living,lounge,sitting,family,reception,common,wohn,salon,salón,séjour,soggiorno,гостин,客厅,リビング",
+    ),
+    (
+        Store,
+        "stor,garage,utility,closet,laundry,plant,boiler,cellar,lager,keller,almac,склад,гараж,кладов",
+    ),
+    (
+        Hall,
+        "hall,corridor,lobby,foyer,entr,landing,atrium,flur,diele,couloir,pasillo,коридор,холл,走廊,廊下,玄関",
+    ),
 ];
 
 pub(super) fn of(name: &str) -> Option<RoomKind> {
     let name = name.to_lowercase();
     // A short part must start its word: a badge is no Bad, and a slab no lab.
     let has = |part: &str| match part.len() {
-        ..=4 if part.is_ascii() => name.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(part)),
+        ..=4 if part.is_ascii() => {
+            name.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(part))
+        }
         _ => name.contains(part),
     };
     WORDS.iter().find(|(_, parts)| parts.split(',').any(has)).map(|it| it.0)

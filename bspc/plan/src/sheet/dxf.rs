@@ -14,7 +14,10 @@ const WALLS: [&str; 10] =
 const WITH_WALLS: [&str; 11] =
     ["col", "pillar", "part", "glaz", "win", "fenst", "fenê", "ventan", "door", "tür", "puert"];
 const NOT_WALLS: [&str; 26] = [
-    "stem", "found", "fndn", "footing",
+    "stem",
+    "found",
+    "fndn",
+    "footing",
     "furn",
     "dim",
     "text",
@@ -66,11 +69,15 @@ fn choose<'a>(
         [&layer.name, own_name(layer)].iter().any(|it| it.to_lowercase() == name.to_lowercase())
     };
     if let Some(name) = wanted.iter().find(|name| !all.iter().any(|layer| is_called(layer, name))) {
-        let error = Diagnostic::error("no-such-layer", format!("nothing is drawn on a layer `{name}`"));
+        let error =
+            Diagnostic::error("no-such-layer", format!("nothing is drawn on a layer `{name}`"));
         return Err(error.with_note(format!("the layers are: {}", names(all))));
     }
     if !wanted.is_empty() {
-        return Ok(all.iter().filter(|layer| wanted.iter().any(|name| is_called(layer, name))).collect());
+        return Ok(all
+            .iter()
+            .filter(|layer| wanted.iter().any(|name| is_called(layer, name)))
+            .collect());
     }
     let likely = || all.iter().filter(|layer| !is_named(layer, &NOT_WALLS));
     let has_walls = likely().any(|layer| is_named(layer, &WALLS));
@@ -123,52 +130,61 @@ pub(super) fn align(mut storeys: Vec<&mut Lines>) {
         if min.cmpge(ground.1).any() || max.cmple(ground.0).any() {
             let shift = DVec2::new(ground.0.x - min.x, ground.1.y - max.y);
             let points = storey.figures.iter_mut().flat_map(|it| it.paths.iter_mut().flatten());
-            points.chain(storey.texts.iter_mut().map(|it| &mut it.0)).for_each(|point| *point += shift);
+            points
+                .chain(storey.texts.iter_mut().map(|it| &mut it.0))
+                .for_each(|point| *point += shift);
             storey.bounds = (min + shift, max + shift);
         }
     }
-    let all = storeys.iter().fold(ground, |(min, max), it| (min.min(it.bounds.0), max.max(it.bounds.1)));
+    let all =
+        storeys.iter().fold(ground, |(min, max), it| (min.min(it.bounds.0), max.max(it.bounds.1)));
     storeys.into_iter().for_each(|storey| (storey.bounds, storey.side) = (all, side));
 }
 
 impl Lines {
-pub fn choose(drawing: Drawing, layers: &[String], log: &mut Log) -> Result<Self, Diagnostic> {
-    let empty = || {
-        Diagnostic::error("blank-plan", "the drawing has no lines in its model space")
-            .with_help("explode its walls into lines or polylines, and switch their layers on")
-    };
-    let chosen = choose(&drawing.layers, layers, log)?;
-    let is_sorted = !layers.is_empty() || chosen.iter().any(|layer| is_named(layer, &WALLS));
-    let only_hatches = chosen.iter().flat_map(|l| &l.figures).all(|f| f.paint == Paint::Hatch);
-    let mut figures: Vec<&Figure> = Vec::new();
-    for layer in chosen {
-        let hatches_are_walls = only_hatches || is_named(layer, &WALLS);
-        figures
-            .extend(layer.figures.iter().filter(|f| hatches_are_walls || f.paint != Paint::Hatch));
+    pub fn choose(drawing: Drawing, layers: &[String], log: &mut Log) -> Result<Self, Diagnostic> {
+        let empty = || {
+            Diagnostic::error("blank-plan", "the drawing has no lines in its model space")
+                .with_help("explode its walls into lines or polylines, and switch their layers on")
+        };
+        let chosen = choose(&drawing.layers, layers, log)?;
+        let is_sorted = !layers.is_empty() || chosen.iter().any(|layer| is_named(layer, &WALLS));
+        let only_hatches = chosen.iter().flat_map(|l| &l.figures).all(|f| f.paint == Paint::Hatch);
+        let mut figures: Vec<&Figure> = Vec::new();
+        for layer in chosen {
+            let hatches_are_walls = only_hatches || is_named(layer, &WALLS);
+            figures.extend(
+                layer.figures.iter().filter(|f| hatches_are_walls || f.paint != Paint::Hatch),
+            );
+        }
+        let paths = || figures.iter().flat_map(|figure| &figure.paths);
+        // The many points of a curve must not outvote the few of the walls.
+        let ends =
+            paths().flat_map(|path| path.iter().step_by(if path.len() > 24 { 6 } else { 1 }));
+        let bounds = bounds(&ends.copied().collect::<Vec<_>>()).ok_or_else(empty)?;
+        // A long strip, such as floors in a row, can have more pixels along it.
+        let size = bounds.1 - bounds.0;
+        let side = (1400.0 + paths().count() as f64).min(2300.0)
+            * (0.5 * size.max_element() / size.min_element()).sqrt().clamp(1.0, 3.0);
+        let figures = figures.into_iter().cloned().collect();
+        Ok(Self { figures, texts: drawing.texts, unit: drawing.unit, is_sorted, bounds, side })
     }
-    let paths = || figures.iter().flat_map(|figure| &figure.paths);
-    // The many points of a curve must not outvote the few of the walls.
-    let ends = paths().flat_map(|path| path.iter().step_by(if path.len() > 24 { 6 } else { 1 }));
-    let bounds = bounds(&ends.copied().collect::<Vec<_>>()).ok_or_else(empty)?;
-    // A long strip, such as floors in a row, can have more pixels along it.
-    let size = bounds.1 - bounds.0;
-    let side = (1400.0 + paths().count() as f64).min(2300.0) * (0.5 * size.max_element() / size.min_element()).sqrt().clamp(1.0, 3.0);
-    let figures = figures.into_iter().cloned().collect();
-    Ok(Self { figures, texts: drawing.texts, unit: drawing.unit, is_sorted, bounds, side })
-}
 
-pub fn paint(self) -> Sheet {
-    let Self { bounds: (min, max), unit, is_sorted, .. } = self;
-    let density = (self.side / (max - min).max_element()).min(2300.0 / (max - min).element_product().sqrt());
-    let size = ((max - min) * density + 2.0 * MARGIN).ceil().as_uvec2();
-    let mut canvas = Pixmap::new(size.x, size.y).expect("it has a margin, and its side is bounded");
-    let place = |p: DVec2| DVec2::new(p.x - min.x, max.y - p.y) * density + MARGIN;
-    for figure in &self.figures {
-        draw(figure, &|point| place(point).as_vec2(), density, &mut canvas);
+    pub fn paint(self) -> Sheet {
+        let Self { bounds: (min, max), unit, is_sorted, .. } = self;
+        let density = (self.side / (max - min).max_element())
+            .min(2300.0 / (max - min).element_product().sqrt());
+        let size = ((max - min) * density + 2.0 * MARGIN).ceil().as_uvec2();
+        let mut canvas =
+            Pixmap::new(size.x, size.y).expect("it has a margin, and its side is bounded");
+        let place = |p: DVec2| DVec2::new(p.x - min.x, max.y - p.y) * density + MARGIN;
+        for figure in &self.figures {
+            draw(figure, &|point| place(point).as_vec2(), density, &mut canvas);
+        }
+        let texts =
+            self.texts.into_iter().map(|(at, words)| (place(at) / density, words)).collect();
+        Sheet { density, unit, texts, is_sorted, ..super::svg::sheet_of(&canvas) }
     }
-    let texts = self.texts.into_iter().map(|(at, words)| (place(at) / density, words)).collect();
-    Sheet { density, unit, texts, is_sorted, ..super::svg::sheet_of(&canvas) }
-}
 }
 
 fn draw(figure: &Figure, place: &dyn Fn(DVec2) -> glam::Vec2, density: f64, canvas: &mut Pixmap) {

@@ -10,7 +10,6 @@ mod svg_cost;
 
 use std::path::Path;
 
-
 use formats::hgts::Settings;
 use formats::{Diagnostic, Log};
 use glam::{DVec2, IVec2};
@@ -23,7 +22,6 @@ pub(super) type Rgb = [u8; 3];
 
 /// A larger picture is reduced. This is an A3 sheet at 180 dots an inch.
 const MAX_PIXELS: i32 = 6_000_000;
-
 
 /// From 0 for black to 1 for white.
 pub(super) fn lightness([r, g, b]: Rgb) -> f32 {
@@ -46,15 +44,20 @@ pub struct Sheet {
     pub(super) texts: Vec<(DVec2, String)>,
     /// Whether the names of layers have told the walls from the rest already.
     pub(super) is_sorted: bool,
-    
 }
 
 impl Sheet {
     /// Reads the storeys of one building: pictures, or SVG, PDF or DXF drawings, known by their bytes.
-    pub fn read(files: &[(&Path, &[u8])], settings: &Settings, log: &mut Log) -> Result<Vec<Self>, Diagnostic> {
+    pub fn read(
+        files: &[(&Path, &[u8])],
+        settings: &Settings,
+        log: &mut Log,
+    ) -> Result<Vec<Self>, Diagnostic> {
         let mut lines = Vec::new();
         for &(path, bytes) in files {
-            let read = |log: &mut Log| dxf::Lines::choose(formats::dxf::parse(bytes)?, &settings.layers, log);
+            let read = |log: &mut Log| {
+                dxf::Lines::choose(formats::dxf::parse(bytes)?, &settings.layers, log)
+            };
             lines.push(formats::dxf::is_dxf(bytes).then(|| log.in_file(path, read)).transpose()?);
         }
         dxf::align(lines.iter_mut().flatten().collect());
@@ -87,11 +90,19 @@ impl Sheet {
 
     fn cropped(self, crop: Option<[f64; 4]>) -> Result<Self, Diagnostic> {
         let Some([left, top, width, height]) = crop else { return Ok(self) };
-        let on_sheet = |x, y| (DVec2::new(x, y) * self.density).round().as_ivec2().clamp(IVec2::ZERO, self.pixels.size);
+        let on_sheet = |x, y| {
+            (DVec2::new(x, y) * self.density)
+                .round()
+                .as_ivec2()
+                .clamp(IVec2::ZERO, self.pixels.size)
+        };
         let (min, max) = (on_sheet(left, top), on_sheet(left + width, top + height));
         if (max - min).min_element() < 1 {
             let DVec2 { x, y } = self.extent().round();
-            return Err(Diagnostic::error("bad-setting", format!("the crop lies outside the plan, which is {x}x{y}")));
+            return Err(Diagnostic::error(
+                "bad-setting",
+                format!("the crop lies outside the plan, which is {x}x{y}"),
+            ));
         }
         let pixels = Grid::from_fn(max - min, |at| self.pixels[min + at]);
         Ok(Self { pixels, corner: min.as_dvec2() / self.density, ..self })
@@ -127,7 +138,7 @@ impl Sheet {
             }),
         };
         let (density, corner) = (1.0 / f64::from(step), DVec2::ZERO);
-        Self { pixels, density, unit: None, corner, texts: Vec::new(), is_sorted: false}
+        Self { pixels, density, unit: None, corner, texts: Vec::new(), is_sorted: false }
     }
 
     /// The drawing, as it is read.
@@ -182,7 +193,6 @@ fn other_drawing(bytes: &[u8]) -> Option<Diagnostic> {
         )
     } else if bytes.starts_with(b"AC10") {
         ("DWG", "save it as DXF: in AutoCAD with Save As, or with LibreDWG's dwg2dxf")
-    
     } else {
         return None;
     };
@@ -194,4 +204,3 @@ fn other_drawing(bytes: &[u8]) -> Option<Diagnostic> {
         .with_help(help),
     )
 }
-

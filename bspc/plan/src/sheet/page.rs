@@ -53,8 +53,13 @@ impl Sheet {
 
     /// The part between two corners, in its own pixels, at `zoom` times their size.
     fn resized(&self, min: IVec2, max: IVec2, zoom: f64) -> Grid<Rgb> {
-        let (whole, size) = ((max - min).as_uvec2(), ((max - min).as_dvec2() * zoom).round().max(DVec2::ONE).as_uvec2());
-        let part = RgbImage::from_fn(whole.x, whole.y, |x, y| self.pixels[min + IVec2::new(x as i32, y as i32)].into());
+        let (whole, size) = (
+            (max - min).as_uvec2(),
+            ((max - min).as_dvec2() * zoom).round().max(DVec2::ONE).as_uvec2(),
+        );
+        let part = RgbImage::from_fn(whole.x, whole.y, |x, y| {
+            self.pixels[min + IVec2::new(x as i32, y as i32)].into()
+        });
         let filter = if zoom > 1.0 { FilterType::CatmullRom } else { FilterType::Triangle };
         let resized = imageops::resize(&part, size.x, size.y, filter);
         Grid { size: size.as_ivec2(), cells: resized.pixels().map(|pixel| pixel.0).collect() }
@@ -66,15 +71,28 @@ impl Sheet {
             let middle = colours.len() / 2;
             *colours.select_nth_unstable_by_key(middle, |&it| ((lightness(it) * 255.0) as u8, it)).1
         };
-        let edge = self.pixels.pixels().filter(|&at| self.pixels.is_on_border(at)).map(|at| self.pixels[at]);
-        let (edge, all) = (middling(edge.collect()), middling(self.pixels.cells.iter().step_by(37).copied().collect()));
-        if (lightness(edge) - lightness(all)).abs() > 0.5 && lightness(edge) < 0.5 { all } else { edge }
+        let edge = self
+            .pixels
+            .pixels()
+            .filter(|&at| self.pixels.is_on_border(at))
+            .map(|at| self.pixels[at]);
+        let (edge, all) = (
+            middling(edge.collect()),
+            middling(self.pixels.cells.iter().step_by(37).copied().collect()),
+        );
+        if (lightness(edge) - lightness(all)).abs() > 0.5 && lightness(edge) < 0.5 {
+            all
+        } else {
+            edge
+        }
     }
 
     /// At `wanted` pixels to one of the file's, or as near as it can afford. Its doors are of the usual
     /// width there.
     fn look_at(&self, wanted: f64) -> Look {
-        let most = (MAX_LOOK / self.extent().element_product()).sqrt().min(MAX_SIDE / self.extent().max_element());
+        let most = (MAX_LOOK / self.extent().element_product())
+            .sqrt()
+            .min(MAX_SIDE / self.extent().max_element());
         let density = wanted.min(most);
         let pixels = self.resized(IVec2::ZERO, self.pixels.size, density / self.density);
         let labelling = Arc::new(Labelling::of(&pixels, self.paper()));
@@ -87,9 +105,19 @@ impl Sheet {
     fn best_density(&self) -> f64 {
         let (size, paper) = (self.pixels.size, self.paper());
         let step = size.max_element() / 200 + 1;
-        let differs = |at: &IVec2| [IVec2::X, IVec2::Y].iter().any(|&way| (lightness(self.pixels[*at]) - lightness(self.pixels.clamped(at + way * step))).abs() > 0.08);
-        let marks: Vec<IVec2> = pixels_between(IVec2::ZERO, size / step).map(|it| it * step).filter(differs).collect();
-        let middle = DVec2::from([0, 1].map(|axis| quantile(marks.iter().map(|it| f64::from(it[axis])), 0.5).unwrap_or(0.0)));
+        let differs = |at: &IVec2| {
+            [IVec2::X, IVec2::Y].iter().any(|&way| {
+                (lightness(self.pixels[*at]) - lightness(self.pixels.clamped(at + way * step)))
+                    .abs()
+                    > 0.08
+            })
+        };
+        let marks: Vec<IVec2> =
+            pixels_between(IVec2::ZERO, size / step).map(|it| it * step).filter(differs).collect();
+        let middle =
+            DVec2::from([0, 1].map(|axis| {
+                quantile(marks.iter().map(|it| f64::from(it[axis])), 0.5).unwrap_or(0.0)
+            }));
         let glances = GLANCES.map(|side| {
             let zoom = side / f64::from(size.max_element());
             // Much enlarged, a picture has nothing more to show.
@@ -127,7 +155,10 @@ impl Page {
         let Some(first) = sheets.first() else { return Vec::new() };
         let ground = first.look_at(first.best_density());
         let (density, door) = (ground.density, ground.door);
-        let looks: Vec<Look> = [ground].into_iter().chain(sheets[1..].iter().map(|sheet| sheet.look_at(density))).collect();
+        let looks: Vec<Look> = [ground]
+            .into_iter()
+            .chain(sheets[1..].iter().map(|sheet| sheet.look_at(density)))
+            .collect();
         let size = looks.iter().map(|look| look.pixels.size).fold(IVec2::ONE, IVec2::max);
         let page = |look: Look| {
             let pixels = Grid::from_fn(size, |at| look.pixels.clamped(at));
@@ -143,7 +174,15 @@ impl Page {
             _ if pixels.size.element_product() <= MAX_DOUBLED / 4 => (2, 2.0),
             _ => (1, 1.0),
         };
-        Self { pixels, zoom, grain, density: density * f64::from(zoom), corner, labelling: None, door: 0.0 }
+        Self {
+            pixels,
+            zoom,
+            grain,
+            density: density * f64::from(zoom),
+            corner,
+            labelling: None,
+            door: 0.0,
+        }
     }
 
     pub fn is_pixel_art(&self) -> bool {

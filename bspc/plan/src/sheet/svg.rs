@@ -50,7 +50,8 @@ fn with_text_marked(source: &str) -> (String, Vec<String>) {
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = usvg::roxmltree::Document::parse_with_options(source, options);
     let (mut marked, mut words, mut done) = (String::new(), Vec::new(), 0);
-    for text in document.iter().flat_map(|it| it.descendants()).filter(|it| it.has_tag_name("text")) {
+    for text in document.iter().flat_map(|it| it.descendants()).filter(|it| it.has_tag_name("text"))
+    {
         let Some(before) = source.get(done..text.range().start) else { continue };
         let [x, y] = ["x", "y"].map(|axis| {
             let list = text.descendants().find_map(|it| it.attribute(axis)).unwrap_or("");
@@ -62,7 +63,8 @@ fn with_text_marked(source: &str) -> (String, Vec<String>) {
             r#"<path id="{MARK}{}" transform="{transform}" d="M{x} {y}h1v-1z" style="fill:red;fill-opacity:0;stroke:none"/>"#,
             words.len()
         );
-        let lines: Vec<&str> = text.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect();
+        let lines: Vec<&str> =
+            text.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect();
         words.push(lines.join("\n"));
         done = text.range().end;
     }
@@ -74,7 +76,9 @@ fn find_marks(group: &Group, words: &[String], texts: &mut Vec<(DVec2, String)>)
         let number = node.id().strip_prefix(MARK).and_then(|number| number.parse::<usize>().ok());
         match (node, number.and_then(|number| words.get(number))) {
             (_, Some(words)) => {
-                let place = node.abs_bounding_box().map(|it| DVec2::new(it.right().into(), it.top().into()));
+                let place = node
+                    .abs_bounding_box()
+                    .map(|it| DVec2::new(it.right().into(), it.top().into()));
                 texts.extend(place.map(|place| (place, words.clone())));
             }
             (Node::Group(group), None) => find_marks(group, words, texts),

@@ -16,9 +16,9 @@ use formats::Diagnostic;
 
 pub(super) use swings::Swing;
 
-use formats::hgts::WallStyle;
 use super::ink::Ink;
 use super::raster::{Mask, quantile};
+use formats::hgts::WallStyle;
 
 pub(super) struct Walls {
     pub mask: Mask,

@@ -7,7 +7,8 @@ pub(crate) fn joined(ink: &Mask) -> Option<Mask> {
     let span = ink.span();
     let is_round = |hole: &Piece| {
         let size = hole.max - hole.min;
-        (0.55..0.92).contains(&(hole.area / f64::from(size.element_product()))) && size.max_element() < 3 * size.min_element()
+        (0.55..0.92).contains(&(hole.area / f64::from(size.element_product())))
+            && size.max_element() < 3 * size.min_element()
     };
     let mut stones = ink.inverted().spaces();
     stones.retain(|hole| (6.0..0.04 * span).contains(&hole.span()) && is_round(hole));
@@ -15,5 +16,10 @@ pub(crate) fn joined(ink: &Mask) -> Option<Mask> {
     let near = Mask::of(ink.size, &stones).grown(0.5 * size);
     let walls = near.and(&ink.filled(|hole| hole.span() < 3.0 * size));
     let is_most = near.and(ink).count() * 5 > ink.count() * 3;
-    is_most.then(|| walls.closed(1.8 * size).filled(|hole| hole.span() < 3.0 * size).filter(|piece| piece.span() > 2.0 * size))
+    is_most.then(|| {
+        walls
+            .closed(1.8 * size)
+            .filled(|hole| hole.span() < 3.0 * size)
+            .filter(|piece| piece.span() > 2.0 * size)
+    })
 }

@@ -64,19 +64,25 @@ fn stairs_lead_to_the_storey_above() {
         assert!([0.0, 144.0].iter().all(|&z| walk.reaches(visit.place(room, z))), "{room}");
     }
     assert!(!has(&log, "unreachable-rooms"));
-    }
+}
 
 #[test]
 fn the_starter_file_lists_the_colours_and_changes_nothing_but_what_is_changed_in_it() {
     let mut picture = Drawing::new(Style::Solid, 12.0, 1.4).annotated().picture();
     picture.pixels_mut().for_each(|pixel| pixel[0] = 150 + (u32::from(pixel[0]) * 105 / 255) as u8);
-    let rules = Survey::new(vec![Sheet::from_picture(&picture)], &hgts::Settings::default()).colours();
+    let rules =
+        Survey::new(vec![Sheet::from_picture(&picture)], &hgts::Settings::default()).colours();
     let found: Vec<_> = rules.iter().map(|rule| (rule.colour, rule.height.unwrap())).collect();
     assert_eq!(found, [([255; 3], 0.0), ([150, 0, 0], 128.0)]);
 
-    let map = |heights: &str| understand(std::slice::from_ref(&picture), heights, &mut Log::default()).unwrap().to_map();
+    let map = |heights: &str| {
+        understand(std::slice::from_ref(&picture), heights, &mut Log::default()).unwrap().to_map()
+    };
     let plain = map("");
-    assert_eq!(map(&hgts::write(&hgts::Decisions { rules, ..Default::default() })).to_text(), plain.to_text());
+    assert_eq!(
+        map(&hgts::write(&hgts::Decisions { rules, ..Default::default() })).to_text(),
+        plain.to_text()
+    );
     let marble = map("150|0|0 marble");
     assert!(marble.faces().map(|face| face.points).eq(plain.faces().map(|face| face.points)));
     assert!(marble.faces().all(|face| face.texture != "room_wall"), "the lintels are marble too");
@@ -93,19 +99,30 @@ fn a_height_in_metres_is_told_of_units() {
 fn a_picture_fills_its_patch_and_reads_from_left_to_right_on_every_side() {
     let mut drawing = Drawing::new(Style::Solid, 0.0, 1.0);
     drawing.patches = vec![([20.0, 40.0, 70.0, 46.0], RED), ([250.0, 20.0, 256.0, 70.0], RED)];
-    let mut plan = understand(&[drawing.picture()], "walls solid\n255|0|0 128 sign", &mut Log::default()).unwrap();
+    let mut plan =
+        understand(&[drawing.picture()], "walls solid\n255|0|0 128 sign", &mut Log::default())
+            .unwrap();
     plan.fit_pictures(|_| Some(DVec2::new(256.0, 64.0)));
     let level = Visit::new(&plan.to_map(), Game::Quake2).level;
     let mut sides = std::collections::BTreeMap::<[i32; 2], Vec<(f32, glam::Vec2)>>::new();
-    for face in level.faces.iter().filter(|face| level.textures[level.surfaces[face.surface].texture].name == "sign") {
+    for face in level
+        .faces
+        .iter()
+        .filter(|face| level.textures[level.surfaces[face.surface].texture].name == "sign")
+    {
         let normal = level.face_plane(face).normal.truncate();
-        let corners = level.face_points(face).map(|at| (at.truncate().dot(normal.perp()), level.surfaces[face.surface].texel(at)));
+        let corners = level
+            .face_points(face)
+            .map(|at| (at.truncate().dot(normal.perp()), level.surfaces[face.surface].texel(at)));
         sides.entry(normal.round().as_ivec2().into()).or_default().extend(corners);
     }
     assert_eq!(sides.len(), 4);
     for mut corners in sides.into_values() {
         corners.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (left, right) = (corners[0].1.x, corners[corners.len() - 1].1.x);
-        assert!((right - left - 256.0).abs() < 1.0 && (left + 1.0).rem_euclid(256.0) < 2.0, "{left} to {right}");
+        assert!(
+            (right - left - 256.0).abs() < 1.0 && (left + 1.0).rem_euclid(256.0) < 2.0,
+            "{left} to {right}"
+        );
     }
 }

@@ -35,12 +35,22 @@ fn every_picture_format_gives_the_same_pixels() {
     let picture = DynamicImage::from(
         DynamicImage::from(Drawing::new(Style::Solid, 0.0, 1.0).picture()).into_rgb8(),
     );
-    for format in
-        [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif, ImageFormat::Tiff, ImageFormat::Pnm, ImageFormat::WebP]
-    {
+    for format in [
+        ImageFormat::Png,
+        ImageFormat::Bmp,
+        ImageFormat::Gif,
+        ImageFormat::Tiff,
+        ImageFormat::Pnm,
+        ImageFormat::WebP,
+    ] {
         let mut bytes = Cursor::new(Vec::new());
         picture.write_to(&mut bytes, format).unwrap();
-        let sheets = Sheet::read(&[("plan".as_ref(), bytes.get_ref())], &Default::default(), &mut Log::default()).unwrap();
+        let sheets = Sheet::read(
+            &[("plan".as_ref(), bytes.get_ref())],
+            &Default::default(),
+            &mut Log::default(),
+        )
+        .unwrap();
         assert!(sheets[0].picture() == picture.to_rgb8(), "{format:?}");
     }
 }
@@ -65,7 +75,8 @@ fn the_scale_of_an_svg_counts_its_own_pixels() {
 #[test]
 fn a_dxf_has_its_units_and_only_the_layers_of_its_walls() {
     // In centimetres, with doors of 1.2 metres, and a cupboard across one of them.
-    let others = line("A-FURN", [50.0, 90.0, 86.0, 90.0]) + &line("S-STEM-WALL", [50.0, 90.0, 86.0, 90.0]);
+    let others =
+        line("A-FURN", [50.0, 90.0, 86.0, 90.0]) + &line("S-STEM-WALL", [50.0, 90.0, 86.0, 90.0]);
     let text = dxf("", &(WALLS.map(|wall| line("site|A-WALL", wall)).concat() + &others));
     read(&[text.as_bytes()], "layer a-wall", &mut Log::default()).unwrap();
     let visit = visit(&text);
@@ -80,23 +91,38 @@ fn a_dxf_has_its_units_and_only_the_layers_of_its_walls() {
 
 #[test]
 fn the_storeys_of_dxf_drawings_keep_their_places_and_a_block_on_a_dark_layer_its_lines() {
-    let square = |[a, b, c, d]: [f64; 4]| [[a, b, c, b], [c, b, c, d], [c, d, a, d], [a, d, a, b]].map(|it| line("WALL", it)).concat();
-    let tables = format!("0 SECTION 2 TABLES 0 LAYER 2 OFF 62 -7 0 ENDSEC 0 SECTION 2 BLOCKS 0 BLOCK 2 B {}0 ENDBLK 0 ENDSEC ", square([300.0, 0.0, 500.0, 150.0]));
+    let square = |[a, b, c, d]: [f64; 4]| {
+        [[a, b, c, b], [c, b, c, d], [c, d, a, d], [a, d, a, b]].map(|it| line("WALL", it)).concat()
+    };
+    let tables = format!(
+        "0 SECTION 2 TABLES 0 LAYER 2 OFF 62 -7 0 ENDSEC 0 SECTION 2 BLOCKS 0 BLOCK 2 B {}0 ENDBLK 0 ENDSEC ",
+        square([300.0, 0.0, 500.0, 150.0])
+    );
     let files = [dxf("", &square([0.0, 0.0, 500.0, 300.0])), dxf(&tables, "0 INSERT 8 OFF 2 B ")];
-    let map = read(&files.each_ref().map(|it| it.as_bytes()), "ceiling 128", &mut Log::default()).unwrap().to_map();
+    let map = read(&files.each_ref().map(|it| it.as_bytes()), "ceiling 128", &mut Log::default())
+        .unwrap()
+        .to_map();
     let corners = |upper: bool| {
-        let walls = map.faces().filter(|face| face.texture == "brick" && (face.points[0].z > 140.0) == upper);
-        walls.flat_map(|face| face.points).fold((DVec2::MAX, DVec2::MIN), |(min, max), at| (min.min(at.truncate()), max.max(at.truncate())))
+        let walls = map
+            .faces()
+            .filter(|face| face.texture == "brick" && (face.points[0].z > 140.0) == upper);
+        walls.flat_map(|face| face.points).fold((DVec2::MAX, DVec2::MIN), |(min, max), at| {
+            (min.min(at.truncate()), max.max(at.truncate()))
+        })
     };
     let (ground, upper) = (corners(false), corners(true));
-    assert!((upper.1.x - ground.1.x).abs() < 3.0 && (upper.0.y - ground.0.y).abs() < 3.0, "in the south-east: {upper:?} on {ground:?}");
+    assert!(
+        (upper.1.x - ground.1.x).abs() < 3.0 && (upper.0.y - ground.0.y).abs() < 3.0,
+        "in the south-east: {upper:?} on {ground:?}"
+    );
     assert!(((upper.1.x - upper.0.x) / (ground.1.x - ground.0.x) - 206.0 / 506.0).abs() < 0.01);
 }
 
 #[test]
 fn a_page_of_a_pdf_is_read_with_the_names_of_its_rooms() {
     let walls: String = WALLS.iter().map(|[a, b, c, d]| format!("{a} {b} m {c} {d} l ")).collect();
-    let content = format!("1 0 0 -1 20 260 cm 6 w 2 J {walls}S BT /F 9 Tf 1 0 0 -1 40 40 Tm (Library) Tj ET");
+    let content =
+        format!("1 0 0 -1 20 260 cm 6 w 2 J {walls}S BT /F 9 Tf 1 0 0 -1 40 40 Tm (Library) Tj ET");
     let pdf = format!(
         "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[3 0 R 4 0 R]/Count 2/MediaBox[0 0 400 280]>> endobj\n\
          3 0 obj <</Type/Page/Parent 2 0 R>> endobj\n4 0 obj <</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n\
@@ -104,9 +130,22 @@ fn a_page_of_a_pdf_is_read_with_the_names_of_its_rooms() {
         content.len()
     );
     assert_eq!(refusal(pdf.as_bytes()).code, "blank-plan");
-    assert!(read(&[pdf.as_bytes()], "page 3", &mut Log::default()).err().unwrap().message.contains("2 in all"));
-    let visit = Visit::new(&read(&[pdf.as_bytes()], "page 2", &mut Log::default()).unwrap().to_map(), Game::Quake2);
-    assert!(WALLS.iter().all(|[a, b, c, d]| visit.is_solid(DVec2::new(a + c, b + d) / 2.0 + 20.0, 24.0)));
+    assert!(
+        read(&[pdf.as_bytes()], "page 3", &mut Log::default())
+            .err()
+            .unwrap()
+            .message
+            .contains("2 in all")
+    );
+    let visit = Visit::new(
+        &read(&[pdf.as_bytes()], "page 2", &mut Log::default()).unwrap().to_map(),
+        Game::Quake2,
+    );
+    assert!(
+        WALLS
+            .iter()
+            .all(|[a, b, c, d]| visit.is_solid(DVec2::new(a + c, b + d) / 2.0 + 20.0, 24.0))
+    );
     assert!(visit.entities("misc_sign").map(|sign| sign.get("message")).eq([Some("Library")]));
 }
 

@@ -28,7 +28,11 @@ fn understand(pictures: &[RgbaImage], heights: &str, log: &mut Log) -> Result<Pl
 fn read(files: &[&[u8]], heights: &str, log: &mut Log) -> Result<Plan, Diagnostic> {
     let decisions = hgts::parse(heights.as_bytes(), log)?;
     let files: Vec<_> = files.iter().map(|&bytes| ("plan".as_ref(), bytes)).collect();
-    Plan::new(&Survey::new(Sheet::read(&files, &decisions.settings, log)?, &decisions.settings), &decisions, log)
+    Plan::new(
+        &Survey::new(Sheet::read(&files, &decisions.settings, log)?, &decisions.settings),
+        &decisions,
+        log,
+    )
 }
 
 fn has(log: &Log, code: &str) -> bool {
@@ -169,8 +173,10 @@ fn built_as_it_is_drawn_it_is_warned_of_and_the_start_is_not_in_it() {
     let mut drawing = Drawing::new(Style::Solid, 0.0, 0.7);
     drawing.walls.push([50.0, 90.0, 86.0, 90.0]);
     let mut log = Log::default();
-    let visit =
-        Visit::new(&understand(&[drawing.picture()], "walls solid", &mut log).unwrap().to_map(), Game::Quake1);
+    let visit = Visit::new(
+        &understand(&[drawing.picture()], "walls solid", &mut log).unwrap().to_map(),
+        Game::Quake1,
+    );
     let warning = log.iter().find(|message| message.code == "unreachable-rooms").unwrap();
     let at = drawing
         .placement()

@@ -19,7 +19,8 @@ const WIDEST: f32 = 56.0;
 
 impl Reader<'_> {
     pub(super) fn sign(&mut self, number: usize, entity: &Entity) {
-        let text: String = entity.text("message").unwrap_or_default().chars().take(MAX_LETTERS).collect();
+        let text: String =
+            entity.text("message").unwrap_or_default().chars().take(MAX_LETTERS).collect();
         if self.scenery.sprites.len() >= MAX_SIGNS {
             return;
         }
@@ -27,10 +28,12 @@ impl Reader<'_> {
         let size = IVec2::new(font.width(&text, LETTERS) + LETTERS, LETTERS * 3 / 2);
         let picture = self.pictures.entry(format!("\n{text}")).or_insert_with(|| {
             let mut pixels = vec![PLATE; size.element_product() as usize];
-            let mut painter = Painter { canvas: &mut Canvas::new(&mut pixels, size.x as usize), font };
+            let mut painter =
+                Painter { canvas: &mut Canvas::new(&mut pixels, size.x as usize), font };
             let pen = ui::Pen { size: LETTERS, ..painter.pen().centered() };
             painter.label(Rect::new(IVec2::ZERO, size), pen, &text);
-            let rgba: Vec<u8> = pixels.iter().flat_map(|pixel| (pixel << 8 | 255).to_be_bytes()).collect();
+            let rgba: Vec<u8> =
+                pixels.iter().flat_map(|pixel| (pixel << 8 | 255).to_be_bytes()).collect();
             Arc::new(Picture::new(size.x as u32, size.y as u32, &rgba))
         });
         let shape = Vec2::new(size.x as f32 / size.y as f32, 1.0);

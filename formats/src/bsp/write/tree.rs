@@ -106,8 +106,8 @@ impl Trees<'_, '_> {
         });
         let children = node.children.map(|child| self.child(child));
         self.nodes[number as usize].children = children;
-        for side in 0..2 {
-            if let (Child::Leaf(leaf), -1) = (node.children[side], children[side])
+        for (side, child) in children.into_iter().enumerate() {
+            if let (Child::Leaf(leaf), -1) = (node.children[side], child)
                 && let Leaf { contents, cluster, .. } = self.level.leaves[leaf]
                 && contents.contains(Contents::WINDOW)
             {

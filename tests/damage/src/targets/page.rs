@@ -24,7 +24,8 @@ pub fn run(case: &Case) -> Outcome {
     for (name, bytes) in case.files().filter(|(name, _)| !name.ends_with(".json")) {
         session.obey(Order::File { name: name.to_owned(), batch: 0 }, bytes.to_vec());
     }
-    session.obey(Order::Open { level: None, fresh: Some(0), drafts: Default::default() }, Vec::new());
+    session
+        .obey(Order::Open { level: None, fresh: Some(0), drafts: Default::default() }, Vec::new());
     for order in orders {
         let order = match order {
             // These take seconds by design, and the page keeps its own frames to a size.

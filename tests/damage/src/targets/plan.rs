@@ -20,7 +20,8 @@ const PDF: &str = "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 q 9 0 0 9 200 9 cm BI /W 2 /H 2 /BPC 8 /CS /G ID 0123 EI Q
 endstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF";
 
-const DECISIONS: &str = "version 2\nmetres 40\ncrop 0 0 500 40\nfloor 1\nruin no\nroom 1 50 20 kind=office Lab 1
+const DECISIONS: &str =
+    "version 2\nmetres 40\ncrop 0 0 500 40\nfloor 1\nruin no\nroom 1 50 20 kind=office Lab 1
 draw 1 200 5 200 20 3\nerase 1 300 0 300 10 12";
 
 const REVISION: &str = r#"{"kind": "revise", "draft": {"scale": 16, "wallHeight": 96, "threshold": 0.5,
