@@ -5,6 +5,7 @@ use glam::IVec2;
 
 use crate::raster::{Grid, Mask, centre, pixels_between, quantile};
 use crate::sheet::{Page, Rgb, lightness};
+use crate::walls;
 use formats::hgts::Settings;
 
 /// Paler than this, from 0 to 1, is taken for the grain of the paper or a tint of the floor.
@@ -64,17 +65,19 @@ pub(crate) fn find(page: &Page, settings: &Settings) -> Result<Ink, Diagnostic> 
     })
 }
 
-/// Whether it is walls and nothing else, in two flat tones, as a maze or a map for a robot is.
-pub(crate) fn is_bare(page: &Page) -> bool {
-    let tones = crate::colours::found(&page.pixels);
-    let is_tone = |pixel: &&Rgb| tones.iter().take(2).any(|tone| tone.0 == **pixel);
-    let is_flat =
-        page.pixels.cells.iter().filter(is_tone).count() * 500 > page.pixels.cells.len() * 499;
-    is_flat
-        && find(page, &Settings::default()).is_ok_and(|ink| {
-            !crate::walls::is_annotated(&ink, page.grain)
-                && crate::walls::stones::joined(&ink.marks).is_none()
-        })
+/// Whether its ink says all: it is a scan, or is drawn stone by stone, or is walls and nothing else in
+/// two flat tones, as a maze is.
+pub(crate) fn is_plain(page: &Page) -> bool {
+    let is_flat = || {
+        let tones = crate::colours::found(&page.pixels);
+        let is_tone = |pixel: &&Rgb| tones.iter().take(2).any(|tone| tone.0 == **pixel);
+        page.pixels.cells.iter().filter(is_tone).count() * 500 > page.pixels.cells.len() * 499
+    };
+    let says_all = |ink: Ink| {
+        walls::stones::joined(&ink.marks).is_some()
+            || is_flat() && !walls::is_annotated(&ink, page.grain)
+    };
+    scanned_floor(page, false).is_some() || find(page, &Settings::default()).is_ok_and(says_all)
 }
 
 pub(crate) fn blank() -> Diagnostic {

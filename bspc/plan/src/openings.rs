@@ -56,15 +56,56 @@ pub(crate) fn of_mask(mask: &Mask, walls: &Mask, is_window: bool, door: f64) -> 
             (from, to, thickness) =
                 (middle - along.perp() * reach, middle + along.perp() * reach, length);
         }
+        // A hair's width of slant would show along the wall.
+        let run = (to - from).abs();
+        let skewed = run.cmplt(DVec2::new(run.y, run.x) * 0.1);
+        let [from, to] = [from, to].map(|end| DVec2::select(skewed, middle, end));
+        let opening = Opening { from, to, thickness, is_spanned: is_window, is_window };
         if from.distance(to) > 0.2 * door {
-            // A hair's width of slant would show along the wall.
-            let run = (to - from).abs();
-            let skewed = run.cmplt(DVec2::new(run.y, run.x) * 0.06);
-            let [from, to] = [from, to].map(|end| DVec2::select(skewed, middle, end));
-            openings.push(Opening { from, to, thickness, is_spanned: is_window, is_window });
+            openings.extend(opening.set_in(walls, door));
         }
     }
     openings
+}
+
+impl Opening {
+    /// Reaching from jamb to jamb, and flush with the wall. A doorway with no jambs is none.
+    fn set_in(mut self, walls: &Mask, door: f64) -> Option<Self> {
+        let (along, across) = ((self.to - self.from).normalize_or_zero(), self.across());
+        let reach = if self.is_window { 0.2 * door } else { 2.0 * door };
+        let jamb = |end: DVec2, way: DVec2| {
+            let casts = [0.0, -0.3, 0.3]
+                .map(|aside| end + across * aside * self.thickness)
+                .map(|from| (from, walls.cast(from, way, reach)));
+            let (from, gone) = casts
+                .into_iter()
+                .filter_map(|(from, gone)| Some((from, gone?)))
+                .min_by(|a, b| a.1.total_cmp(&b.1))?;
+            Some((end + way * gone, from + way * (gone + 0.08 * door)))
+        };
+        let (Some(first), Some(last)) = (jamb(self.from, -along), jamb(self.to, along)) else {
+            return self.is_window.then_some(self);
+        };
+        (self.from, self.to) = (first.0, last.0);
+        let section = |(end, inside): (DVec2, DVec2)| {
+            let face = |way: DVec2| {
+                (0..(3.0 * self.thickness) as u32)
+                    .map(|it| f64::from(it) / 2.0)
+                    .find(|&it| !walls.at(inside + way * it))
+            };
+            let (front, back) = (face(across)?, face(-across)?);
+            let is_alike = (0.4..1.2).contains(&((front + back) / self.thickness));
+            is_alike
+                .then(|| (front + back - 0.5, (inside - end).dot(across) + (front - back) / 2.0))
+        };
+        if let Some((thickness, aside)) =
+            [first, last].into_iter().filter_map(section).min_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            (self.from, self.to, self.thickness) =
+                (self.from + across * aside, self.to + across * aside, thickness);
+        }
+        Some(self)
+    }
 }
 
 /// Where a wall stops.

@@ -41,25 +41,26 @@ fn line(canvas: &mut Grid<Rgb>, a: DVec2, b: DVec2, reach: f64, colour: Rgb) {
     }
 }
 
-fn picture(canvas: &Grid<Rgb>) -> RgbImage {
-    let size = canvas.size.as_uvec2();
-    RgbImage::from_fn(size.x, size.y, |x, y| canvas[IVec2::new(x as i32, y as i32)].into())
+fn picture(canvas: &Grid<Rgb>, page: &Page) -> RgbImage {
+    let (size, shown) = (canvas.size.as_uvec2(), page.preview_size.as_uvec2());
+    let picture =
+        RgbImage::from_fn(size.x, size.y, |x, y| canvas[IVec2::new(x as i32, y as i32)].into());
+    image::imageops::resize(&picture, shown.x, shown.y, image::imageops::FilterType::Triangle)
 }
 
 /// The page, faded, with what might be wall in blue and its other marks in orange.
 pub(crate) fn of_refusal(page: &Page) -> RgbImage {
-    picture(&Grid::from_fn(page.pixels.size, |at| {
-        match page.labelling.as_ref().map(|it| it.class(centre(at))) {
-            Some(Class::Wall) => WALL,
-            Some(Class::Door) => DOOR,
-            Some(Class::Window) => WINDOW,
-            _ => mix(
-                mix(page.pixels[at], [255; 3], 0.65),
-                DROPPED,
-                0.7 * (1.0 - lightness(page.pixels[at])),
-            ),
-        }
-    }))
+    let colour = |at| match page.labelling.as_ref().map(|it| it.class(centre(at))) {
+        Some(Class::Wall) => WALL,
+        Some(Class::Door) => DOOR,
+        Some(Class::Window) => WINDOW,
+        _ => mix(
+            mix(page.pixels[at], [255; 3], 0.65),
+            DROPPED,
+            0.7 * (1.0 - lightness(page.pixels[at])),
+        ),
+    };
+    picture(&Grid::from_fn(page.pixels.size, colour), page)
 }
 
 impl Plan {
@@ -78,7 +79,7 @@ impl Plan {
                 sheet[at] = storey[at + floor.shift];
             }
         }
-        sheets.iter().map(picture).collect()
+        sheets.iter().map(|sheet| picture(sheet, &self.pages[0])).collect()
     }
 
     fn draw(&self, index: usize) -> Grid<Rgb> {
@@ -91,10 +92,7 @@ impl Plan {
                 it.shortfall(Class::Wall, centre(pixel - floor.shift) / f64::from(page.zoom))
                     < DOUBT
             };
-            if !explained[pixel]
-                && !self.measures.is_ruin
-                && page.labelling.as_deref().is_some_and(is_doubted)
-            {
+            if !explained[pixel] && page.labelling.as_deref().is_some_and(is_doubted) {
                 return DOUBTED;
             }
             match (storey.drawn[pixel] && !explained[pixel], storey.indoors[pixel]) {

@@ -99,7 +99,14 @@ impl Storey {
             None => openings::find(&tall, &enclosing, &reading.drawn, door, grain),
             Some(found) => [(&found.doors, false), (&found.windows, true)]
                 .iter()
-                .flat_map(|&(mask, is_window)| openings::of_mask(mask, &enclosing, is_window, door))
+                .flat_map(|&(mask, is_window)| {
+                    openings::of_mask(
+                        mask,
+                        &if is_window { enclosing.clone() } else { enclosing.or(&found.windows) },
+                        is_window,
+                        door,
+                    )
+                })
                 .collect(),
         };
         let known = if reading.fittings.is_some() { openings.len() } else { 0 };

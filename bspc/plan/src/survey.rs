@@ -24,13 +24,10 @@ impl Survey {
             || settings.light_on_dark.is_some();
         let mut pages = Page::stack(&sheets);
         let is_plain = |(sheet, page): (&Sheet, &Page)| {
-            sheet.is_sorted
-                || sheet.is_pixel_art()
-                || ink::scanned_floor(page, false).is_some()
-                || ink::is_bare(page)
+            sheet.is_sorted || sheet.is_pixel_art() || ink::is_plain(page)
         };
-        if !is_told && !sheets.iter().zip(&pages).any(is_plain) {
-            pages = Page::stack_labelled(&sheets);
+        if !is_told && !sheets.is_empty() && !sheets.iter().zip(&pages).any(is_plain) {
+            pages = Page::stack_labelled(&sheets, pages[0].size());
         }
         let readings = pages.iter().map(|page| Reading::new(page, settings)).collect();
         Self { sheets, pages, readings, settings: settings.clone() }

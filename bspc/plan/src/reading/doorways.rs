@@ -12,12 +12,13 @@ use crate::shape::band;
 struct Crossing {
     ends: [DVec2; 2],
     spaces: [usize; 2],
+    leads_out: bool,
     cost: f64,
 }
 
 /// `unlikeliness` is how far a point falls short of being a door, in log odds.
 pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> f32) {
-    let barriers = reading.barriers();
+    let (barriers, indoors) = (reading.barriers(), reading.fabric().filled(|_| true));
     let Some(fittings) = &mut reading.fittings else { return };
     let door = fittings.door;
     // A gap that is too narrow for the player is widened later.
@@ -57,20 +58,24 @@ pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> 
         if sides[0] != sides[1] && sides.iter().all(|&side| is_room(side)) && room > 0.3 {
             // With nothing else to go by, a room opens on the largest space indoors, which is the hall.
             let hall = areas[sides[0]].max(areas[sides[1]]) / (door * door);
-            let place = if sides.contains(&1) { 6.0 } else { 30.0 / (6.0 + hall.sqrt()) };
+            let (place, leads_out) =
+                (30.0 / (6.0 + hall.sqrt()), beyond.iter().any(|&it| !indoors.at(it)));
             let cost = f64::from(unlikeliness(at)).min(5.0) + place + (ahead + behind) / door
                 - 20.0 * room.min(0.5);
-            crossings.push(Crossing { ends, spaces: sides, cost });
+            crossings.push(Crossing { ends, spaces: sides, leads_out, cost });
         }
     }
-    crossings.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    crossings.sort_by(|a, b| a.leads_out.cmp(&b.leads_out).then(a.cost.total_cmp(&b.cost)));
+    // A building with no way in needs none, as the start is in it.
+    let is_entered = spaces.zip(&indoors, |space, indoors| space == 1 && indoors).count() > 0;
+    let mut apart = (2..count).filter(|&space| is_room(space)).count() + usize::from(is_entered);
 
     let mut joined = Sets::new(count);
     for Crossing { ends: [a, b], spaces: [near, far], .. } in crossings {
-        // A building with no way in is entered by the start.
-        if joined.root(near) == joined.root(far) {
+        if apart < 2 || joined.root(near) == joined.root(far) {
             continue;
         }
+        apart -= usize::from(is_entered || near.min(far) > 1);
         joined.join(near, far);
         let through = (b - a).normalize_or_zero();
         let cut = band(a - through * 0.1 * door, b + through * 0.1 * door, 0.45 * door);

@@ -1,6 +1,5 @@
 //! From the network's labels to walls, doors and windows that make a building.
 
-use formats::Diagnostic;
 use formats::hgts::{Settings, WallStyle};
 use glam::{DVec2, IVec2};
 
@@ -8,27 +7,15 @@ use super::{Fittings, Reading, doorways};
 use crate::network::{Class, DOUBT, Labelling};
 use crate::raster::{Grid, Mask, Piece, centre, quantile};
 use crate::sheet::{Page, lightness};
-use crate::walls::{Walls, stones};
+use crate::walls::Walls;
 use crate::{ink, shape};
 
 /// What has these log odds against the floor is plainly built.
 const PLAIN: f32 = 2.0;
 
-pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagnostic> {
-    let ink = match ink::find(page, &Settings::default()) {
-        Err(error) if error.code == "blank-plan" => return Err(error),
-        ink => ink,
-    };
-    if let Some((ink, mask)) =
-        ink.as_ref().ok().and_then(|ink| Some((ink, stones::joined(&ink.marks)?)))
-    {
-        let walls = Walls { mask, style: WallStyle::Solid, swings: Vec::new() };
-        return Ok(Reading {
-            style: None,
-            is_ruin: true,
-            ..Reading::of(walls, ink.faint.clone(), None)
-        });
-    }
+/// `None` if it has found no building.
+pub(super) fn read(page: &Page, labelling: &Labelling) -> Option<Reading> {
+    let ink = ink::find(page, &Settings::default());
     let zoom = f64::from(page.zoom);
     let classes = Grid::from_fn(page.size(), |pixel| labelling.class(centre(pixel) / zoom) as u8);
     let [walls, doors, windows, stairs] = [Class::Wall, Class::Door, Class::Window, Class::Stairs]
@@ -101,17 +88,14 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         walls = walls.or(&masses(&ink.marks, &kept, &walls, page));
     }
 
-    let floor = kept.closed(0.8 * door).filled(|_| true).minus(&kept).wider_than(door).count();
+    let floor = kept.closed(3.0 * door).filled(|_| true).minus(&kept).wider_than(door).count();
     let doorways = doors.pieces();
-    match &ink {
-        Err(error) if doorways.len() < 3 || floor < 2 * kept.count() => return Err(error.clone()),
-        _ if walls.pieces().iter().all(|piece| piece.span() < door) => {
-            let error = Diagnostic::error("not-a-plan", "found no walls in the picture");
-            return Err(
-                error.with_help("if it is a plan, crop it to the building, or try --walls all")
-            );
-        }
-        _ => {}
+    // What looks like a photograph must show more.
+    let is_rich = doorways.len() >= 3 && floor > 2 * kept.count();
+    let is_building =
+        floor > kept.count() / 2 && walls.pieces().iter().any(|piece| piece.span() > 2.5 * door);
+    if !is_building || ink.as_ref().is_err_and(|error| error.code == "blank-plan" || !is_rich) {
+        return None;
     }
 
     let near = kept.or(&walls).grown_square((0.2 * door) as i32);
@@ -129,7 +113,7 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Result<Reading, Diagno
         ..Reading::of(Walls { mask: walls, style: WallStyle::All, swings: Vec::new() }, drawn, None)
     };
     doorways::join_rooms(&mut reading, &|at: DVec2| labelling.shortfall(Class::Door, at / zoom));
-    Ok(reading)
+    Some(reading)
 }
 
 /// The width of the usual one of `doors`, if there are enough and it is near to the `guess`.

@@ -76,7 +76,10 @@ impl Reading {
     /// With no regard to any listed colour.
     pub fn new(page: &Page, settings: &Settings) -> Result<Self, Diagnostic> {
         match &page.labelling {
-            Some(labelling) => labelled::read(page, labelling),
+            // The network may not know the style at all.
+            Some(labelling) => {
+                labelled::read(page, labelling).map_or_else(|| Self::by_ink(page, settings), Ok)
+            }
             None => Self::by_ink(page, settings),
         }
     }
@@ -114,6 +117,12 @@ impl Reading {
             return Ok(Self::of(walls::around_scan(&free, page.grain), free.inverted(), None));
         }
         let ink = ink::find(page, settings)?;
+        if let Some(mask) =
+            settings.walls.is_none().then(|| walls::stones::joined(&ink.marks)).flatten()
+        {
+            let walls = Walls { mask, style: WallStyle::Solid, swings: Vec::new() };
+            return Ok(Self { style: None, is_ruin: true, ..Self::of(walls, ink.faint, None) });
+        }
         let walls = walls::find(&ink, page.grain, settings.walls);
         if walls.style != WallStyle::All {
             walls::check(&walls.mask)?;

@@ -36,6 +36,8 @@ pub(crate) struct Page {
     pub labelling: Option<Arc<Labelling>>,
     /// About how wide its doors are, if so.
     pub door: f64,
+    /// The size of the sheet, or a multiple of it.
+    pub preview_size: IVec2,
 }
 
 /// A sheet at one size, and what the network made of it.
@@ -151,7 +153,7 @@ impl Page {
     }
 
     /// The same, as the network has seen them.
-    pub fn stack_labelled(sheets: &[Sheet]) -> Vec<Self> {
+    pub fn stack_labelled(sheets: &[Sheet], preview_size: IVec2) -> Vec<Self> {
         let Some(first) = sheets.first() else { return Vec::new() };
         let ground = first.look_at(first.best_density());
         let (density, door) = (ground.density, ground.door);
@@ -163,7 +165,12 @@ impl Page {
         let page = |look: Look| {
             let pixels = Grid::from_fn(size, |at| look.pixels.clamped(at));
             let page = Self::new(pixels, density, first.corner);
-            Self { labelling: Some(look.labelling), door: door * f64::from(page.zoom), ..page }
+            Self {
+                labelling: Some(look.labelling),
+                preview_size,
+                door: door * f64::from(page.zoom),
+                ..page
+            }
         };
         looks.into_iter().map(page).collect()
     }
@@ -175,6 +182,7 @@ impl Page {
             _ => (1, 1.0),
         };
         Self {
+            preview_size: pixels.size * zoom,
             pixels,
             zoom,
             grain,

@@ -1,14 +1,16 @@
 //! Walls that are drawn stone by stone, as on the plan of an excavation.
 
 use crate::raster::{Mask, Piece, quantile};
+use crate::shape;
 
 /// The walls, if most of the `ink` outlines small, round things of about one size.
 pub(crate) fn joined(ink: &Mask) -> Option<Mask> {
     let span = ink.span();
+    // A circle has the least outline for its area, 1 by this measure. The cells of hatching have 1.27 or more.
     let is_round = |hole: &Piece| {
-        let size = hole.max - hole.min;
-        (0.55..0.92).contains(&(hole.area / f64::from(size.element_product())))
-            && size.max_element() < 3 * size.min_element()
+        let hull = hole.hull();
+        let outline: f64 = shape::edges(&hull).map(|(a, b)| a.distance(b)).sum();
+        outline * outline < 1.15 * 4.0 * std::f64::consts::PI * shape::area(&hull)
     };
     let mut stones = ink.inverted().spaces();
     stones.retain(|hole| (6.0..0.04 * span).contains(&hole.span()) && is_round(hole));

@@ -163,7 +163,7 @@ fn a_laser_scan_is_solid_where_the_laser_has_not_been() {
 
 #[test]
 fn a_room_that_is_drawn_with_no_door_gets_one() {
-    let mut drawing = Drawing::new(Style::Solid, 0.0, 0.7);
+    let mut drawing = Drawing::new(Style::Solid, 2.0, 0.7);
     drawing.walls.push([50.0, 90.0, 86.0, 90.0]);
     check(&drawing, drawing.picture());
 }

@@ -62,7 +62,10 @@ fn floors_on_one_sheet_are_storeys_with_stairs_unless_one_is_picked_or_cropped()
     );
     assert!(has(&log, "plan-floors") && !has(&log, "unreachable-rooms"));
     let wall = drawing.placement().transform_point2(DVec2::new(170.0, 45.0));
-    assert!(second.is_solid(wall + beside, 24.0) && !second.is_solid(wall + beside, 170.0));
+    assert!(
+        second.is_solid(wall + beside, 24.0)
+            && second.map.faces().all(|face| face.texture != "planks")
+    );
 
     let mut png = Cursor::new(Vec::new());
     sheet.write_to(&mut png, image::ImageFormat::Png).unwrap();
