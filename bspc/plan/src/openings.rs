@@ -69,6 +69,26 @@ pub(crate) fn of_mask(mask: &Mask, walls: &Mask, is_window: bool, door: f64) -> 
 }
 
 impl Opening {
+    /// Moves each of its faces into line with a corner of the wall, if one is within `slack` of it.
+    pub fn line_up(&mut self, corners: &[DVec2], slack: f64) {
+        let (middle, across) = (self.middle(), self.across());
+        let [front, back] = [0.5, -0.5].map(|side| {
+            let own = [self.from, self.to].map(|end| end + across * side * self.thickness);
+            let distance = |corner: &&DVec2| {
+                own[0].distance_squared(**corner).min(own[1].distance_squared(**corner))
+            };
+            let nearest = corners.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            nearest
+                .filter(|it| distance(it) < slack * slack)
+                .map_or(side * self.thickness, |it| (it - middle).dot(across))
+        });
+        if front - back > 0.5 * self.thickness {
+            let shift = across * (front + back) / 2.0;
+            (self.from, self.to, self.thickness) =
+                (self.from + shift, self.to + shift, front - back);
+        }
+    }
+
     /// Reaching from jamb to jamb, and flush with the wall. A doorway with no jambs is none.
     fn set_in(mut self, walls: &Mask, door: f64) -> Option<Self> {
         let (along, across) = ((self.to - self.from).normalize_or_zero(), self.across());

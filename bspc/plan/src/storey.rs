@@ -110,6 +110,8 @@ impl Storey {
                 .collect(),
         };
         let known = if reading.fittings.is_some() { openings.len() } else { 0 };
+        let corners = tall.concat();
+        openings[..known].iter_mut().for_each(|opening| opening.line_up(&corners, 2.0 * grain));
         let mut sealed = enclosing.clone();
         openings.iter().for_each(|opening| sealed.fill(&opening.outline(grain + 1.0), true));
         let indoors = match &reading.fittings {

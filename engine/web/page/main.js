@@ -178,6 +178,42 @@ function keep({ level, draft }) {
 async function begin() {
   for (const work of await keeper.recall()) {
     const batch = ++batches;
+    drafts.set(work.name, work.draft);
+    files.push(...work.files.map((file) => ({ ...file, batch })));
+  }
+  const [named, last] = [new URLSearchParams(location.search).get("level"), store.get("level") ?? ""];
+  await open(named ?? (drafts.has(last) ? last : null), [], true);
+}
+
+async function blankPaper() {
+  const canvas = new OffscreenCanvas(1000, 700);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = "white";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  let number = 1;
+  while (drafts.has(`drawing${number}.png`)) number++;
+  const [name, blob] = [`drawing${number}.png`, await canvas.convertToBlob()];
+  await open(null, [{ name, batch: ++batches, blob }], true);
+}
+
+/** @param {NewsOf<"timing">} timing */
+function showTiming({ mean, p99, cold, converting, frames }) {
+  const output = byId("timing");
+  output.textContent = `${mean.toFixed(2)} ms a frame at 1280×720`;
+  output.dataset.timing = JSON.stringify({ mean, p99, cold, converting, frames });
+}
+
+/** Files are copied as they come, since a browser refuses to read one that has since been changed.
+ * @param {Promise<Named[]> | Named[]} lot */
+async function take(lot) {
+  try {
+    const named = (await lot).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    if (!named.length) return complain("there are no files in this folder");
+    const others = files.filter((old) => !named.some(({ name }) => name === old.name));
+    const bytes = [...others.map(({ blob }) => blob), ...named.map(({ file }) => file)].reduce((sum, { size }) => sum + size, 0);
+    if (bytes > MAX_BYTES) return complain(`with ${named[0].name}, the files pass the limit of ${MAX_BYTES >> 20} MiB in all`);
+    progress(`Reading ${named[0].name}`);
+    const batch = ++batches;
     const copies = await Promise.all(named.map(async ({ name, file }) => ({ name, batch, blob: new Blob([await file.arrayBuffer()]) })));
     // New versions of some storeys of a plan take their places in it.
     const olds = named.map(({ name }) => files.find((old) => old.name === name && !name.endsWith(".hgts")));

@@ -15,8 +15,6 @@ use crate::sheet::Rgb;
 pub(crate) const USUAL_DOOR: f64 = 24.0;
 /// A class is in doubt where its log odds fall short of the likeliest's by less than this.
 pub(crate) const DOUBT: f32 = 1.2;
-/// In training the floor counts for less than a wall, by these log odds, which would fatten each wall.
-const FLOOR_DISCOUNT: f32 = 0.3;
 /// It halves a picture five times.
 const DEPTH: usize = 5;
 /// A larger picture is read in tiles, to bound the memory, with this much more around each.
@@ -70,8 +68,7 @@ impl Labelling {
             for pixel in pixels_between(min, max) {
                 let at = (pixel - from).as_uvec2();
                 let cell = scores.at(at.x as usize / 2, at.y as usize / 2);
-                let mut own = cell.as_chunks::<5>().0[(at.y % 2 * 2 + at.x % 2) as usize];
-                own[Class::Floor as usize] += FLOOR_DISCOUNT;
+                let own = &cell[(at.y % 2 * 2 + at.x % 2) as usize * 5..][..5];
                 let best = own.iter().copied().fold(f32::MIN, f32::max);
                 shortfalls[pixel] =
                     std::array::from_fn(|class| ((best - own[class]) * 16.0).ceil() as u8);

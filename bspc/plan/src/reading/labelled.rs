@@ -162,7 +162,7 @@ fn masses(marks: &Mask, fabric: &Mask, walls: &Mask, page: &Page) -> Mask {
     let is_mass = |piece: &Piece| {
         let (from, to, reach) = shape::enclosing_band(&piece.hull());
         piece.area > 0.7 * from.distance(to) * 2.0 * reach
-            && from.distance(to) < 5.0 * reach
+            && from.distance(to) < reach * if reach > 0.3 * page.door { 5.0 } else { 3.0 }
             && shape::convex_contains(&within, piece.centre())
     };
     let heavy = alike.wider_than((0.1 * page.door).max(2.2 * page.grain));

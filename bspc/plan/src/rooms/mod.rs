@@ -70,9 +70,18 @@ pub(crate) fn find(
         clear.fill(&band(from, to, reach + 60.0 / measures.unit), false);
     }
 
+    for window in openings.iter().filter(|it| it.is_window) {
+        clear.fill(
+            &band(window.from, window.to, window.thickness / 2.0 + 12.0 / measures.unit),
+            false,
+        );
+    }
+
     let mut rooms = Vec::new();
     for (number, piece) in (1..).zip(&pieces) {
-        let Some((name, kind)) = name(&within[number as usize]) else { continue };
+        let Some((name, kind)) = name(&within[number as usize], 48.0 / measures.unit) else {
+            continue;
+        };
         let sides = doors.iter().flat_map(|&(from, to, reach)| {
             [1.0, -1.0].map(|side| {
                 (from.midpoint(to), (to - from).perp().normalize_or_zero() * side * (reach + 1.0))
@@ -111,7 +120,8 @@ fn cut_out(piece: &Piece, mask: &Mask) -> (DVec2, Mask) {
 }
 
 /// Of all that is written in a room, its number and its name, and not its sizes or notes.
-fn name(labels: &[&Label]) -> Option<(String, RoomKind)> {
+/// A number belongs to a name that is `near` it.
+fn name(labels: &[&Label], near: f64) -> Option<(String, RoomKind)> {
     let tidy = |text: &str| {
         let words: Vec<&str> = text
             .split(|c: char| c.is_whitespace() || c.is_control())
@@ -147,9 +157,15 @@ fn name(labels: &[&Label]) -> Option<(String, RoomKind)> {
         .find_map(|line| Some((line, kinds::of(line)?)));
     let (words, kind) = known
         .map_or((lines.iter().find(is_words), RoomKind::Bare), |(line, kind)| (Some(line), kind));
-    // Many numbers in one room are dimensions.
-    let number =
-        lines.iter().find(is_number).filter(|_| lines.iter().filter(is_number).count() == 1);
+    // Other numbers are dimensions, or the sizes of doors.
+    let place = |line: &String| {
+        labels.iter().find(|it| it.text.lines().any(|own| tidy(own) == *line)).map(|it| it.at)
+    };
+    let belongs = |number: &&String| match words.and_then(place).zip(place(number)) {
+        Some((name, number)) => name.distance(number) < near,
+        None => lines.iter().filter(is_number).count() == 1,
+    };
+    let number = lines.iter().filter(is_number).find(belongs);
     let parts: Vec<&str> = number.into_iter().chain(words).map(String::as_str).collect();
     (!parts.is_empty()).then(|| (tidy(&parts.join(" ")), kind))
 }
@@ -157,7 +173,7 @@ fn name(labels: &[&Label]) -> Option<(String, RoomKind)> {
 /// No piece can block a way, as each has a gangway all round it, but for a side against a wall.
 struct Furnisher<'a> {
     free: &'a mut Mask,
-    /// The floor that is not before a door.
+    /// The floor that is not before a door or a window.
     clear: &'a Mask,
     unit: f64,
     placed: Vec<Furniture>,

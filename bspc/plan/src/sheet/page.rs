@@ -129,11 +129,12 @@ impl Sheet {
             let part = DVec2::splat(GLANCE / zoom).ceil().as_ivec2().min(size);
             let min = (middle.as_ivec2() - part / 2).clamp(IVec2::ZERO, size - part);
             let labelling = Labelling::of(&self.resized(min, min + part, zoom), paper);
-            let weight = (20.0 * labelling.sureness - 2.0 * zoom.max(1.0).ln()).exp();
-            DVec2::new(weight * (side.ln() - 2.0 * labelling.excess), weight)
+            let weight =
+                (7.0 * (labelling.sureness - labelling.excess.abs()) - zoom.max(1.0).ln()).exp();
+            DVec2::new(weight * (side.ln() - 1.5 * labelling.excess), weight)
         });
         let sum: DVec2 = glances.iter().sum();
-        let side = ((sum.x / sum.y - 0.08).exp() / 16.0).round().max(12.0) * 16.0;
+        let side = ((sum.x / sum.y - 0.06).exp() / 16.0).round().max(12.0) * 16.0;
         side / self.extent().max_element()
     }
 }

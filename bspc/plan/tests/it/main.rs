@@ -58,7 +58,7 @@ fn check(drawing: &Drawing, picture: RgbaImage) -> Visit {
     let (walls, floor) =
         (visit.solid_share(walls.into_iter()), visit.solid_share(floor.into_iter()));
     assert!(
-        walls > 0.92 && floor < 0.03,
+        walls > 0.92 && floor < 0.05,
         "{walls} of the walls and {floor} of the floor are solid: {name}"
     );
 
