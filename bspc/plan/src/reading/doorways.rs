@@ -18,9 +18,10 @@ struct Crossing {
 
 /// `unlikeliness` is how far a point falls short of being a door, in log odds.
 pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> f32) {
-    let (barriers, indoors) = (reading.barriers(), reading.fabric().filled(|_| true));
+    let (barriers, fabric) = (reading.barriers(), reading.fabric());
     let Some(fittings) = &mut reading.fittings else { return };
     let door = fittings.door;
+    let indoors = fabric.closed(4.0 * door).filled(|_| true);
     // A gap that is too narrow for the player is widened later.
     let spaces = passages::spaces(&barriers, (0.17 * door) as i32);
     let clearances = barriers.distances();
@@ -67,7 +68,8 @@ pub(super) fn join_rooms(reading: &mut Reading, unlikeliness: &dyn Fn(DVec2) -> 
     }
     crossings.sort_by(|a, b| a.leads_out.cmp(&b.leads_out).then(a.cost.total_cmp(&b.cost)));
     // A building with no way in needs none, as the start is in it.
-    let is_entered = spaces.zip(&indoors, |space, indoors| space == 1 && indoors).count() > 0;
+    let is_entered = spaces.zip(&indoors, |space, indoors| space == 1 && indoors).count() as f64
+        > 2.0 * door * door;
     let mut apart = (2..count).filter(|&space| is_room(space)).count() + usize::from(is_entered);
 
     let mut joined = Sets::new(count);

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::Reading;
-use crate::raster::{Mask, Piece};
+use crate::raster::{Grid, Mask, Piece};
 use crate::shape;
 
 /// A part of a page, and how far it is moved to lie over the ground floor.
@@ -49,7 +49,19 @@ impl Reading {
             |a: &Piece, b: &Piece| (a.max.min(b.max) - a.min.max(b.min)).min_element() > 0;
         let are_apart =
             blocks.iter().enumerate().all(|(at, a)| blocks[..at].iter().all(|b| !overlap(a, b)));
-        if blocks.len() < 2 || !blocks.iter().all(is_walled) || !are_apart {
+        // Two rows of rooms, with a hall between them whose ends were missed, are still joined by ink.
+        let are_joined = || {
+            let numbers = Grid::labels(fabric.size + 2 * margin, &blocks);
+            self.drawn.or(&fabric).pieces().iter().any(|ink| {
+                let mut on = ink
+                    .pixels()
+                    .filter(|&at| fabric[at])
+                    .map(|at| numbers[at + margin])
+                    .filter(|&it| it != 0);
+                on.next().is_some_and(|first| on.any(|other| other != first))
+            })
+        };
+        if blocks.len() < 2 || !blocks.iter().all(is_walled) || !are_apart || are_joined() {
             return Vec::new();
         }
         let mut floors: Vec<Floor> = blocks

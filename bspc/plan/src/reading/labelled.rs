@@ -5,13 +5,14 @@ use glam::{DVec2, IVec2};
 
 use super::{Fittings, Reading, doorways};
 use crate::network::{Class, DOUBT, Labelling};
-use crate::raster::{Grid, Mask, Piece, centre, quantile};
+use crate::raster::{Grid, Mask, Piece, SIDES, centre, quantile};
 use crate::sheet::{Page, lightness};
-use crate::walls::Walls;
+use crate::walls::{Walls, typical_width};
 use crate::{ink, shape};
 
 /// What has these log odds against the floor is plainly built.
 const PLAIN: f32 = 2.0;
+const MOST_MASSES: usize = 60;
 
 /// `None` if it has found no building.
 pub(super) fn read(page: &Page, labelling: &Labelling) -> Option<Reading> {
@@ -85,7 +86,33 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Option<Reading> {
     let kept = buildings(&fabric, &walls, &doors.or(&windows), door);
     let (mut walls, doors, windows) = (walls.and(&kept), doors.and(&kept), windows.and(&kept));
     if let Ok(ink) = &ink {
-        walls = walls.or(&masses(&ink.marks, &kept, &walls, page));
+        // Among thin walls, a broad one with nothing drawn in it is the space behind a cupboard.
+        let broad = walls.wider_than((0.3 * door).max(4.0 * typical_width(&walls)));
+        let blank = broad.filter(|piece| {
+            (piece.pixels().filter(|&at| ink.faint[at]).count() as f64) < 0.3 * piece.area
+        });
+        walls = walls.minus(&blank.grown_square(2).minus(&ink.faint.grown_square(1)));
+        let masses = masses(&ink.marks, &kept, &walls, page);
+        // A temple, say, is all masonry, and its ink tells more than the network does.
+        if masses.pieces().iter().filter(|piece| piece.is_compact()).count() > MOST_MASSES {
+            return None;
+        }
+        walls = walls.or(&masses);
+        // Where walls are single lines, so is what runs round the very outside of them.
+        if typical_width(&walls) < 0.2 * door {
+            let (from, to, reach) = shape::enclosing_band(&shape::hull(
+                kept.pieces().iter().flat_map(Piece::hull).collect(),
+            ));
+            let outline = shape::band(from, to, reach);
+            let is_outermost =
+                |at: IVec2| (-0.05..0.15).contains(&(shape::depth_in(&outline, centre(at)) / door));
+            let rim =
+                Mask::from_fn(page.size(), |at| ink.marks[at] && !kept[at] && is_outermost(at));
+            walls = walls.or(&rim.filter(|line| {
+                line.span() > 0.3 * door
+                    && line.pixels().any(|at| SIDES.iter().any(|side| walls.get(at + side)))
+            }));
+        }
     }
 
     let floor = kept.closed(3.0 * door).filled(|_| true).minus(&kept).wider_than(door).count();
@@ -157,7 +184,7 @@ fn buildings(fabric: &Mask, walls: &Mask, openings: &Mask, door: f64) -> Mask {
 fn masses(marks: &Mask, fabric: &Mask, walls: &Mask, page: &Page) -> Mask {
     let light = |at: IVec2| f64::from(lightness(page.pixels[at / page.zoom]));
     let shade = quantile(walls.set_pixels().step_by(7).map(light), 0.5).unwrap_or(1.0);
-    let alike = Mask::from_fn(marks.size, |at| marks[at] && (light(at) - shade).abs() < 0.25);
+    let alike = Mask::from_fn(marks.size, |at| marks[at] && (light(at) - shade).abs() < 0.15);
     let within = shape::hull(fabric.pieces().iter().flat_map(Piece::hull).collect());
     let is_mass = |piece: &Piece| {
         let (from, to, reach) = shape::enclosing_band(&piece.hull());
@@ -165,6 +192,11 @@ fn masses(marks: &Mask, fabric: &Mask, walls: &Mask, page: &Page) -> Mask {
             && from.distance(to) < reach * if reach > 0.3 * page.door { 5.0 } else { 3.0 }
             && shape::convex_contains(&within, piece.centre())
     };
+    let floors = alike.minus(fabric).wider_than(1.2 * page.door).grown_square(3);
+    let floors = alike
+        .minus(fabric)
+        .filter(|piece| piece.pixels().any(|at| floors[at]) && piece.span() > 3.0 * page.door);
+    let alike = alike.minus(&floors);
     let heavy = alike.wider_than((0.1 * page.door).max(2.2 * page.grain));
     if shade > 0.3
         || 3 * marks.minus(fabric).minus(&heavy.grown_square(page.grain as i32)).count()

@@ -5,6 +5,7 @@ mod dxf;
 mod page;
 mod pdf;
 mod photo;
+mod ruling;
 mod svg;
 mod svg_cost;
 
@@ -82,9 +83,14 @@ impl Sheet {
             svg::paint(bytes, log)
         } else {
             let sheet = Self::from_picture(&formats::picture::decode(bytes)?.into_rgba8());
+            if sheet.is_pixel_art() {
+                return Ok(sheet);
+            }
             // A crop is measured on the picture as it is.
-            let is_plain = settings.crop.is_some() || sheet.is_pixel_art();
-            Ok(if is_plain { sheet } else { photo::straighten(sheet, log) })
+            let mut sheet =
+                if settings.crop.is_some() { sheet } else { photo::straighten(sheet, log) };
+            ruling::rub_out(&mut sheet.pixels);
+            Ok(sheet)
         }
     }
 
