@@ -4,6 +4,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
+pub mod guest;
 mod open;
 
 use formats::search::Builtin;

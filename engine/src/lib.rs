@@ -19,7 +19,7 @@ pub use game::{Effect, Event, Sound};
 pub use ui::{Canvas, Input, Key};
 pub use view::Mixer;
 
-pub use self::app::{App, Request, Settings};
+pub use self::app::{App, Mode, Request, Settings};
 pub use self::bench::{Timing, bench};
 pub use self::loaded::Loaded;
 pub use self::quake_game::QuakeGame;

@@ -10,6 +10,11 @@ use formats::words::counted;
 /// A longer flood is shown several waves at a step.
 const FLOOD_STEPS: u32 = 8;
 
+/// The numbers that a split's table has for each plane that was tried, and what they count.
+pub const SPLIT_COLUMNS: [&str; 4] = ["front", "back", "cuts", "cost"];
+pub const SPLIT_NOTE: &str = "Front and back count the planes left on each side, and cuts the walls \
+     cut in two. The cost guesses how many nodes will follow.";
+
 /// One thing to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -188,6 +193,12 @@ impl Recording {
         let seen = self.visible_from(leaf).into_iter().filter(|&seen| seen).count();
         let (open, number) = (self.counts.open_leaves, self.number(Part::Leaf(leaf)));
         let rest = match open - seen {
+            1.. if self.least_seeing() == Some(leaf) => {
+                format!(
+                    "No leaf has a smaller one, and the renderer skips the other {}",
+                    open - seen
+                )
+            }
             0 => "So from here it hides nothing".to_owned(),
             hidden => format!("While you stand there, the renderer skips the other {hidden}"),
         };

@@ -14,11 +14,12 @@ pub mod handout;
 mod query;
 mod recorder;
 mod recording;
+pub mod tidy;
 
 pub use bspc::record::{
     Brush, Candidate, Fate, Flood, Heuristic, Leaf, Origin, Part, Portal, Reason, Recipe, Score,
     Split, Subject, Wall,
 };
 
-pub use self::caption::Step;
+pub use self::caption::{SPLIT_COLUMNS, SPLIT_NOTE, Step};
 pub use self::recording::{Counts, Recording};

@@ -128,6 +128,22 @@ impl Recording {
         self.leaves.iter().map(|leaf| leaf.is_open() && is_seen(leaf)).collect()
     }
 
+    /// The first of the open leaves with the smallest PVS, if there is a PVS.
+    pub fn least_seeing(&self) -> Option<Id<Leaf>> {
+        let visibility = self.visibility.as_ref()?;
+        let open = || self.leaves.ids().filter(|&id| self.leaves[id].is_open());
+        let clusters: Vec<_> =
+            open().filter_map(|id| Some((id, self.leaves[id].cluster?))).collect();
+        let mut sizes = rustc_hash::FxHashMap::default();
+        let least = clusters.iter().min_by_key(|(_, own)| {
+            *sizes.entry(*own).or_insert_with(|| {
+                let row = visibility.row(*own);
+                clusters.iter().filter(|(_, other)| row.contains(*other)).count()
+            })
+        });
+        Some(least?.0)
+    }
+
     /// The recipe for this tree with `plane` at `split`. There is none if the plane is neither a
     /// candidate there nor crosses the cell, or if the cell has no walls to divide.
     pub fn pick(&self, split: Id<Split>, plane: DPlane) -> Option<Recipe> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use formats::map::Map;
-use formats::search::TextureSearch;
+use formats::search::{Builtin, TextureSearch};
 use formats::{Diagnostic, Log};
 use world::{Level, Visibility};
 
@@ -20,6 +20,8 @@ pub struct Subject(Source);
 #[derive(Clone)]
 enum Source {
     Brushes(Arc<Input>),
+    /// A map that is read only when it is needed.
+    Builtin(Builtin, &'static [u8]),
     Level(Arc<Level>),
 }
 
@@ -41,6 +43,11 @@ impl Subject {
         log: &mut Log,
     ) -> Result<Self, Diagnostic> {
         input::read(map, search, &Options::default(), log).map(Self::of_input)
+    }
+
+    /// For the text of a map whose textures are all built in. It costs nothing until it is run.
+    pub fn of_builtin(builtin: Builtin, map: &'static [u8]) -> Self {
+        Self(Source::Builtin(builtin, map))
     }
 
     /// For a level whose map is not at hand.
@@ -72,6 +79,11 @@ impl Subject {
                 let (level, brushes) = (Arc::new(level), brushes.collect());
                 let (origin, visibility) = (Origin::Compiled, level.visibility.clone());
                 Ok(Rerun { origin, brushes, visibility, level })
+            }
+            Source::Builtin(builtin, map) => {
+                let search = &mut TextureSearch::in_memory(*builtin);
+                Self::of_map(&formats::map::parse(map, log)?, search, log)?
+                    .rerun(options, observer, log)
             }
             Source::Level(level) => {
                 let (origin, visibility) = match options.recipe.heuristic {

@@ -31,11 +31,15 @@ pub enum Action {
     Unfold(isize),
     Follow,
     Table,
-    TextSize(f32),
+    /// In percent.
+    TextSize(i32),
+    ShowPlan(bool),
     Help,
     Close,
     Rebuild(Option<Heuristic>),
     SplitOn(DPlane),
+    /// Builds again the last tree that a person picked planes for.
+    OwnPicks,
     HideRemoved,
     Aim,
     Box(bool),
@@ -95,12 +99,19 @@ impl Explorer {
             Key::V => Action::Look(self.look.next()),
             Key::F => Action::FlyOut(!self.cameras.is_outside()),
             Key::N => Action::Table,
-            Key::Equal => Action::TextSize(1.1),
-            Key::Minus => Action::TextSize(1.0 / 1.1),
+            Key::Equal => Action::TextSize(self.layout.text_size + 10),
+            Key::Minus => Action::TextSize(self.layout.text_size - 10),
+            Key::L => self.other_layout(),
+            Key::M => Action::ShowPlan(!self.layout.shows_plan),
             Key::H | Key::F1 | Key::Slash => Action::Help,
             Key::Escape => Action::Close,
             _ => Action::Tool(Tool::ALL.get(usize::from(key.digit()?.checked_sub(1)?))?.0),
         })
+    }
+
+    /// Goes to the layout for a projector, or back.
+    pub(super) fn other_layout(&self) -> Action {
+        Action::TextSize(if self.layout.is_for_projector() { 100 } else { crate::PROJECTOR_TEXT })
     }
 
     pub fn perform(&mut self, action: Action) {
@@ -136,7 +147,16 @@ impl Explorer {
             Action::Unfold(rows) => self.diagram.unfold(rows),
             Action::Follow => layout.follows ^= true,
             Action::Table => layout.shows_table ^= true,
-            Action::TextSize(by) => layout.text_scale = (layout.text_scale * by).clamp(0.6, 1.8),
+            Action::TextSize(percent) => {
+                (layout.text_size, self.framing) = (percent.clamp(60, 180), Some(Framing::Step))
+            }
+            Action::ShowPlan(shows) => {
+                (layout.shows_plan, layout.enlarged) = (shows, None);
+                self.framing = Some(Framing::Step);
+            }
+            Action::OwnPicks => {
+                self.workshop.picks.clone().into_iter().for_each(|it| self.workshop.order(it))
+            }
             Action::Help => layout.shows_help ^= true,
             Action::Close => (self.is_open, self.playing) = (false, None),
             Action::Rebuild(heuristic) => {
@@ -220,6 +240,7 @@ impl Explorer {
         match (self.buttons.pointed(), self.pointed_pane()) {
             (Some((action, place)), _) if key == Key::MouseLeft => {
                 self.grip = Some(Grip::Control(action, place));
+                self.buttons.hush();
                 self.perform(action);
             }
             (_, Some(pane)) if !self.buttons.covers_pointer() => {

@@ -5,13 +5,36 @@ use ui::Button;
 use super::panes::Pane;
 use super::panes::diagram::Diagram;
 use super::tools::build;
-use super::{Action, Explorer, Tool};
+use super::{Action, Explorer, Look, Tool};
 
 impl Explorer {
+    /// The tools, the views, and the explorer's own buttons.
+    pub(super) fn top_buttons(&self) -> Vec<Vec<Button<Action>>> {
+        let is_for_projector = self.layout.is_for_projector();
+        let tools = Tool::ALL
+            .map(|(it, name, hint)| Button::new(name, Action::Tool(it), hint).on(it == self.tool));
+        let looks = Look::ALL
+            .map(|(it, name, hint)| Button::new(name, Action::Look(it), hint).on(it == self.look));
+        let name = format!("{} ▸", Look::ALL[self.look as usize].1);
+        let next_look = Button::new(name, Action::Look(self.look.next()), "The next view. V");
+        let others = vec![
+            Button::new("Projector", self.other_layout(), "Large text, for a whole room. L")
+                .on(is_for_projector),
+            Button::new("Help", Action::Help, "The keys and the mouse. H"),
+            Button::new("Close", Action::Close, "Go back to the game. Esc"),
+        ];
+        vec![tools.into(), if is_for_projector { vec![next_look] } else { looks.into() }, others]
+    }
     pub(super) fn tool_buttons(&self) -> Vec<Vec<Button<Action>>> {
         match self.tool {
             Tool::Inspect | Tool::Locate => Vec::new(),
-            Tool::Build => build::buttons(&self.workshop, &self.level, self.step(), self.pick),
+            Tool::Build => build::buttons(
+                &self.workshop,
+                &self.level,
+                self.step(),
+                self.pick,
+                self.layout.is_for_projector(),
+            ),
             Tool::Draw => vec![vec![
                 Button::new("Slow motion", Action::FlyOut(false), "Draw the frame face by face. F")
                     .on(self.is_racing()),
@@ -78,6 +101,15 @@ impl Explorer {
                     Button::new("Follow", Action::Follow, "Move the views to where each step is.");
                 buttons.push(follow.on(self.layout.follows));
             }
+        }
+        if self.layout.is_for_projector() {
+            buttons
+                .retain(|it| !matches!(it.action, Action::Zoom(Pane::Diagram, _) | Action::Follow));
+            buttons.extend(match pane {
+                Pane::Scene => Some(Button::new("Plan", Action::ShowPlan(true), "From above. M")),
+                Pane::Plan => Some(Button::new("3D", Action::ShowPlan(false), "The 3D view. M")),
+                Pane::Diagram => None,
+            });
         }
         let enlarge = Button::new(
             "□",

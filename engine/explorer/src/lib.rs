@@ -50,6 +50,9 @@ pub use self::tools::workshop::Background;
 use self::tools::workshop::Workshop;
 use self::tree::Tree;
 
+/// In percent: at 1280x720, no letters are then under 18 pixels.
+pub const PROJECTOR_TEXT: i32 = 140;
+
 /// How the keys that are held would move the camera.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wish {
@@ -105,11 +108,21 @@ struct Frozen {
 #[derive(Clone, Copy)]
 struct Layout {
     enlarged: Option<Pane>,
-    text_scale: f32,
+    /// In percent.
+    text_size: i32,
+    /// The text leaves room for only one picture of the level, and it is the plan.
+    shows_plan: bool,
     shows_table: bool,
     shows_help: bool,
     /// The views go to where each step takes place.
     follows: bool,
+}
+
+impl Layout {
+    /// Larger text has fewer buttons, one picture at a time, and the table beside it.
+    fn is_for_projector(self) -> bool {
+        self.text_size > 110
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +158,8 @@ impl Explorer {
             grip: None,
             layout: Layout {
                 enlarged: None,
-                text_scale: 1.0,
+                text_size: 100,
+                shows_plan: false,
                 shows_table: true,
                 shows_help: false,
                 follows: true,
@@ -206,6 +220,11 @@ impl Explorer {
                 return;
             }
         }
+    }
+
+    /// In percent.
+    pub fn text_size(&self) -> i32 {
+        self.layout.text_size
     }
 
     /// The heading and the caption of the last frame.

@@ -8,7 +8,7 @@ use world::{Bounds, DBounds};
 use super::look::brighten;
 use super::panes::bars::{self, Footer};
 use super::panes::scene::{self, Scene};
-use super::panes::{self, Pane, Shown, race};
+use super::panes::{self, Pane, Shown, race, table};
 use super::pick::{Pick, outline_of};
 use super::slide::Slide;
 use super::tools::freeze::{self, Culled, Fate};
@@ -21,8 +21,12 @@ const NEIGHBOURHOOD: f32 = 1100.0;
 impl Explorer {
     /// Draws with the level's `renderer`, whose settings it changes.
     pub fn draw(&mut self, painter: &mut Painter, renderer: &mut Renderer) {
-        let pen = painter.pen().scaled(0.78 * self.layout.text_scale);
         let frame = Rect::new(IVec2::ZERO, painter.size());
+        let usual = Pen { size: (frame.max.y / 29).min(frame.max.x / 54), ..painter.pen() };
+        let mut pen = usual.scaled(0.75 * self.layout.text_size as f32 / 100.0);
+        if self.layout.is_for_projector() {
+            pen.least = pen.size;
+        }
         if std::mem::replace(&mut self.window, frame) != frame {
             self.framing = Some(Framing::Step);
         }
@@ -31,10 +35,11 @@ impl Explorer {
             self.workshop.need();
         }
         painter.canvas.fill(frame, INK, 255);
-        let top = bars::draw_top(painter, &mut self.buttons, pen, (self.tool, self.look));
+        let groups = self.top_buttons();
+        let top = bars::draw_top(painter, &mut self.buttons, pen, groups);
         let footer = Footer::new(painter, pen, self.tool_buttons(), self.step_buttons());
         let area = frame.cut(1, footer.rect.min.y)[0].cut(1, top)[1];
-        self.panes = panes::arrange(area, self.layout.enlarged, pen.size / 4);
+        self.panes = panes::arrange(area, self.layout, pen.size / 4);
 
         let lightmaps_only = self.look == Look::Lightmaps;
         renderer.set_settings(render::Settings {
@@ -49,7 +54,12 @@ impl Explorer {
         // The outside camera is to see all, even if it comes into a leaf.
         let pvs = !self.cameras.is_outside();
         renderer.set_settings(render::Settings { pvs, ..renderer.settings() });
+        let table_room = self.make_room_for_table(painter, pen);
         self.draw_panes(painter, renderer, pen, note.as_deref());
+        let (buttons, scene) = (&mut self.buttons, &mut self.scene);
+        scene.table = painter.within(table_room, |painter| {
+            table::draw(painter, buttons, (table_room, pen), &self.slide.table, &mut scene.scroll)
+        });
         if self.slide.caption.is_empty() {
             self.slide.title = Look::ALL[self.look as usize].1.into();
             self.slide.caption = self.look.caption(&self.scene.observed);
@@ -59,6 +69,21 @@ impl Explorer {
             bars::draw_help(painter, &mut self.buttons, pen);
         }
         self.buttons.draw_hint(painter, pen);
+    }
+
+    fn table_covers_scene(&self) -> bool {
+        !self.layout.is_for_projector() || self.layout.enlarged.is_some()
+    }
+
+    fn make_room_for_table(&mut self, painter: &mut Painter, pen: Pen) -> Rect {
+        if self.table_covers_scene() {
+            return Scene::room_for_table(self.panes[Pane::Scene as usize], pen);
+        }
+        let diagram = &mut self.panes[Pane::Diagram as usize];
+        let height = table::height(painter, diagram.size().x, pen, &self.slide.table);
+        let [above, below] = diagram.cut(1, diagram.size().y - height);
+        *diagram = above;
+        below
     }
 
     /// `pane` is where the 3D view is, or would be.
@@ -170,7 +195,8 @@ impl Explorer {
         if self.cameras.is_outside() {
             let size = pane.size().as_vec2().max(glam::Vec2::ONE);
             let close = if self.tool == Tool::Collide { subject.grown(96.0) } else { around };
-            self.cameras.frame(close, size.x / size.y, !self.slide.table.rows.is_empty());
+            let aside = self.table_covers_scene() && !self.slide.table.rows.is_empty();
+            self.cameras.frame(close, size.x / size.y, aside);
         } else if is_pick && !subject.contains(eye) {
             // The middle of a tall cell may be far below the floor.
             self.cameras.face(subject.center().with_z(eye.z.min(subject.max.z).max(subject.min.z)));
@@ -196,7 +222,7 @@ impl Explorer {
             picked,
             pen,
         };
-        self.scene.table = Rect::default();
+
         for (pane, rect) in [Pane::Scene, Pane::Plan, Pane::Diagram].into_iter().zip(self.panes) {
             if rect.size().min_element() == 0 {
                 continue;
@@ -207,15 +233,15 @@ impl Explorer {
                     Pane::Scene if is_racing => {
                         race::draw(painter, rect, &mut self.slow_motion, &shown);
                         let shown = Shown { look: Look::Overdraw, ..shown };
-                        self.scene.draw_notes(painter, buttons, rect, (&shown, None));
-                        "Below each picture: how often a pixel is painted".into()
+                        Scene::draw_notes(painter, rect, &shown, None);
+                        "Below: how often a pixel is painted".into()
                     }
                     Pane::Scene => {
                         self.scene.draw(painter, rect, (renderer, &self.cameras.in_use()), &shown);
                         if is_frozen {
                             Scene::draw_inset(painter, rect, &self.frozen.frame, &shown);
                         }
-                        self.scene.draw_notes(painter, buttons, rect, (&shown, note));
+                        Scene::draw_notes(painter, rect, &shown, note);
                         if self.cameras.is_outside() { "From outside" } else { "Your view" }.into()
                     }
                     Pane::Plan => {

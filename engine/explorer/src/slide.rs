@@ -66,6 +66,8 @@ impl Mark {
 pub(super) struct Table {
     pub head: Vec<&'static str>,
     pub rows: Vec<Row>,
+    /// What the numbers count.
+    pub note: &'static str,
 }
 
 #[derive(Default)]

@@ -35,14 +35,16 @@ struct Class {
 
 impl Class {
     fn new(target: world::Game) -> Self {
+        Self::at(&maze().0, target, Vec3::new(-300.0, 300.0, 46.0))
+    }
+
+    fn at(map: &formats::map::Map, target: world::Game, eye: Vec3) -> Self {
         let mut options = bspc::Options::default();
         (options.target, options.light, options.explorable) =
             (Some(target), LightQuality::None, true);
         let search = &mut TextureSearch::in_memory(Builtin::EMPTY);
-        let compiled =
-            bspc::compile(&maze().0, search, &options, &(), &mut Default::default()).unwrap();
-        let (level, eye) =
-            (Arc::new(compiled.level), Camera::new(Vec3::new(-300.0, 300.0, 46.0), 5.0, 10.0));
+        let compiled = bspc::compile(map, search, &options, &(), &mut Default::default()).unwrap();
+        let (level, eye) = (Arc::new(compiled.level), Camera::new(eye, 5.0, 10.0));
         Self {
             renderer: Renderer::new(level.clone(), render::Settings::default()),
             explorer: Explorer::new(level, compiled.subject, eye),
@@ -361,4 +363,43 @@ fn any_input_in_a_window_of_any_size_leaves_a_caption() {
             assert!(class.explorer.slide.caption.ends_with('.'), "{:?}", class.explorer.words());
         }
     }
+}
+
+#[test]
+fn on_a_projector_no_step_of_the_lesson_has_text_under_18_pixels_or_cut_off() {
+    for map in [
+        include_str!("../../../maps/lesson-corner.map"),
+        include_str!("../../../maps/lesson-pillars.map"),
+        include_str!("../../../maps/lesson-rooms.map"),
+    ] {
+        let map = formats::map::parse(map.as_bytes(), &mut Default::default()).unwrap();
+        let start = map.entities.iter().find(|it| it.keys.classname() == "info_player_start");
+        let eye = start.unwrap().keys.origin().unwrap().as_vec3() + Vec3::Z * 22.0;
+        let mut class = Class::at(&map, TARGETS[0], eye);
+        class.size = [1280, 720];
+        class.press(&[Key::L]);
+        class.font.written = Some(Vec::new());
+        for tool in [Key::Key2, Key::M, Key::Key3, Key::M, Key::Key4, Key::F, Key::Key5, Key::H] {
+            class.press(&[tool, Key::Home]);
+            (0..class.explorer.slide.last_step).for_each(|_| class.press(&[Key::Right]));
+        }
+        let written = class.font.written.unwrap();
+        let mut faults: Vec<_> = written.iter().filter(|it| it.em < 18.0 || !it.is_whole).collect();
+        faults.sort_by_key(|it| &it.text);
+        faults.dedup_by_key(|it| &it.text);
+        assert!(written.len() > 1000 && faults.is_empty(), "{faults:?}");
+    }
+}
+
+#[test]
+fn picks_can_be_had_again_after_another_tree() {
+    let mut class = Class::new(TARGETS[0]).then(&[Key::Key2, Key::Right, Key::Right]);
+    let other = class.explorer.slide.table.rows[1].action.unwrap();
+    class.explorer.perform(other);
+    class.settle();
+    let picked = class.explorer.slide.title.clone();
+    class.click_button(|it| *it == Action::Rebuild(None));
+    assert_ne!(class.explorer.slide.title, picked);
+    class.click_button(|it| *it == Action::OwnPicks);
+    assert_eq!(class.explorer.slide.title, picked);
 }

@@ -202,7 +202,7 @@ impl Renderer {
     fn stats(&self) -> Stats {
         let level = &self.assets.level;
         Stats {
-            leaves: level.leaves.len(),
+            leaves: self.tree.open_leaves,
             leaves_in_pvs: self.tree.leaves_in_pvs(),
             faces: level.world().faces.len(),
             faces_in_pvs: self.tree.faces().len(),

@@ -24,6 +24,7 @@ impl Default for Settings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
+    /// The open ones: those that an eye can be in.
     pub leaves: usize,
     pub leaves_in_pvs: usize,
     /// The faces of the world.

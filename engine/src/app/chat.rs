@@ -27,7 +27,13 @@ pub struct Chat {
     pub names: Vec<String>,
     /// Lines that have been typed, for the server.
     pub outbox: Vec<String>,
+    /// The host shows the lines and the names, with the system's own text.
+    pub is_shown_by_host: bool,
     history: VecDeque<Line>,
+    /// Who came or went last. It has a line of its own, so that a crowd pushes no chat away.
+    passing: Option<Line>,
+    /// How many names are scrolled out of the top of their list.
+    first_name: usize,
     typed: Option<String>,
     /// The letter of the key that opened the line has yet to come, and is no part of it.
     skips_letter: bool,
@@ -44,8 +50,17 @@ impl Chat {
         self.history.push_back(Line { text, is_notice, age: 0.0 });
     }
 
+    pub fn note_passing(&mut self, text: String) {
+        self.passing = Some(Line { text, is_notice: true, age: 0.0 });
+    }
+
     pub(super) fn advance(&mut self, seconds: f32) {
-        self.history.iter_mut().for_each(|line| line.age += seconds);
+        self.history.iter_mut().chain(&mut self.passing).for_each(|line| line.age += seconds);
+        self.passing.take_if(|line| line.age > RECENT_SECONDS / 3.0);
+    }
+
+    pub(super) fn scroll_names(&mut self, notches: f32) {
+        self.first_name = self.first_name.saturating_add_signed(-3 * notches.signum() as isize);
     }
 
     pub(super) fn is_typing(&self) -> bool {
@@ -85,7 +100,7 @@ impl Chat {
         }
     }
 
-    pub(super) fn draw(&self, painter: &mut Painter, shows_names: bool) {
+    pub(super) fn draw(&mut self, painter: &mut Painter, shows_names: bool) {
         let (frame, pen) = (painter.size(), painter.pen().scaled(0.9));
         let (em, width) = (pen.size, frame.x * 3 / 5);
         let mut bottom = frame.y - em * 3;
@@ -100,7 +115,8 @@ impl Chat {
         } else {
             RECENT_LINES
         });
-        for line in shown.filter(|line| self.is_typing() || line.age < RECENT_SECONDS) {
+        let shown = shown.filter(|line| self.is_typing() || line.age < RECENT_SECONDS);
+        for line in shown.chain(&self.passing) {
             stack(painter, if line.is_notice { GREY } else { WHITE }, &line.text);
         }
         if (shows_names || self.is_typing())
@@ -108,8 +124,12 @@ impl Chat {
         {
             let room = (frame.y / em - 6).max(1) as usize;
             let mut list = format!("{status}\n{} here:", self.names.len());
-            self.names.iter().take(room).for_each(|name| list.extend(["\n", name]));
-            list.extend((self.names.len() > room).then_some("\n…"));
+            self.first_name = self.first_name.min(self.names.len().saturating_sub(room));
+            self.names[self.first_name..].iter().take(room).for_each(|it| list.extend(["\n", it]));
+            if self.names.len() > room {
+                list +=
+                    &format!("\n{} to {}  ↕ wheel", self.first_name + 1, self.first_name + room);
+            }
             painter.note(IVec2::new(frame.x - em / 2, em / 2), frame.x / 3, pen.right(), &list);
         }
     }

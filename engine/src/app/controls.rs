@@ -97,6 +97,8 @@ pub(crate) const CONTROLS: &[ControlInfo] = &[
 #[derive(Debug, Default)]
 pub(crate) struct Hands {
     pub held: KeySet,
+    /// A thumb on the screen: to the right and ahead, each from -1 to 1.
+    pub stick: Vec2,
     /// The keys that went down since the last tick. A tap may be over before the next one.
     tapped: KeySet,
     /// How far they have turned since the last tick. Frames show it at once.
@@ -105,8 +107,8 @@ pub(crate) struct Hands {
 
 impl Hands {
     /// With nothing left over from before.
-    pub fn holding(held: KeySet) -> Self {
-        Self { held, ..Self::default() }
+    pub fn holding(&self) -> Self {
+        Self { held: self.held, stick: self.stick, ..Self::default() }
     }
 
     pub fn tap(&mut self, key: Key) {
@@ -133,8 +135,7 @@ impl Hands {
     }
 
     pub fn quake_command(&self, settings: &Settings) -> quake::Command {
-        let forward = self.axis(Control::Forward, Control::Back, settings);
-        let right = self.axis(Control::Right, Control::Left, settings);
+        let Vec2 { x: right, y: forward } = self.way(settings);
         // A jump in water is the game's own affair.
         let way = glam::Vec3::new(
             forward,
@@ -165,11 +166,10 @@ impl Hands {
     ) -> Command {
         let both_buttons =
             self.held.contains(Key::MouseLeft) && self.held.contains(Key::MouseRight);
-        let forward =
-            self.axis(Control::Forward, Control::Back, settings) + f32::from(both_buttons);
+        let forward = self.way(settings).y + f32::from(both_buttons);
         let mut command = Command {
             forward: forward.min(1.0),
-            right: self.axis(Control::Right, Control::Left, settings),
+            right: self.way(settings).x,
             jump: self.works(Control::Jump, settings),
             down: self.works(Control::Down, settings),
             use_key: self.works(Control::Use, settings),
@@ -198,6 +198,13 @@ impl Hands {
 
     pub fn works(&self, control: Control, settings: &Settings) -> bool {
         settings.keys(control).any(|key| self.held.contains(key) || self.tapped.contains(key))
+    }
+
+    /// To the right and ahead.
+    fn way(&self, settings: &Settings) -> Vec2 {
+        let right = self.axis(Control::Right, Control::Left, settings);
+        let ahead = self.axis(Control::Forward, Control::Back, settings);
+        (Vec2::new(right, ahead) + self.stick).clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 
     fn axis(&self, more: Control, less: Control, settings: &Settings) -> f32 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use explorer::{Explorer, Wish};
+use explorer::{Action, Explorer, Wish};
 use glam::Vec3;
 use render::Camera;
 use ui::{Canvas, Input, Key, Painter};
@@ -55,6 +55,8 @@ impl App {
                 self.explorer = Some(explorer);
             }
         }
+        let percent = self.settings.get(Dial::ExplorerText) as i32;
+        self.explorer.iter_mut().for_each(|it| it.perform(Action::TextSize(percent)));
         self.menu = None;
         self.editing.iter_mut().for_each(|editing| editing.is_shown = false);
     }
@@ -77,6 +79,10 @@ impl App {
             Some(Control::Explore) => explorer.is_open = is_repeat,
             Some(Control::Screenshot) if !is_repeat => self.requests.push(Request::Screenshot),
             _ => explorer.handle(input, is_repeat),
+        }
+        if explorer.text_size() != self.settings.get(Dial::ExplorerText) as i32 {
+            self.settings.set(Dial::ExplorerText, explorer.text_size() as f32);
+            self.requests.push(Request::SaveSettings);
         }
         if !explorer.is_open {
             self.stop_exploring();

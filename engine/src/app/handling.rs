@@ -1,9 +1,10 @@
 //! Where each input goes, and what the game's own keys and the menu's rows do.
 
 use game::Locomotion;
+use glam::Vec2;
 use ui::{Input, Key, Modifiers};
 
-use super::controls::{Control, Hands};
+use super::controls::{CONTROLS, Control, Hands};
 use super::menu::{Choice, Menu, Page};
 use super::play::Play;
 use super::settings::Dial;
@@ -36,6 +37,11 @@ impl App {
             _ if self.is_exploring() => self.handle_in_explorer(input, is_repeat),
             _ if self.menu.is_some() => self.handle_in_menu(input),
             _ if self.handle_in_quake(input, is_repeat) => {}
+            Input::Wheel(notches)
+                if self.chat.is_typing() || self.hands.works(Control::Players, &self.settings) =>
+            {
+                self.chat.scroll_names(notches)
+            }
             _ if self.chat.is_typing() => self.chat.handle(input),
             Input::Press(key) if !is_repeat => self.press(key),
             Input::Look(pixels) if pixels.is_finite() => {
@@ -48,6 +54,24 @@ impl App {
         }
     }
 
+    /// Works a control, by its name in the settings file, as a button on a touch screen does.
+    pub fn touch_control(&mut self, name: &str, down: bool) {
+        let control = CONTROLS.iter().find(|info| info.name == name);
+        if let Some(key) = control.and_then(|info| self.settings.keys(info.control).next()) {
+            self.handle(if down { Input::Press(key) } else { Input::Release(key) });
+        }
+    }
+
+    /// Walks to the right and ahead, each from -1 to 1, until it is called again.
+    pub fn push_stick(&mut self, way: Vec2) {
+        self.hands.stick = if way.is_finite() { way } else { Vec2::ZERO };
+    }
+
+    /// The user is back after an [`Input::Blur`], though they have pressed nothing yet.
+    pub fn come_back(&mut self) {
+        self.away = false;
+    }
+
     fn press(&mut self, key: Key) {
         let control = self.settings.control(key);
         // Alt and Tab are on their way to another window, but any other known key means to play.
@@ -55,6 +79,9 @@ impl App {
         self.hands.tap(key);
         match (control, &mut self.play) {
             _ if key == Key::Escape => self.menu = Some(Menu::new(Page::Main)),
+            (Some(Control::Chat), _) if self.chat.is_shown_by_host => {
+                self.requests.push(Request::Chat)
+            }
             (Some(Control::Chat), _) if self.chat.status.is_some() => self.chat.start_typing(key),
             (Some(Control::Edit), _) => self.show_editor(),
             (Some(Control::Save), _) => self.ask_to_save(),
@@ -117,7 +144,11 @@ impl App {
                 play.game.armed = armed;
                 play.restart();
             }),
-            Some(Choice::SaveGame) => self.ask_to_save(),
+            Some(Choice::SaveGame) if self.has_earlier_save => return self.ask_to_save(),
+            Some(Choice::SaveGame | Choice::ReplaceSave) => {
+                self.has_earlier_save = false;
+                self.ask_to_save()
+            }
             Some(Choice::LoadGame) => self.ask_to_load(),
             Some(Choice::Leave) => self.requests.push(Request::Leave),
             Some(Choice::Explore) => self.explore(),
@@ -125,5 +156,9 @@ impl App {
             Some(_) => {}
         }
         (self.menu, self.hands) = (None, Hands::default());
+        // The key that opened the explorer is still down, and its repeats are not to close it.
+        if let (true, Input::Press(key)) = (self.is_exploring(), input) {
+            self.hands.held.set(key, true);
+        }
     }
 }

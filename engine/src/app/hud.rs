@@ -86,7 +86,7 @@ impl Hud {
                 eye.x, eye.y, eye.z, angles.x, angles.y
             ),
             format!("speed {:.0}, leaf {}, cluster {cluster}", snapshot.speed, leaf.index()),
-            format!("leaves: {} → PVS {}", world.leaves, world.leaves_in_pvs),
+            format!("open leaves: {} → PVS {}", world.leaves, world.leaves_in_pvs),
             format!(
                 "faces: {} → PVS {} → frustum {} → drawn {}",
                 world.faces, world.faces_in_pvs, world.faces_in_view, world.faces_drawn

@@ -8,6 +8,8 @@ use ui::{AMBER, GREY, INK, Input, Key, Painter, Rect, WHITE};
 use super::controls::{CONTROLS, Control};
 use super::settings::{DIALS, Dial, Settings};
 
+const DOUBLE_CLICK_SECONDS: f32 = 0.5;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Page {
     Main,
@@ -15,6 +17,8 @@ pub(super) enum Page {
     Controls,
     Settings,
     Together,
+    /// Saving would replace a game that has not been loaded.
+    EarlierSave,
     /// Of a Quake game.
     Skills,
     Mods,
@@ -41,6 +45,7 @@ pub(super) enum Choice {
     /// Start again, with combat or without.
     Arm(bool),
     SaveGame,
+    ReplaceSave,
     LoadGame,
     /// `open` to the network, or for this machine alone.
     Host {
@@ -134,6 +139,10 @@ pub(super) struct Menu {
     trail: Vec<(Page, usize)>,
     /// The control that is waiting for its new key.
     binding: Option<Control>,
+    /// For how long it has waited.
+    pub seconds_binding: f32,
+    /// Says which control the last key that was bound was taken from.
+    taken: Option<String>,
     pointer: IVec2,
     /// The first row that is shown, and where those that are shown were last drawn.
     first_shown: usize,
@@ -152,6 +161,8 @@ impl Menu {
             selected: 0,
             trail: Vec::new(),
             binding: None,
+            seconds_binding: 0.0,
+            taken: None,
             pointer: IVec2::NEG_ONE,
             first_shown: 0,
             places: Vec::new(),
@@ -229,6 +240,11 @@ impl Menu {
                 ),
                 row("Host a fight, for the network", Choice::Host { open: true, combat: true }),
             ],
+            Page::EarlierSave => vec![
+                row("Keep it, and play on", Choice::Resume),
+                row("Replace it", Choice::ReplaceSave),
+                row("Load it", Choice::LoadGame),
+            ],
             Page::Levels => levels.iter().map(|name| level_row(name, name)).collect(),
             Page::Settings => (DIALS.iter())
                 .map(|info| Row {
@@ -262,6 +278,7 @@ impl Menu {
         // A web page can neither quit nor host.
         if cfg!(target_family = "wasm") {
             rows.retain(|row| !matches!(row.choice, Choice::Quit | Choice::Open(Page::Together)));
+            rows.retain(|row| row.choice != Choice::Open(Page::Levels) || !levels.is_empty());
         }
         rows
     }
@@ -273,7 +290,14 @@ impl Menu {
         levels: &[String],
     ) -> Option<Choice> {
         if let (Some(control), Input::Press(key)) = (self.binding, input) {
+            if key == Key::MouseLeft && self.seconds_binding < DOUBLE_CLICK_SECONDS {
+                return None;
+            }
             if key != Key::Escape {
+                let loser = settings.control(key).filter(|&it| it != control);
+                let loser = CONTROLS.iter().find(|info| Some(info.control) == loser);
+                self.taken =
+                    loser.map(|info| format!("{} was taken from: {}", key.name(), info.label));
                 settings.bind(control, &[key]);
             }
             self.binding = None;
@@ -302,6 +326,11 @@ impl Menu {
             (Input::Press(Key::Left | Key::A), Choice::Turn(dial)) => settings.turn(dial, -1.0),
             (Input::Press(Key::Right | Key::D), Choice::Turn(dial)) => settings.turn(dial, 1.0),
             (Input::Press(Key::Enter | Key::Space), choice) => return self.pick(choice, settings),
+            (Input::Press(key), _)
+                if settings.control(key) == Some(Control::Explore) && self.quake.is_none() =>
+            {
+                return Some(Choice::Explore);
+            }
             (Input::Press(Key::MouseLeft), _) => {
                 self.selected = self.pointed_row()?.min(last);
                 match rows[self.selected].choice.clone() {
@@ -331,8 +360,11 @@ impl Menu {
                 None => return Some(Choice::Resume),
             },
             Choice::Turn(dial) => settings.turn(dial, 1.0),
-            Choice::Bind(control) => self.binding = Some(control),
-            Choice::ResetKeys => settings.reset_keys(),
+            Choice::Bind(control) => (self.binding, self.seconds_binding) = (Some(control), 0.0),
+            Choice::ResetKeys => {
+                settings.reset_keys();
+                self.taken = None;
+            }
             other => return Some(other),
         }
         None
@@ -350,7 +382,11 @@ impl Menu {
             Page::Slots { to_save: true } => ("Save the game", "Pick a slot"),
             Page::Slots { .. } => ("Load a game", "Pick a slot"),
             Page::Levels => ("Levels", "Built in, and beside this one"),
-            Page::Controls => ("Controls", "Pick a control, then press its new key"),
+            Page::Controls => (
+                "Controls",
+                self.taken.as_deref().unwrap_or("Pick a control, then press its new key"),
+            ),
+            Page::EarlierSave => ("Save the game", "You have an earlier save of this level"),
             Page::Settings => ("Settings", "Left and right change a setting"),
             Page::Finished { title, summary, .. } => (title, summary),
         }

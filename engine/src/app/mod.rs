@@ -47,6 +47,16 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// Frames a second while no one is playing.
 const IDLE_FRAME_CAP: f32 = 30.0;
 
+/// What the keys and the pointer go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Walking,
+    Fighting,
+    /// Or a console, or the editor.
+    Menu,
+    Exploring,
+}
+
 /// The game, its menu, the explorer and the editor, driven frame by frame.
 pub struct App {
     settings: Settings,
@@ -68,6 +78,8 @@ pub struct App {
     levels: Vec<String>,
     /// The user has gone to another window, and has not yet come back with a click or a key.
     away: bool,
+    /// The level has a save, which has not been loaded or made since the level began.
+    has_earlier_save: bool,
     events: Vec<Event>,
     requests: Vec<Request>,
 }
@@ -94,6 +106,7 @@ impl App {
             mixer: Mixer::default(),
             levels: Vec::new(),
             away: false,
+            has_earlier_save: false,
             events: Vec::new(),
             requests: Vec::new(),
         }
@@ -110,7 +123,7 @@ impl App {
             self.notify("Esc opens the menu, and shows the controls");
         }
         play.game.cast.title.iter().for_each(|title| self.hud.message.show(title));
-        (self.play, self.menu) = (Some(play), None);
+        (self.play, self.menu, self.has_earlier_save) = (Some(play), None, false);
         self.renew_explorer(false);
     }
 
@@ -191,11 +204,34 @@ impl App {
 
     /// Whether the mouse should be captured, and its movement given as [`Input::Look`].
     pub fn wants_mouse(&self) -> bool {
-        (self.play.is_some() || self.quaking.as_ref().is_some_and(|it| !it.console.is_open))
-            && self.menu.is_none()
-            && !self.away
-            && !self.is_editing()
-            && !self.is_exploring()
+        matches!(self.mode(), Mode::Walking | Mode::Fighting) && !self.away
+    }
+
+    pub fn mode(&self) -> Mode {
+        match (&self.play, &self.quaking) {
+            _ if self.is_exploring() => Mode::Exploring,
+            _ if self.menu.is_some() || self.is_editing() => Mode::Menu,
+            (Some(play), _) if play.game.fights() => Mode::Fighting,
+            (Some(_), _) => Mode::Walking,
+            (_, Some(quaking)) if !quaking.console.is_open => Mode::Fighting,
+            _ => Mode::Menu,
+        }
+    }
+
+    /// Keeps the menu and messages at least so many pixels high, for a small, sharp screen.
+    pub fn set_least_text(&mut self, pixels: i32) {
+        self.font.least_size = pixels;
+    }
+
+    /// The names of the other players who show in the last frame, if it was of this size.
+    pub fn name_tags(&self, frame: glam::IVec2) -> Vec<view::hud::NameTag<'_>> {
+        match (&self.play, self.mode()) {
+            (Some(play), Mode::Walking | Mode::Fighting) => {
+                let camera = play.view.camera(&play.snapshot.eye);
+                view::hud::name_tags(&play.snapshot.avatars, &camera, frame)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The least time that should pass from one frame to the next.
@@ -223,7 +259,7 @@ impl App {
         std::mem::take(&mut self.requests)
     }
 
-    /// Lets time pass. The game waits while the menu is open, unless others play too.
+    /// Lets time pass. The game waits for the menu, and a fight for its player, unless others play too.
     pub fn advance(&mut self, elapsed: Duration) {
         let elapsed = elapsed.min(LONGEST_FRAME);
         self.hud.advance(elapsed.as_secs_f32());
@@ -233,7 +269,8 @@ impl App {
         self.advance_editor(elapsed);
         self.advance_explorer(elapsed.as_secs_f32());
         self.advance_quake(elapsed);
-        let is_elsewhere = self.menu.is_some() || self.is_editing() || self.is_exploring();
+        self.menu.iter_mut().for_each(|menu| menu.seconds_binding += elapsed.as_secs_f32());
+        let is_elsewhere = self.mode() != Mode::Walking && !self.wants_mouse();
         let runs = !is_elsewhere || self.chat.status.is_some();
         let (Some(play), true) = (&mut self.play, runs) else { return };
         let (is_busy, idle) = (is_elsewhere || self.chat.is_typing(), &mut Hands::default());
@@ -280,13 +317,12 @@ impl App {
                         to_use: key(Control::Use),
                         to_focus: key(Control::Focus),
                     };
-                    view::hud::draw(
-                        &mut painter,
-                        hud,
-                        snapshot,
-                        &play.view.camera(&snapshot.eye),
-                        keys,
-                    );
+                    let camera = play.view.camera(&snapshot.eye);
+                    if !self.chat.is_shown_by_host {
+                        let tags = view::hud::name_tags(&snapshot.avatars, &camera, painter.size());
+                        tags.iter().for_each(|tag| tag.draw(&mut painter));
+                    }
+                    view::hud::draw(&mut painter, hud, &camera, keys);
                     self.hud.draw_message(&mut painter);
                 }
                 if self.hud.shows_stats {
@@ -294,7 +330,7 @@ impl App {
                 }
             }
         }
-        if self.menu.is_none() {
+        if self.menu.is_none() && !self.chat.is_shown_by_host {
             self.chat.draw(&mut painter, self.hands.works(Control::Players, &self.settings));
         }
         self.hud.draw_news(&mut painter, self.play.is_some() || self.quaking.is_some());

@@ -6,7 +6,7 @@ use formats::Diagnostic;
 use ui::{Input, Key, Painter};
 
 use super::console::Console;
-use super::controls::{Control, Hands};
+use super::controls::Control;
 use super::menu::{Menu, Page};
 use super::pace::Pace;
 use super::{App, Hud, Request, Settings};
@@ -115,13 +115,13 @@ impl App {
         true
     }
 
-    /// The game waits while the menu or the console is open, but takes commands.
+    /// The game waits while the menu or the console is open, or the player is away, but takes commands.
     pub(super) fn advance_quake(&mut self, elapsed: Duration) {
         let Some(Quaking { game, console, impulse, .. }) = &mut self.quaking else { return };
         let session = &mut game.session;
         let (was_running, levels_begun) = (session.is_running(), session.levels_begun());
-        let outcome = if self.menu.is_some() || console.is_open {
-            self.hands = Hands::holding(self.hands.held);
+        let outcome = if self.menu.is_some() || console.is_open || self.away {
+            self.hands = self.hands.holding();
             session.run_commands()
         } else {
             session.turn(self.hands.take_turn(elapsed.as_secs_f32(), &self.settings));
@@ -130,7 +130,7 @@ impl App {
                 quake::Command { impulse: *impulse, ..self.hands.quake_command(&self.settings) };
             session.advance(elapsed.as_secs_f64(), &command).map(|ticks| {
                 if ticks > 0 {
-                    (*impulse, self.hands) = (0, Hands::holding(self.hands.held));
+                    (*impulse, self.hands) = (0, self.hands.holding());
                 }
             })
         };

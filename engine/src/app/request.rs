@@ -37,6 +37,8 @@ pub enum Request {
     },
     /// Start one of the games that were given to [`App::set_mods`](crate::App::set_mods).
     PlayMod(String),
+    /// Let the player type a line of chat. Only a host that shows the chat itself is asked.
+    Chat,
     /// Stop hosting, or leave another's game.
     Leave,
     /// Open the editor on the level in play, if it was made from a map.

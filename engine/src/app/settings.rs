@@ -20,6 +20,7 @@ pub(crate) enum Dial {
     Distortion,
     FrameCap,
     Volume,
+    ExplorerText,
 }
 
 pub(crate) struct DialInfo {
@@ -63,6 +64,11 @@ pub(crate) const DIALS: &[DialInfo] = &[
     DialInfo { usual: 1.0, ..switch(Dial::Distortion, "distortion", "Distortion") },
     number(Dial::FrameCap, ["frame_cap", "Frame cap", " fps"], [20.0, 120.0, 500.0, 10.0]),
     number(Dial::Volume, ["volume", "Volume", "%"], [0.0, 70.0, 100.0, 5.0]),
+    number(
+        Dial::ExplorerText,
+        ["explorer_text", "The explorer's text", "%"],
+        [60.0, 100.0, 180.0, 10.0],
+    ),
 ];
 
 /// Settings and key bindings.
@@ -153,6 +159,10 @@ impl Settings {
 
     pub(crate) fn get(&self, dial: Dial) -> f32 {
         self.dials[dial as usize]
+    }
+
+    pub(crate) fn set(&mut self, dial: Dial, value: f32) {
+        self.dials[dial as usize] = value;
     }
 
     pub(crate) fn is_on(&self, dial: Dial) -> bool {

@@ -102,11 +102,13 @@ pub struct Buttons<A> {
     /// Keep it up from [`Input::Point`](crate::Input::Point).
     pub pointer: Vec2,
     spots: Vec<(Rect, Option<A>, &'static str)>,
+    /// Where the pointer was when hints were put away.
+    hushed: Vec2,
 }
 
 impl<A> Default for Buttons<A> {
     fn default() -> Self {
-        Self { pointer: Vec2::NEG_ONE, spots: Vec::new() }
+        Self { pointer: Vec2::NEG_ONE, spots: Vec::new(), hushed: Vec2::NEG_ONE }
     }
 }
 
@@ -186,9 +188,17 @@ impl<A: Clone> Buttons<A> {
         [place.min.x + margin, place.max.x - margin].map(|x| x as f32)
     }
 
+    /// Puts away the hint of what has just been clicked, which would hide what that changes.
+    pub fn hush(&mut self) {
+        self.hushed = self.pointer;
+    }
+
     /// Shows the hint of what the pointer is over. Call it last.
     pub fn draw_hint(&self, painter: &mut Painter, pen: Pen) {
         let Some(&(place, _, hint)) = self.top().filter(|spot| !spot.2.is_empty()) else { return };
+        if place.contains(self.hushed.as_ivec2()) {
+            return;
+        }
         let (frame, margin) = (painter.size(), pen.size / 3);
         let lines = painter.font.fold(hint, pen.size, (pen.size * 22).min(frame.x - 2 * margin));
         let widest = lines.iter().map(|line| painter.font.width(line, pen.size)).max().unwrap_or(0);

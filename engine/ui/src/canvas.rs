@@ -70,6 +70,11 @@ impl<'a> Canvas<'a> {
         IVec2::new(self.width as i32, self.height as i32)
     }
 
+    /// What can be drawn on now.
+    pub fn clip(&self) -> Rect {
+        self.clip
+    }
+
     pub fn fill(&mut self, rect: Rect, color: u32, alpha: u8) {
         for (_, row) in self.rows(rect) {
             row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, color, alpha));

@@ -8,6 +8,8 @@ mod font;
 mod input;
 mod lens;
 mod shapes;
+#[cfg(not(target_family = "wasm"))]
+mod shaping;
 pub mod words;
 
 use glam::IVec2;
@@ -15,7 +17,7 @@ use glam::IVec2;
 pub use self::buttons::{Button, Buttons, Flow};
 pub use self::canvas::{Canvas, Rect, mix, pack};
 pub use self::flight::Flight;
-pub use self::font::Font;
+pub use self::font::{Font, Written};
 pub use self::input::{Input, Key, KeySet, Modifiers};
 pub use self::lens::{Lens, edges_of};
 pub use self::shapes::{Stroke, gap};
@@ -31,6 +33,8 @@ pub const INK: u32 = 0x10_12_18;
 pub struct Pen {
     /// The height of a line, in pixels.
     pub size: i32,
+    /// It is never scaled to less than this.
+    pub least: i32,
     pub color: u32,
     pub alpha: u8,
     /// The part of the text's width that lies left of its place: 0.5 centres it.
@@ -43,7 +47,7 @@ impl Pen {
     }
 
     pub fn scaled(self, by: f32) -> Self {
-        Self { size: ((self.size as f32 * by) as i32).max(Painter::SMALLEST), ..self }
+        Self { size: ((self.size as f32 * by) as i32).max(self.least), ..self }
     }
 
     pub fn centered(self) -> Self {
@@ -72,7 +76,13 @@ impl Painter<'_, '_> {
     /// The pen for ordinary text. Margins are measured in its size too.
     pub fn pen(&self) -> Pen {
         let size = (self.size().y / 32).min(self.size().x / 40).max(Self::SMALLEST);
-        Pen { size, color: WHITE, alpha: 255, align: 0.0 }
+        Pen {
+            size: size.max(self.font.least_size),
+            least: Self::SMALLEST,
+            color: WHITE,
+            alpha: 255,
+            align: 0.0,
+        }
     }
 
     /// Does some drawing, of which only what is inside `rect` shows.

@@ -2,16 +2,22 @@
 
 /** @import { Kept, News, Post } from "./protocol.d.ts" */
 
-const url = new URL("halfspace.wasm", import.meta.url);
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+/** @type {Map<string, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
 
-/** Fetches and compiles the WebAssembly, once for all workers. */
-export function prepare() {
-  return (compiled ??= fetch(url).then(async (reply) => {
-    if (!reply.ok) throw new Error(`halfspace.wasm: ${reply.status} ${reply.statusText}`);
-    return WebAssembly.compile(await reply.arrayBuffer());
-  }));
+/** A file from beside the page. @param {string} name */
+export async function fetchOwn(name) {
+  const reply = await fetch(new URL(name, import.meta.url));
+  if (!reply.ok) throw new Error(`${name}: ${reply.status} ${reply.statusText}`);
+  return reply.blob();
+}
+
+/** Fetches and compiles the WebAssembly, once for all workers. What fails is tried again next time. */
+export function prepare(name = "halfspace.wasm") {
+  const module = compiled.get(name) ?? fetchOwn(name).then(async (blob) => WebAssembly.compile(await blob.arrayBuffer()));
+  compiled.set(name, module);
+  module.catch(() => compiled.delete(name));
+  return module;
 }
 
 export class Engine {

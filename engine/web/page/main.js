@@ -1,18 +1,19 @@
 // The page: which files it has, which engine is on show, and what that engine's news means.
 
 import { byId, download, find, store } from "./dom.js";
-import { Engine, prepare } from "./engine.js";
+import { Engine, fetchOwn, prepare } from "./engine.js";
 import { MAX_BYTES, onFiles } from "./files.js";
 import * as keeper from "./keeper.js";
 import { complain, offerToMend, progress, tell } from "./report.js";
 import * as sheet from "./sheet.js";
 import * as stage from "./stage.js";
 import * as studio from "./studio.js";
+import * as together from "./together.js";
 
 /** @import { Draft, Format, Kept, News, NewsOf, Order } from "./protocol.d.ts" */
 /** @import { Named } from "./files.js" */
 
-const FORMATS = /** @type {Format[]} */ (["map", "hgts", "bsp"]);
+const FORMATS = /** @type {Format[]} */ (["map", "hgts", "bsp", "site"]);
 const levels = find("#levels", HTMLSelectElement);
 
 /** @type {Kept[]} */
@@ -32,18 +33,37 @@ let level = null;
 /** The orders that the live engine has yet to finish. @type {Order[]} */
 let chores = [];
 let hasStatus = false;
+/** Counts the levels that have been asked for, so that a slow one does not overtake a later one. */
+let requests = 0;
+/** The site has one level, and no tools. */
+const isVisit = () => document.body.classList.contains("visit");
+
+/** @param {unknown} cause */
+function cannotStart(cause) {
+  abandon();
+  complain(`the engine cannot start: ${cause}\n  help: it needs its files from the server, and a browser with WebAssembly SIMD`);
+}
 
 /** Loads a level in a new engine. The one on show plays on until that is ready, or if it fails.
  * When the user is `mending` a plan, it takes over even if the plan cannot be built.
- * @type {(wanted: string | null, fresh?: Kept[], mending?: boolean) => Promise<void>} */
-async function open(wanted, fresh = [], mending = false) {
-  progress("Starting the engine");
-  const module = await prepare();
+ * @type {(wanted: string | null, fresh?: Kept[], mending?: boolean, program?: string) => Promise<void>} */
+async function open(wanted, fresh = [], mending = false, program = undefined) {
+  progress(program ? "Fetching the reader of plans" : "Starting the engine");
+  const request = ++requests;
+  const module = await prepare(program).catch(cannotStart);
+  if (!module || request !== requests) return;
   pending?.stop();
   const all = [...files.filter((old) => !fresh.some(({ name }) => name === old.name)), ...fresh];
   /** News of a plan, which waits until the engine is on show. @type {News[]} */
   const held = [];
+  /** @type {Order} */
+  const order = { kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, drafts: Object.fromEntries(drafts), alone: isVisit() };
   const engine = (pending = new Engine(module, all, (news) => {
+    if (news.kind === "needsPlans") return void open(wanted, fresh, mending, "plans.wasm");
+    if (news.kind === "fetch") {
+      progress(`Fetching ${news.name}`);
+      return void fetchOwn(news.name).then((blob) => [{ kind: /** @type {const} */ ("fetched"), blob }, order].forEach((it) => engine.post(it)), cannotStart);
+    }
     if (engine === pending && news.kind === "opened" && (news.isBuilt || mending)) {
       files = all;
       promote(engine, news.level);
@@ -54,7 +74,29 @@ async function open(wanted, fresh = [], mending = false) {
     if (news.kind === "finished" && held.length) offerToMend(() => open(wanted, fresh, true));
   }));
   engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
-  engine.post({ kind: "open", level: wanted, fresh: fresh[0]?.batch ?? null, drafts: Object.fromEntries(drafts) });
+  engine.post(order);
+}
+
+/** Joins the relay that serves the page. @param {NewsOf<"refused">} [refusal] */
+async function join(refusal) {
+  progress();
+  const [who, module] = await Promise.all([together.introduce(refusal), prepare()]);
+  const engine = (pending = new Engine(module, [], (news) => {
+    if (news.kind === "opened" && engine === pending) {
+      promote(engine, news.level);
+      together.open((line) => {
+        if (line) engine.post({ kind: "say", line });
+        stage.focus();
+        engine.post({ kind: "focus" });
+      });
+    }
+    if (news.kind !== "refused") return hear(engine, news);
+    engine.stop();
+    document.exitPointerLock?.();
+    join(news).catch(cannotStart);
+  }));
+  engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
+  engine.post({ kind: "join", ...who });
 }
 
 /** @type {(engine: Engine, name: string) => void} */
@@ -62,17 +104,19 @@ function promote(engine, name) {
   live?.stop();
   [live, pending, level, hasStatus] = [engine, undefined, name, false];
   chores = [{ kind: "open", level, fresh: null, drafts: {} }];
-  store.set("level", name);
+  if (!isVisit()) store.set("level", name);
   document.title = `${name} · Halfspace`;
   if (![...levels.options].some(({ value }) => value === name)) levels.prepend(new Option(name, name));
   levels.value = name;
   studio.close();
   offerFormats([]);
+  if (stage.mode === "exploring") engine.post({ kind: "explore" });
   stage.show(engine);
   stage.focus();
 }
 
 function abandon() {
+  requests++;
   pending?.stop();
   pending = undefined;
   levels.value = level ?? "";
@@ -105,7 +149,7 @@ function hear(engine, news) {
       complain(`the engine stopped: ${news.cause}\n  help: choose a level above, to start it again`);
       if (engine === live) {
         [level, chores] = [null, []];
-        document.exitPointerLock();
+        document.exitPointerLock?.();
       }
       return abandon();
     case "plan":
@@ -128,8 +172,16 @@ function hear(engine, news) {
     case "load":
       return void open(news.level);
     case "keep":
-      if (!store.set(news.key, news.text)) return complain(`this browser refuses to keep the ${news.key}`);
-      return news.key === "settings" ? undefined : engine.post({ kind: "kept" });
+      if (news.key !== "settings") return engine.post({ kind: "kept", ok: store.set(news.key, news.text) });
+      return store.set(news.key, news.text) ? undefined : complain("this browser refuses to keep the settings");
+    case "line":
+      return together.addLine(news);
+    case "players":
+      return together.listPlayers(news);
+    case "tags":
+      return together.placeTags(news);
+    case "chat":
+      return together.startTyping();
     case "recall":
       return engine.post({ kind: "savedGame", blob: new Blob([store.get(news.key) ?? ""]) });
     case "screenshot":
@@ -174,15 +226,23 @@ function keep({ level, draft }) {
   );
 }
 
-/** Brings back the plans of earlier visits, and opens what the address names or else the plan that was open last. */
+/** Does what site.json says. If that is nothing, brings back the plans of earlier visits, and opens
+ * what the address names or else the level that was open last. */
 async function begin() {
+  prepare();
+  /** @type {{ relay?: boolean, level?: string }} */
+  const site = JSON.parse(await (await fetchOwn("site.json")).text());
+  document.body.classList.add(site.relay || site.level ? "visit" : "tools");
+  if (site.relay) return join();
+  if (site.level) return open(null, [{ name: `${site.level}.bsp`, batch: ++batches, blob: await fetchOwn("level.bsp") }]);
   for (const work of await keeper.recall()) {
     const batch = ++batches;
     drafts.set(work.name, work.draft);
     files.push(...work.files.map((file) => ({ ...file, batch })));
   }
   const [named, last] = [new URLSearchParams(location.search).get("level"), store.get("level") ?? ""];
-  await open(named ?? (drafts.has(last) ? last : null), [], true);
+  // Of the user's files only plans are kept, and a built-in level's name has no ending.
+  await open(named ?? (drafts.has(last) || /^[^.]+$/.test(last) ? last : null), [], true);
 }
 
 async function blankPaper() {
@@ -206,6 +266,7 @@ function showTiming({ mean, p99, cold, converting, frames }) {
 /** Files are copied as they come, since a browser refuses to read one that has since been changed.
  * @param {Promise<Named[]> | Named[]} lot */
 async function take(lot) {
+  if (isVisit()) return;
   try {
     const named = (await lot).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     if (!named.length) return complain("there are no files in this folder");
@@ -228,7 +289,14 @@ async function take(lot) {
 }
 
 /** @param {string} name */
-const fetched = async (name) => ({ name, file: new File([await (await fetch(name)).blob()], name) });
+const fetched = async (name) => ({ name, file: new File([await fetchOwn(name)], name) });
+
+async function saveSite() {
+  /** @type {string[]} */
+  const names = JSON.parse(await (await fetchOwn("contents.json")).text());
+  for (const { name, file } of await Promise.all(names.map(fetched))) live?.post({ kind: "pageFile", name, blob: file });
+  ask({ kind: "export", format: "site" });
+}
 
 onFiles(take);
 byId("sample").onclick = () => take(Promise.all(["villa.png", "villa.hgts"].map(fetched)));
@@ -244,17 +312,21 @@ byId("cancel").onclick = abandon;
 byId("full-screen").onclick = stage.toggleFullScreen;
 levels.onchange = () => open(levels.value);
 for (const format of FORMATS) byId(`save-${format}`).onclick = () => ask({ kind: "export", format });
+byId("save-site").onclick = () => saveSite().catch((cause) => complain(`cannot save the site: ${cause}`));
+addEventListener("keydown", (event) => {
+  if (event.code !== "F4" || event.defaultPrevented || event.altKey || event.ctrlKey) return;
+  event.preventDefault();
+  byId("explore").click();
+});
 byId("explore").onclick = () => {
   stage.focus();
   live?.post({ kind: "explore" });
 };
 byId("measure").onclick = () => {
+  stage.focus();
   byId("timing").textContent = "measuring…";
   live?.post({ kind: "bench", width: 1280, height: 720 });
 };
 addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());
 
-begin().catch((cause) => {
-  progress();
-  complain(`the engine cannot start: ${cause}\n  help: it needs a browser with WebAssembly SIMD`);
-});
+begin().catch(cannotStart);

@@ -2,7 +2,8 @@
 
 export type Pair = [number, number];
 export type Rgb = [number, number, number];
-export type Format = "map" | "hgts" | "bsp";
+export type Format = "map" | "hgts" | "bsp" | "site";
+export type Mode = "walking" | "fighting" | "menu" | "exploring";
 
 export interface Message { severity: "note" | "warning" | "error"; text: string }
 export interface Colour { rgb: Rgb; meaning: string; height: number | null; texture: string; yaw: number | null; solid: boolean }
@@ -19,16 +20,22 @@ export interface Kept { name: string; batch: number; blob: Blob }
 
 export type Order =
   | { kind: "file"; name: string; batch: number }
-  | { kind: "open"; level: string | null; fresh: number | null; drafts: Record<string, Draft> }
+  | { kind: "open"; level: string | null; fresh: number | null; drafts: Record<string, Draft>; alone?: boolean }
+  | { kind: "pageFile"; name: string }
+  | { kind: "join"; name: string; password: string }
+  | { kind: "say"; line: string }
+  | { kind: "kept"; ok: boolean }
+  | { kind: "touch"; control: string; down: boolean }
+  | { kind: "textSize"; pixels: number }
   | { kind: "revise"; draft: Draft }
   | { kind: "export"; format: Format }
   | { kind: "bench"; width: number; height: number }
   | { kind: "frame"; seconds: number; width: number; height: number }
   | { kind: "key"; code: string; down: boolean }
   | { kind: "text"; letter: string }
-  | { kind: "look" | "point"; x: number; y: number }
+  | { kind: "look" | "point" | "stick"; x: number; y: number }
   | { kind: "wheel"; notches: number }
-  | { kind: "settings" | "savedGame" | "kept" | "swatches" | "blur" | "explore" };
+  | { kind: "settings" | "savedGame" | "fetched" | "datagram" | "exchange" | "swatches" | "blur" | "focus" | "explore" };
 
 /** To the worker: an order for the engine, or something for the worker itself. */
 export type Post =
@@ -48,11 +55,16 @@ export type News = { bytes: ArrayBuffer } & (
   | { kind: "timing"; mean: number; p99: number; cold: number; converting: number; frames: number }
   | { kind: "picture"; width: number }
   | { kind: "sound"; rate: number }
-  | { kind: "status"; mouse: boolean; eye: Rgb; yaw: number; caption: string; spot: [number, Pair] | null }
+  | { kind: "status"; mode: Mode; eye: Rgb; yaw: number; caption: string; spot: [number, Pair] | null }
   | { kind: "load"; level: string }
   | { kind: "keep"; key: string; text: string }
   | { kind: "recall"; key: string }
-  | { kind: "screenshot" | "fullScreen" }
+  | { kind: "fetch"; name: string }
+  | { kind: "refused"; why: string; wantsPassword: boolean }
+  | { kind: "line"; name: string | null; text: string; isPassing: boolean }
+  | { kind: "players"; names: string[] }
+  | { kind: "tags"; tags: { name: string; at: Pair }[] }
+  | { kind: "screenshot" | "fullScreen" | "needsPlans" | "datagram" | "chat" }
   | { kind: "fault"; cause: string }
 );
 

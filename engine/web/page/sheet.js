@@ -1,6 +1,8 @@
 // The plan itself: its picture, the strokes that are drawn on it, and where the player is.
 
 import { byId, find, paint, pictureOf } from "./dom.js";
+import * as touch from "./touch.js";
+import * as zoom from "./zoom.js";
 
 /** @import { Colour, NewsOf, Pair, Room, Stroke } from "./protocol.d.ts" */
 
@@ -49,7 +51,8 @@ export function open(news, changed) {
   pictures = plan.frames.map(() => []);
   storeys.replaceChildren(...plan.frames.map((_, at) => new Option(`Storey ${at + 1}`)));
   storeys.hidden = plan.frames.length === 1;
-  find("#pen", HTMLInputElement).checked = true;
+  find(touch.isInUse() ? "#mover" : "#pen", HTMLInputElement).checked = true;
+  zoom.reset();
   takeUp(undefined);
 }
 
@@ -135,10 +138,13 @@ function name(at) {
   naming.showModal();
 }
 
-overlay.addEventListener("click", (event) => namer.checked && name(placeOf(event)));
+overlay.addEventListener("click", (event) => namer.checked && !zoom.isMoving() && name(placeOf(event)));
 
 overlay.addEventListener("pointerdown", (event) => {
-  if (event.button !== 0 || namer.checked || plan.draft.strokes.length >= MAX_STROKES) return;
+  // A second finger takes back what the first began.
+  drawing = undefined;
+  drawStrokes();
+  if (event.button !== 0 || zoom.isMoving() || namer.checked || plan.draft.strokes.length >= MAX_STROKES) return;
   overlay.setPointerCapture(event.pointerId);
   const [at, storey] = [placeOf(event), storeys.selectedIndex];
   // Until a plan can be built it has no scale, and is taken to be as long as a house.
@@ -153,8 +159,9 @@ overlay.addEventListener("pointermove", (event) => {
   drawing.ends[1] = [across < snap * down ? x : to[0], down < snap * across ? y : to[1]];
   drawStrokes();
 });
-overlay.addEventListener("pointerup", () => {
-  if (!drawing) return;
+overlay.addEventListener("pointerup", ({ pointerType }) => {
+  if (pointerType === "touch" && String(drawing?.ends[0]) === String(drawing?.ends[1])) drawing = undefined;
+  if (!drawing) return drawStrokes();
   const finished = [drawing];
   [undone, drawing] = [[], undefined];
   move(finished, plan.draft.strokes);

@@ -1,18 +1,23 @@
 // The view: its size, the keys and the pointer going in, and sound coming out.
 
 import { byId } from "./dom.js";
+import * as touch from "./touch.js";
 
 /** @import { Engine } from "./engine.js" */
-/** @import { NewsOf } from "./protocol.d.ts" */
+/** @import { Mode, NewsOf } from "./protocol.d.ts" */
 
 /** One thread draws, so a larger frame is drawn at this many pixels and enlarged. */
 const MAX_PIXELS = 1920 * 1080;
 /** Sound is queued this many seconds ahead, to ride out a slow frame. */
 const LEAD = 0.07;
+/** In CSS pixels: a row of the menu is then large enough for a finger. */
+const TOUCH_TEXT = 20;
 
 const stage = byId("stage");
 /** @type {Engine | undefined} */
 let engine;
+/** @type {Mode} */
+export let mode = "menu";
 let wantsMouse = false;
 /** @type {AudioContext | undefined} */
 let audio;
@@ -25,6 +30,8 @@ function resize() {
   const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (clientWidth * clientHeight)));
   const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(1, Math.round(side * density)));
   engine?.post({ kind: "size", width, height });
+  const text = touch.isInUse() ? Math.min(TOUCH_TEXT, clientWidth / 20) : 0;
+  engine?.post({ kind: "textSize", pixels: Math.round(text * density) });
 }
 
 /** Gives the view and the controls to an engine. @param {Engine} next */
@@ -46,10 +53,17 @@ function invite() {
 }
 
 /** @param {NewsOf<"status">} status @param {boolean} isFirst */
-export function follow({ mouse, eye, yaw, caption }, isFirst) {
-  if (mouse && !wantsMouse && !isFirst && document.activeElement === stage) lock();
+export function follow(status, isFirst) {
+  const { eye, yaw, caption } = status;
+  const mouse = status.mode === "walking" || status.mode === "fighting";
+  if (mouse && (isFirst || !wantsMouse) && !isLocked() && (isFirst || !touch.isInUse())) {
+    // A fight waits until the player has the pointer, or presses a key.
+    if (status.mode === "fighting") engine?.post({ kind: "blur" });
+    if (!isFirst && document.activeElement === stage) lock();
+  }
   if (!mouse && isLocked()) document.exitPointerLock();
-  wantsMouse = mouse;
+  [wantsMouse, mode] = [mouse, status.mode];
+  document.body.dataset.mode = mode;
   invite();
   if (byId("caption").textContent !== caption) byId("caption").textContent = caption;
   byId("place").textContent = `${eye.join(" ")} · ${yaw}°`;
@@ -72,7 +86,7 @@ export function play({ rate, bytes }) {
 }
 
 export function toggleFullScreen() {
-  (document.fullscreenElement ? document.exitFullscreen() : stage.requestFullscreen()).catch(() => {});
+  (document.fullscreenElement ? document.exitFullscreen() : byId("view").requestFullscreen()).catch(() => {});
   focus();
 }
 
@@ -113,7 +127,11 @@ stage.addEventListener("wheel", (event) => {
 }, { passive: false });
 document.addEventListener("pointerlockchange", () => {
   invite();
+  if (isLocked()) engine?.post({ kind: "focus" });
+  if (document.activeElement instanceof HTMLInputElement) return;
   // The browser keeps to itself the Esc that frees the pointer. Beside a plan, that is all it does.
   if (!isLocked() && wantsMouse && byId("studio").hidden) [true, false].forEach((down) => key("Escape", down));
 });
+stage.addEventListener("touchstart", () => byId("invitation").classList.add("heeded"), { passive: true });
+touch.listen(stage, (order) => engine?.post(order), () => mode);
 new ResizeObserver(resize).observe(stage);

@@ -1,8 +1,9 @@
-// Runs one engine off the page's thread: passes orders in and news out, and draws its frames.
+// Runs one engine off the page's thread: passes orders in and news out, draws its frames, and
+// carries its datagrams.
 
 /** @import { News, Order, Post } from "./protocol.d.ts" */
 
-/** @type {{ memory: WebAssembly.Memory, inbox(length: number): number, obey(json: number): void }} */
+/** @type {{ memory: WebAssembly.Memory, main(): void, inbox(length: number): number, obey(json: number): void }} */
 let engine;
 /** @type {OffscreenCanvasRenderingContext2D | null} */
 let context;
@@ -10,6 +11,10 @@ let context;
 let size;
 let lastFrame = 0;
 let isBroken = false;
+/** @type {WebSocket | undefined} */
+let socket;
+/** What a slow link has yet to send, in bytes, past which datagrams are dropped as UDP would drop them. */
+const MAX_BACKLOG = 16 << 10;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 /** An address past 2 GiB arrives as a negative number. @type {(at: number, length: number) => Uint8ClampedArray<ArrayBuffer>} */
@@ -24,6 +29,8 @@ function tell(json, jsonLength, at, length) {
     if (context.canvas.width !== picture.width) context.canvas.width = picture.width;
     if (context.canvas.height !== picture.height) context.canvas.height = picture.height;
     context.putImageData(picture, 0, 0);
+  } else if (news.kind === "datagram") {
+    if (socket?.readyState === WebSocket.OPEN && socket.bufferedAmount < MAX_BACKLOG) socket.send(memory(at, length).slice());
   } else {
     const bytes = memory(at, length).slice().buffer;
     postMessage({ ...news, bytes }, { transfer: [bytes] });
@@ -58,13 +65,27 @@ function frame(now) {
   }
 }
 
+/** Keeps a socket open to the relay. The engine finds out for itself when there is none. */
+function connect() {
+  socket = new WebSocket(new URL("relay", location.href).href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = ({ data }) => enqueue(() => give({ kind: "datagram" }, new Uint8Array(data)));
+  socket.onclose = () => setTimeout(connect, 1000);
+}
+
 /** @param {Post} post */
 async function take(post) {
   if (post.kind === "start") {
     const page = { tell, now: () => performance.now() };
     const instance = await WebAssembly.instantiate(post.module, { page });
     engine = /** @type {typeof engine} */ (instance.exports);
+    engine.main();
     context = post.canvas.getContext("2d", { alpha: false });
+  } else if (post.kind === "join") {
+    give(post, crypto.getRandomValues(new Uint8Array(32)));
+    connect();
+    // A tab that is not in front draws no frames, but keeps its seat.
+    setInterval(() => enqueue(() => give({ kind: "exchange" })), 30);
   } else if (post.kind === "size") {
     if (!size) requestAnimationFrame(frame);
     size = { width: post.width, height: post.height };
@@ -74,6 +95,8 @@ async function take(post) {
 }
 
 let queue = Promise.resolve();
-addEventListener("message", ({ data }) => {
-  queue = queue.then(() => take(data)).catch(fail);
-});
+/** @param {() => unknown} job */
+function enqueue(job) {
+  queue = queue.then(job).then(() => {}, fail);
+}
+addEventListener("message", ({ data }) => enqueue(() => take(data)));

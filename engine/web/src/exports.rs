@@ -27,10 +27,13 @@ impl Page for Worker {
 
 thread_local! {
     static INBOX: RefCell<Vec<u8>> = RefCell::default();
-    static SESSION: RefCell<Session<'static>> = {
-        std::panic::set_hook(Box::new(|panic| Worker.tell(&News::Fault { cause: panic.to_string() })));
-        RefCell::new(Session::new(&Worker))
-    };
+    static SESSION: RefCell<Option<Session<'static>>> = RefCell::default();
+}
+
+/// A program's `main` calls this, and the worker calls `main` first.
+pub fn start(session: fn(&'static dyn Page) -> Session<'static>) {
+    std::panic::set_hook(Box::new(|panic| Worker.tell(&News::Fault { cause: panic.to_string() })));
+    SESSION.set(Some(session(&Worker)));
 }
 
 /// Room for the bytes that go with the next order, and after them for its JSON.
@@ -48,6 +51,7 @@ extern "C" fn obey(json: usize) {
     let mut bytes = INBOX.take();
     let order = bytes.split_off(json);
     SESSION.with_borrow_mut(|session| {
+        let session = session.as_mut().expect("`main` has been called");
         session.obey(serde_json::from_slice(&order).expect("the page gives known orders"), bytes);
     });
 }

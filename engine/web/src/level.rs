@@ -23,6 +23,8 @@ pub struct Made {
     leak: Vec<DVec3>,
     /// `None` if it came compiled.
     map: Option<Map>,
+    /// The text of a built-in level, which comes compiled.
+    builtin: Option<&'static [u8]>,
     /// What the explorer builds its tree from.
     subject: Option<Subject>,
     search: TextureSearch,
@@ -39,7 +41,13 @@ impl Made {
         let missing = || Diagnostic::error("no-level", "this level cannot be read");
         let mut search = TextureSearch::in_memory(BUILTIN);
         let map = match source {
-            Source::Builtin(name) => map::parse((BUILTIN.file)(name).ok_or_else(missing)?, log)?,
+            Source::Builtin(name) => {
+                let made =
+                    Self::read(shelf.fetched.as_deref().ok_or_else(missing)?, None, search, log)?;
+                let builtin = (BUILTIN.file)(name);
+                let subject = builtin.map(|map| Subject::of_builtin(BUILTIN, map));
+                return Ok(Self { builtin, subject, ..made });
+            }
             Source::Gallery(wad) => {
                 search.add_file(&wad.name, wad.bytes.clone())?;
                 gallery::map(&wad.bytes, log)?
@@ -79,14 +87,14 @@ impl Made {
         Ok((Self::compile(map, search, &Progress::new(page, name), log)?, is_alike))
     }
 
-    fn read(
+    pub fn read(
         bytes: &[u8],
         lit: Option<&[u8]>,
         mut search: TextureSearch,
         log: &mut Log,
     ) -> Result<Self, Diagnostic> {
         let level = bsp::read(bytes, log)?.complete(lit, &mut search, log)?.level;
-        Ok(Self { level, leak: Vec::new(), map: None, subject: None, search })
+        Ok(Self { level, leak: Vec::new(), map: None, builtin: None, subject: None, search })
     }
 
     fn compile(
@@ -99,7 +107,14 @@ impl Made {
         (options.allow_leak, options.explorable) = (true, true);
         let compiled = bspc::compile(&map, &mut search, &options, progress, log)?;
         let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
-        Ok(Self { level: compiled.level, leak, map: Some(map), subject: compiled.subject, search })
+        Ok(Self {
+            level: compiled.level,
+            leak,
+            map: Some(map),
+            builtin: None,
+            subject: compiled.subject,
+            search,
+        })
     }
 
     pub fn load(&mut self, log: &mut Log) -> Loaded {
@@ -132,7 +147,8 @@ impl Made {
     /// The bytes of the level in `format`, if it is one that the level has.
     pub fn export(&self, format: Format, log: &mut Log) -> Result<Option<Vec<u8>>, Diagnostic> {
         Ok(match format {
-            Format::Bsp => Some(bsp::write(&self.level, Size::Smallest, log)?.bsp),
+            Format::Map if self.builtin.is_some() => self.builtin.map(<[u8]>::to_vec),
+            Format::Bsp | Format::Site => Some(bsp::write(&self.level, Size::Smallest, log)?.bsp),
             Format::Map => self.map.as_ref().map(|map| formats::text::encode(&map.to_text())),
             Format::Hgts => None,
         })

@@ -17,9 +17,13 @@ mod protocol;
 mod screen;
 mod session;
 mod shelf;
+mod site;
 mod swatches;
 #[cfg(test)]
 mod tests;
+mod together;
 
+#[cfg(any(target_family = "wasm", clippy))]
+pub use exports::start;
 pub use protocol::{News, Order, Page};
 pub use session::Session;

@@ -32,8 +32,28 @@ pub enum Order {
     Settings,
     /// With the bytes that [`News::Recall`] asked for; with none, if none were kept.
     SavedGame,
-    /// The saved game of [`News::Keep`] has been kept.
-    Kept,
+    /// The answer to [`News::Keep`], for a saved game.
+    Kept {
+        ok: bool,
+    },
+    /// With the bytes that [`News::Fetch`] asked for.
+    Fetched,
+    /// With the bytes of one of the page's own files, for [`Format::Site`].
+    PageFile {
+        name: String,
+    },
+    /// Joins the relay, and plays its level. With 32 random bytes.
+    Join {
+        name: String,
+        password: String,
+    },
+    /// With the bytes of a message from the WebSocket.
+    Datagram,
+    /// Lets the relay's client work, also while no frames are drawn.
+    Exchange,
+    Say {
+        line: String,
+    },
     /// Plays `level`, unless batch `fresh` brings a level of its own. A plan starts from the one of
     /// `drafts` that has its name.
     Open {
@@ -41,6 +61,9 @@ pub enum Order {
         fresh: Option<u32>,
         #[serde(default)]
         drafts: BTreeMap<String, Draft>,
+        /// The site has this one level, and none of the built-in ones.
+        #[serde(default)]
+        alone: bool,
     },
     /// Builds the plan again.
     Revise {
@@ -80,7 +103,22 @@ pub enum Order {
     Wheel {
         notches: f32,
     },
+    /// A control by its name in the settings file, from a button on the screen.
+    Touch {
+        control: String,
+        down: bool,
+    },
+    /// To the right and ahead, each from -1 to 1.
+    Stick {
+        x: f32,
+        y: f32,
+    },
+    /// The least height of the game's own text.
+    TextSize {
+        pixels: i32,
+    },
     Blur,
+    Focus,
     /// Opens the explorer, or closes it.
     Explore,
 }
@@ -101,6 +139,34 @@ pub enum News {
         formats: Vec<Format>,
         is_built: bool,
     },
+    /// Asks for a file from beside the page, and then for the same [`Order::Open`] again.
+    Fetch {
+        name: String,
+    },
+    /// This is a plan, which only plans.wasm reads.
+    NeedsPlans,
+    /// With the bytes of a message for the WebSocket.
+    Datagram,
+    #[serde(rename_all = "camelCase")]
+    Refused {
+        why: String,
+        wants_password: bool,
+    },
+    /// A line of chat; with no name, a notice. One that `is_passing` says who came or went.
+    #[serde(rename_all = "camelCase")]
+    Line {
+        name: Option<String>,
+        text: String,
+        is_passing: bool,
+    },
+    Players {
+        names: Vec<String>,
+    },
+    Tags {
+        tags: Vec<Tag>,
+    },
+    /// The player wants to type a line.
+    Chat,
     /// The last word on an order that takes time.
     Finished {
         messages: Vec<Message>,
@@ -172,8 +238,8 @@ pub enum News {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Status {
-    /// Whether the pointer is to be locked.
-    pub mouse: bool,
+    /// An [`engine::Mode`], in lower case.
+    pub mode: String,
     pub eye: [i32; 3],
     pub yaw: i32,
     /// That of the explorer, while it is open.
@@ -188,6 +254,15 @@ pub enum Format {
     Map,
     Hgts,
     Bsp,
+    Site,
+}
+
+/// A player's name over their head.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Tag {
+    pub name: String,
+    /// From 0 to 1, across the picture and down it.
+    pub at: [f32; 2],
 }
 
 /// A diagnostic, as the terminal would show it.

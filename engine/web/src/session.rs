@@ -13,7 +13,20 @@ use crate::level::Made;
 use crate::protocol::{Format, Status};
 use crate::screen::{self, Screen};
 use crate::shelf::{self, Shelf, Source};
-use crate::{News, Order, Page, keys, messages, swatches};
+use crate::together::Together;
+use crate::{News, Order, Page, keys, messages, site, swatches};
+
+/// A display's frames are not evenly apart, so one that comes this much early is drawn too.
+const EARLY_SECONDS: f32 = 0.002;
+
+type Done = Result<(), Diagnostic>;
+
+/// The ways into the reader of plans. A program that never names these is linked without it.
+#[derive(Clone, Copy)]
+struct Plans {
+    open: fn(&mut Session, Option<u32>, Option<Draft>, &mut Log) -> Done,
+    build: fn(&mut Session, &mut Log) -> Done,
+}
 
 pub struct Session<'a> {
     page: &'a dyn Page,
@@ -24,7 +37,15 @@ pub struct Session<'a> {
     refusal: Option<Diagnostic>,
     name: String,
     made: Option<Made>,
+    plans: Option<Plans>,
     studio: Option<PlanConverter>,
+    together: Option<Together>,
+    /// The site has no other level.
+    is_alone: bool,
+    page_files: Vec<(String, Vec<u8>)>,
+    /// The seconds since the last frame that was drawn, and those that the frame cap has in hand.
+    waited: f32,
+    credit: f32,
     /// What the page was last told.
     status: Option<Status>,
     /// What the page has been asked to recall, and has yet to.
@@ -34,6 +55,8 @@ pub struct Session<'a> {
 
 enum Recall {
     OwnSave,
+    /// To see whether there is one.
+    EarlierSave,
     QuakeSave(String),
     /// For the menu.
     SlotTitle,
@@ -49,11 +72,25 @@ impl<'a> Session<'a> {
             refusal: None,
             name: String::new(),
             made: None,
+            plans: None,
             studio: None,
+            together: None,
+            is_alone: false,
+            page_files: Vec::new(),
+            waited: 0.0,
+            credit: 0.0,
             status: None,
             recalls: VecDeque::new(),
             slot_titles: Vec::new(),
         }
+    }
+
+    pub fn with_plans(page: &'a dyn Page) -> Self {
+        let plans = Plans {
+            open: |session, fresh, draft, log| session.open_plan(fresh, draft, log),
+            build: |session, log| session.build_plan(log),
+        };
+        Self { plans: Some(plans), ..Self::new(page) }
     }
 
     pub fn obey(&mut self, order: Order, bytes: Vec<u8>) {
@@ -68,13 +105,33 @@ impl<'a> Session<'a> {
             Order::SavedGame => self
                 .take_recalled(bytes)
                 .unwrap_or_else(|error| self.app.notify(&error.to_string())),
-            Order::Open { level, fresh, drafts } => {
-                self.work(|session, log| session.open(level.as_deref(), fresh, drafts, log))
+            Order::Open { level, fresh, drafts, alone } => {
+                self.is_alone = alone;
+                match self.need(level.as_deref(), fresh) {
+                    Some(need) => self.page.tell(&need),
+                    None => self.work(|it, log| it.open(level.as_deref(), fresh, drafts, log)),
+                }
             }
+            Order::Fetched => self.shelf.fetched = Some(bytes),
+            Order::PageFile { name } => self.page_files.push((name, bytes)),
             Order::Revise { draft } => self.work(|session, log| {
                 session.studio.iter_mut().for_each(|studio| studio.draft = Draft::clone(&draft));
-                log.in_file(session.name.clone().as_ref(), |log| session.build_plan(log))
+                let Some(Plans { build, .. }) = session.plans else { return Ok(()) };
+                log.in_file(session.name.clone().as_ref(), |log| build(session, log))
             }),
+            Order::Join { name, password } => {
+                let seed = bytes.try_into().expect("the page gives 32 bytes");
+                self.together = Some(Together::new(&name, &password, seed, &mut self.app));
+            }
+            Order::Datagram => {
+                self.together.iter_mut().for_each(|it| it.receive(&bytes, self.page))
+            }
+            Order::Exchange => self.exchange(),
+            Order::Say { line } => self.app.chat.outbox.push(line),
+            Order::Touch { control, down } => self.app.touch_control(&control, down),
+            Order::Stick { x, y } => self.app.push_stick(Vec2::new(x, y)),
+            Order::TextSize { pixels } => self.app.set_least_text(pixels),
+            Order::Focus => self.app.come_back(),
             Order::Export { format } => self.work(|session, log| session.export(format, log)),
             Order::Swatches => self.work(|session, _| swatches::tell(&session.shelf, session.page)),
             Order::Bench { width, height } => self.bench([width, height].map(usize::from)),
@@ -91,10 +148,38 @@ impl<'a> Session<'a> {
                 self.app.handle(Input::Point(Vec2::new(x, y) * self.screen.size()))
             }
             Order::Wheel { notches } => self.app.handle(Input::Wheel(notches)),
-            Order::Kept => self.app.notify("Saved"),
+            Order::Kept { ok: true } => self.app.notify("Saved"),
+            Order::Kept { ok: false } => {
+                self.app.notify("Not saved: this browser refuses to keep it")
+            }
             Order::Blur => self.app.handle(Input::Blur),
             Order::Explore => self.app.toggle_explorer(),
         }
+    }
+
+    /// What must come before a level can be opened.
+    fn need(&self, level: Option<&str>, fresh: Option<u32>) -> Option<News> {
+        match self.shelf.choose(level, fresh) {
+            _ if self.refusal.is_some() => None,
+            Ok(Source::Plan(_)) if self.plans.is_none() => Some(News::NeedsPlans),
+            Ok(Source::Builtin(path)) if self.shelf.fetched.is_none() => {
+                Some(News::Fetch { name: format!("{}.bsp", shelf::stem(path)) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Plays each level that the relay sends. In a new version of one, the player stays put.
+    fn exchange(&mut self) {
+        let level = self.together.as_mut().and_then(|it| it.exchange(&mut self.app, self.page));
+        let Some((name, file)) = level else { return };
+        self.work(|session, log| {
+            let mut made = Made::read(&file, None, session.shelf.search()?, log)?;
+            let (loaded, stays) = (made.load(log), session.name == name);
+            (session.name, session.is_alone) = (name, true);
+            session.play(made, loaded, stays, Vec::new(), log);
+            Ok(())
+        });
     }
 
     fn recall(&mut self, key: String, purpose: Recall) {
@@ -108,6 +193,8 @@ impl<'a> Session<'a> {
                 self.slot_titles.push(QuakeGame::save_title(&bytes));
                 self.app.set_save_slots(self.slot_titles.clone());
             }
+            Some(Recall::EarlierSave) if bytes.is_empty() => {}
+            Some(Recall::EarlierSave) => self.app.offer_saved_game(),
             _ if bytes.is_empty() => self.app.notify("There is no such saved game"),
             Some(Recall::QuakeSave(name)) => {
                 let save =
@@ -144,22 +231,37 @@ impl<'a> Session<'a> {
         self.name.clone_from(&name);
         self.app.set_levels(self.levels());
         self.page.tell(&News::Progress { doing: format!("Reading {name}"), done: 0.03 });
-        let Source::Plan(storeys) = &source else {
-            let make = |log: &mut Log| Made::of_file(&source, &self.shelf, self.page, log);
-            let mut made = log.in_file(name.as_ref(), make)?;
-            let loaded = made.load_in_game(&name, &self.shelf, log)?;
-            let formats = match source {
-                Source::Map(_) => vec![Format::Bsp],
-                Source::Builtin(_) | Source::Gallery(_) => vec![Format::Map, Format::Bsp],
-                _ => Vec::new(),
-            };
-            self.play(made, loaded, false, formats, log);
-            if self.app.quake_mut().is_some() {
-                self.recall_slot_titles();
-            }
-            return Ok(());
+        if let Some(level) = level.filter(|&level| fresh.is_none() && level != name) {
+            let error =
+                Diagnostic::error("no-level", format!("there is no level called `{level:.80}`"));
+            log.push(error.with_help(format!("this is {name}; the list above has the others")));
+        }
+        if let (Source::Plan(_), Some(Plans { open, .. })) = (&source, self.plans) {
+            return open(self, fresh, drafts.remove(&name), log);
+        }
+        let make = |log: &mut Log| Made::of_file(&source, &self.shelf, self.page, log);
+        let mut made = log.in_file(name.as_ref(), make)?;
+        let loaded = made.load_in_game(&name, &self.shelf, log)?;
+        let formats = match source {
+            Source::Map(_) => vec![Format::Bsp, Format::Site],
+            Source::Builtin(_) | Source::Gallery(_) => vec![Format::Map, Format::Bsp, Format::Site],
+            _ => vec![Format::Site],
         };
-        let draft = drafts.remove(&name);
+        self.play(made, loaded, false, formats, log);
+        if self.app.quake_mut().is_some() {
+            self.recall_slot_titles();
+        }
+        Ok(())
+    }
+
+    fn open_plan(
+        &mut self,
+        fresh: Option<u32>,
+        draft: Option<Draft>,
+        log: &mut Log,
+    ) -> Result<(), Diagnostic> {
+        let name = self.name.clone();
+        let Source::Plan(storeys) = &self.shelf.choose(Some(&name), fresh)? else { return Ok(()) };
         let heights = fresh.and_then(|batch| self.shelf.heights_in(batch, &name));
         let beside = if draft.is_none() { self.shelf.beside(&name, "hgts") } else { None };
         let studio = PlanConverter::new(storeys, heights.or(beside), draft, log)?;
@@ -180,7 +282,13 @@ impl<'a> Session<'a> {
         self.page.tell(&News::Progress { doing: "Finding the walls".to_owned(), done: 0.05 });
         let (mut made, is_alike) = Made::of_plan(&self.name, studio, &self.shelf, self.page, log)?;
         let loaded = made.load(log);
-        self.play(made, loaded, is_alike, vec![Format::Map, Format::Hgts, Format::Bsp], log);
+        self.play(
+            made,
+            loaded,
+            is_alike,
+            vec![Format::Map, Format::Hgts, Format::Bsp, Format::Site],
+            log,
+        );
         Ok(())
     }
 
@@ -206,13 +314,20 @@ impl<'a> Session<'a> {
             formats,
             is_built: true,
         });
+        if let (Some(slot), false, None) = (self.app.save_slot(), stays, &self.together) {
+            self.recall(format!("game {slot}"), Recall::EarlierSave);
+        }
     }
 
     fn levels(&self) -> Vec<String> {
+        if self.is_alone {
+            return Vec::new();
+        }
         self.shelf.sources().iter().map(|source| source.name().to_owned()).collect()
     }
 
-    fn export(&self, format: Format, log: &mut Log) -> Result<(), Diagnostic> {
+    fn export(&mut self, format: Format, log: &mut Log) -> Result<(), Diagnostic> {
+        let page_files = std::mem::take(&mut self.page_files);
         let bytes = match (format, &self.studio, &self.made) {
             (Format::Hgts, Some(studio), _) => Some(studio.heights()?.into_bytes()),
             (_, Some(studio), _) if !studio.is_built => {
@@ -224,7 +339,14 @@ impl<'a> Session<'a> {
             (_, _, Some(made)) => made.export(format, log)?,
             _ => None,
         };
-        let name = format!("{}.{}", shelf::stem(&self.name), format!("{format:?}").to_lowercase());
+        let stem = shelf::stem(&self.name);
+        if let (Format::Site, Some(level)) = (format, &bytes) {
+            let archive = site::archive(&page_files, stem, level)
+                .map_err(|cause| Diagnostic::error("cannot-save", cause.to_string()))?;
+            self.page.tell_with(&News::Download { name: format!("{stem}-site.zip") }, &archive);
+            return Ok(());
+        }
+        let name = format!("{stem}.{}", format!("{format:?}").to_lowercase());
         let nothing =
             || Diagnostic::error("nothing-to-save", format!("there is no {name} to save"));
         self.page.tell_with(&News::Download { name: name.clone() }, &bytes.ok_or_else(nothing)?);
@@ -244,6 +366,14 @@ impl<'a> Session<'a> {
     }
 
     fn frame(&mut self, seconds: f32, size: [usize; 2]) {
+        let interval = self.app.frame_interval().as_secs_f32();
+        (self.waited, self.credit) = (self.waited + seconds, self.credit + seconds);
+        if self.credit + EARLY_SECONDS < interval {
+            return;
+        }
+        self.credit = (self.credit - interval).min(interval);
+        let seconds = std::mem::take(&mut self.waited);
+        self.exchange();
         self.app.advance(Duration::try_from_secs_f32(seconds).unwrap_or_default());
         let began = self.page.now();
         self.screen.show(&mut self.app, size, self.page);
@@ -252,9 +382,12 @@ impl<'a> Session<'a> {
         self.screen.sound(&self.app.mixer(), seconds, self.page);
         self.app.take_requests().into_iter().for_each(|request| self.grant(request));
 
+        if let Some(together) = &mut self.together {
+            together.show_tags(&self.app, self.screen.size(), self.page);
+        }
         let (eye, yaw) = self.app.eye().unwrap_or_default();
         let status = Status {
-            mouse: self.app.wants_mouse(),
+            mode: format!("{:?}", self.app.mode()).to_lowercase(),
             eye: eye.round().as_ivec3().into(),
             yaw: (yaw.round() as i32).rem_euclid(360),
             caption: self.app.caption().unwrap_or_default().to_owned(),
@@ -288,6 +421,7 @@ impl<'a> Session<'a> {
             Request::ReadGameFile { name, .. } => {
                 return self.recall(format!("quake {name}"), Recall::QuakeSave(name));
             }
+            Request::Chat => News::Chat,
             Request::Screenshot => News::Screenshot,
             Request::ToggleFullScreen => News::FullScreen,
             _ => return self.app.notify("That needs the desktop program, `halfspace`"),

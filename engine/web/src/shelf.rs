@@ -120,14 +120,18 @@ fn in_order<'a>(drawings: Vec<&'a File>, batch: &[File]) -> Vec<&'a File> {
     stacked.unwrap_or(drawings)
 }
 
-/// The files, with the newest batch first.
 #[derive(Default)]
-pub struct Shelf(Vec<File>);
+pub struct Shelf {
+    /// With the newest batch first.
+    files: Vec<File>,
+    /// The .bsp of the built-in level that is wanted.
+    pub fetched: Option<Vec<u8>>,
+}
 
 impl Shelf {
     pub fn add(&mut self, name: String, batch: u32, bytes: Vec<u8>) -> Result<(), Diagnostic> {
         let kind = kind_of(&name, &bytes).map_err(|error| error.in_file(&name))?;
-        let place = self.0.partition_point(|file| file.batch >= batch);
+        let place = self.files.partition_point(|file| file.batch >= batch);
         let heights = (kind == Kind::Heights)
             .then(|| formats::hgts::parse(&bytes, &mut formats::Log::default()).ok());
         let rules = heights.flatten().map(|it| it.rules).unwrap_or_default();
@@ -136,14 +140,14 @@ impl Shelf {
             .filter_map(|rule| rule.texture)
             .filter(|it| it != stem(&name))
             .collect();
-        self.0.insert(place, File { name, bytes, batch, kind, textures });
+        self.files.insert(place, File { name, bytes, batch, kind, textures });
         Ok(())
     }
 
     /// All that can be walked in: the user's, from the newest, and then the built-in levels.
     pub fn sources(&self) -> Vec<Source<'_>> {
         let mut sources = Vec::new();
-        for batch in self.0.chunk_by(|a, b| a.batch == b.batch) {
+        for batch in self.files.chunk_by(|a, b| a.batch == b.batch) {
             for file in batch {
                 match &file.kind {
                     Kind::Map => sources.push(Source::Map(file)),
@@ -168,13 +172,13 @@ impl Shelf {
         drawing.kind == Kind::Drawing
             && !drawing.name.contains('/')
             && !self.batch(drawing.batch).any(has_textures)
-            && !self.0.iter().any(|file| {
+            && !self.files.iter().any(|file| {
                 file.textures.iter().any(|it| it.eq_ignore_ascii_case(stem(&drawing.name)))
             })
     }
 
     fn batch(&self, batch: u32) -> impl Iterator<Item = &File> {
-        self.0.iter().filter(move |file| file.batch == batch)
+        self.files.iter().filter(move |file| file.batch == batch)
     }
 
     /// What to walk in, if `level` is asked for or in play, and batch `fresh` has just come.
@@ -225,7 +229,7 @@ impl Shelf {
     /// The file that differs from `name` only in having this ending.
     pub fn beside(&self, name: &str, wanted: &str) -> Option<&File> {
         let is_it = |file: &&File| stem(&file.name).eq_ignore_ascii_case(stem(name));
-        self.0.iter().filter(|file| ending(&file.name) == wanted).find(is_it)
+        self.files.iter().filter(|file| ending(&file.name) == wanted).find(is_it)
     }
 
     /// The .hgts in a batch. If there are several, one that is named after `plan` comes first.
@@ -239,7 +243,7 @@ impl Shelf {
         let mut search = TextureSearch::in_memory(BUILTIN);
         let is_level = |file: &File| file.kind == Kind::Heights || self.is_storey(file);
         // In a batch, as in a game's folder: the last .pak first, and loose files after the first.
-        for batch in self.0.chunk_by(|a, b| a.batch == b.batch) {
+        for batch in self.files.chunk_by(|a, b| a.batch == b.batch) {
             let is_pak = |file: &&File| matches!(file.kind, Kind::Pak(_));
             let loose = batch.iter().filter(|file| !is_pak(file) && !is_level(file));
             for file in batch.iter().rev().filter(is_pak).chain(loose) {
@@ -250,6 +254,6 @@ impl Shelf {
     }
 
     pub fn wads(&self) -> impl Iterator<Item = &File> {
-        self.0.iter().filter(|file| file.kind == Kind::Wad)
+        self.files.iter().filter(|file| file.kind == Kind::Wad)
     }
 }

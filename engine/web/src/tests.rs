@@ -45,7 +45,7 @@ fn give(session: &mut Session, order: Value, bytes: &[u8]) {
 
 /// Each of `batches` is dropped in turn, and the last while `level` is in play.
 fn dropped<'a>(page: &'a Listener, batches: &[&[(&str, &[u8])]], level: &str) -> Session<'a> {
-    let mut session = Session::new(page);
+    let mut session = Session::with_plans(page);
     for (batch, files) in batches.iter().enumerate() {
         for (name, bytes) in *files {
             give(&mut session, json!({"kind": "file", "name": name, "batch": batch}), bytes);
@@ -196,4 +196,29 @@ fn a_dropped_quake_game_is_played_by_its_own_rules_and_its_saves_come_back() {
     hold(&mut session, "F9");
     give(&mut session, json!({"kind": "savedGame"}), kept["text"].as_str().unwrap().as_bytes());
     assert_eq!(hold(&mut session, "KeyJ"), start);
+}
+
+#[test]
+fn a_built_in_level_is_fetched_a_wrong_name_is_told_of_and_frames_keep_to_the_cap() {
+    let page = &Listener::default();
+    let session = &mut Session::new(page);
+    give(session, json!({"kind": "settings"}), b"frame_cap = 20");
+    let open = json!({"kind": "open", "level": "corutyard"});
+    give(session, open.clone(), &[]);
+    assert_eq!(page.last("fetch").unwrap().0["name"], "courtyard.bsp");
+    let level = hall::Hall::new().compile(world::Game::Quake1);
+    let level = bsp::write(&level, bsp::Size::Smallest, &mut Log::default()).unwrap().bsp;
+    give(session, json!({"kind": "fetched"}), &level);
+    give(session, open, &[]);
+    assert!(page.errors()[0].contains("no level called `corutyard`"));
+
+    for _ in 0..60 {
+        give(
+            session,
+            json!({"kind": "frame", "seconds": 1.0 / 60.0, "width": 8, "height": 8}),
+            &[],
+        );
+    }
+    let news = page.0.lock().unwrap();
+    assert_eq!(news.iter().filter(|(news, _)| news["kind"] == "picture").count(), 20);
 }

@@ -1,23 +1,33 @@
 // The real server and a real browser, for the checks and the benchmark.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-/** @import { Browser, Page } from "playwright-core" */
+/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+/** The tests run in Firefox with `BROWSER=firefox`. */
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
 
-/** Starts `$CHROMIUM`, or else the one on PATH. */
-export function launch() {
-  const places = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
-  if (!executablePath) throw new Error("there is no chromium on PATH");
+/** @param {string[]} names */
+function onPath(...names) {
+  const places = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return places.find((place) => existsSync(place)) ?? assert.fail(`there is no ${names[0]} on PATH`);
+}
+
+export function launch(isFirefox = IS_FIREFOX) {
+  // The channel drives an ordinary Firefox, by WebDriver BiDi.
+  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr", "firefox") });
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
+
+/** What `cargo web` has built. */
+export const SITE = join(process.env.CARGO_TARGET_DIR ?? "target", "site");
 
 /** Serves the folder that `cargo web` has built, on a free port. */
 export async function serve() {
@@ -31,11 +41,11 @@ export async function serve() {
 
 /**
  * Opens `url`. `faults` gathers console errors, and requests for anything that is not beside it.
- * @type {(browser: Browser, url: string) => Promise<{ page: Page, faults: string[] }>}
+ * @type {(browser: Browser, url: string, device?: BrowserContextOptions) => Promise<{ page: Page, faults: string[] }>}
  */
-export async function visit(browser, url) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 660 } });
-  page.setDefaultTimeout(90_000);
+export async function visit(browser, url, device = { viewport: { width: 1100, height: 660 } }) {
+  const page = await browser.newPage(device);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
   /** @type {string[]} */
   const faults = [];
   const home = new URL(".", url).href;
@@ -69,4 +79,21 @@ export async function settled(page, level) {
     const isIdle = document.querySelector("#busy[hidden]") && document.querySelector("#place:not(:empty)");
     return isIdle && (!name || document.title.startsWith(`${name} `) || document.querySelector("#messages .error"));
   }, level);
+}
+
+/** The eye's x, y, z and yaw. @param {Page} page */
+export const placeOf = async (page) => ((await page.textContent("#place"))?.match(/-?\d+/g) ?? []).map(Number);
+
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+/** Fingers on a page in Chromium. Each call says where all of them now are; with none, they lift.
+ * @param {Page} page */
+export async function fingersOn(page) {
+  const session = await page.context().newCDPSession(page);
+  let count = 0;
+  return (/** @type {number[][]} */ ...places) => {
+    const type = !places.length ? "touchEnd" : places.length > count ? "touchStart" : "touchMove";
+    count = places.length;
+    return session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+  };
 }

@@ -1,12 +1,14 @@
-// The page, in Chromium. One visit goes through all of it, as each step must leave the page alive.
+// The page, with keys and a mouse. One visit goes through all of it, as each step must leave the page alive.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
-import { drop, launch, serve, settled, visit } from "./harness.js";
+import { SITE, drop, launch, placeOf, serve, settled, visit } from "./harness.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "halfspace-"));
 const browser = await launch();
@@ -20,8 +22,7 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** The eye's x, y, z and yaw. */
-const place = async () => ((await page.textContent("#place"))?.match(/-?\d+/g) ?? []).map(Number);
+const place = () => placeOf(page);
 const errors = () => page.locator("#messages .error").allTextContents();
 
 /** @param {boolean} wanted */
@@ -96,6 +97,12 @@ test("the built-in level is played with the pointer locked", async () => {
   await changed("place", text);
   await differs(before, (share) => share > 0.3);
   await walk("KeyS");
+});
+
+test("playing needs under 2.5 MB of WebAssembly, and the reader of plans is not fetched", async () => {
+  assert.ok(statSync(join(SITE, "halfspace.wasm.gz")).size < 2.5e6);
+  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name.split("/").at(-1)));
+  assert.ok(fetched.includes("courtyard.bsp") && !fetched.includes("plans.wasm"), `${fetched}`);
 });
 
 test("the explorer frees the pointer, and steps through the build", async () => {
@@ -190,6 +197,23 @@ test("work on a plan outlasts the visit, and bspc makes the same map of its file
   await drop(page, "maps/villa.png");
   await settled(page, "villa.png");
   assert.equal(readFileSync(await save("map"), "utf8"), map);
+});
+
+test("the level is saved as a site, which any server can hand out", async (context) => {
+  const folder = join(scratch, "site");
+  execFileSync("unzip", ["-q", await save("site"), "-d", folder]);
+  const server = createServer(({ url = "" }, reply) => {
+    const path = join(folder, url.replace(/^\/class\//, "") || "index.html");
+    const type = { js: "text/javascript", css: "text/css", svg: "image/svg+xml", html: "text/html" }[path.split(".").at(-1) ?? ""];
+    reply.writeHead(existsSync(path) ? 200 : 404, { "content-type": type ?? "application/octet-stream" });
+    reply.end(existsSync(path) ? readFileSync(path) : "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const visitor = await visit(browser, `http://127.0.0.1:${port}/class/`);
+  context.after(() => visitor.page.close().then(() => server.close().closeAllConnections()));
+  await settled(visitor.page, "villa.bsp");
+  assert.deepEqual([visitor.faults, await visitor.page.isVisible("#open")], [[], false]);
 });
 
 test("a height and a texture are set, and saved in all three files", async () => {

@@ -21,7 +21,7 @@ Examples:
   bspc explain castle.map -o handout --heuristic fewest-cuts
   bspc explain e1m1.bsp -o handout --splits 500";
 
-/// Write a handout on how a level's BSP tree is built: a page of steps, and SVG figures for slides
+/// Write a handout on how a level's BSP tree is built: a page of steps, a worksheet, and SVG figures
 ///
 /// The steps are recorded from a real compile. For a .bsp they follow the tree in the file. The
 /// page needs no server and no network. A map that leaks is explained too, with its leak.
@@ -79,9 +79,9 @@ fn write(args: &Args, progress: &Progress, log: &mut Log) -> Result<String, Diag
     }
     let counts = recording.counts;
     Ok(format!(
-        "wrote {} and {}: {}, {}, {}\n",
+        "wrote {}, a worksheet and {}: {}, {}, {}\n",
         args.output.join("index.html").display(),
-        counted(files.len() - 1, "figure"),
+        counted(files.iter().filter(|file| file.name.ends_with(".svg")).count(), "figure"),
         counted(counts.nodes, "node"),
         counted(counts.leaves, "leaf"),
         counted(counts.portals, "portal"),

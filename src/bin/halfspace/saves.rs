@@ -80,6 +80,13 @@ pub(super) fn offer_slots(app: &mut App) {
     app.set_save_slots(slots);
 }
 
+/// Tells the player if the level that has just begun has a save.
+pub(super) fn offer(app: &mut App) {
+    if app.save_slot().is_some_and(|slot| path_of(&slot).is_ok_and(|path| path.exists())) {
+        app.offer_saved_game();
+    }
+}
+
 pub(super) fn write(app: &mut App, slot: &str, text: &str) -> Result<(), Diagnostic> {
     file::write(&path_of(slot)?, text.as_bytes()).map(|()| app.notify("Saved"))
 }

@@ -57,11 +57,11 @@ fn the_numbers_of_leaves_outside_a_leaking_level_stay_in_the_picture() {
     workspace.run("explain room.map -o out", 0);
     let figure = text(&workspace, "out/portals.svg");
     assert!(figure.contains("No roof"));
-    // The patch under a number is 32 high. The picture is 700, of which its key takes 52.
-    let patches = figure.split("<rect ").filter_map(|rect| rect.split_once(r#"height="32""#));
+    // The patch under a number is 42 high. The picture is 660, of which its ruler takes 44.
+    let patches = figure.split("<rect ").filter_map(|rect| rect.split_once(r#"height="42""#));
     let tops: Vec<f64> =
         patches.map(|(rect, _)| rect.split('"').nth(3).unwrap().parse().unwrap()).collect();
-    assert!(tops.len() > 4 && tops.iter().all(|top| (0.0..=616.0).contains(top)), "{tops:?}");
+    assert!(tops.len() > 4 && tops.iter().all(|top| (0.0..=574.0).contains(top)), "{tops:?}");
 }
 
 #[test]

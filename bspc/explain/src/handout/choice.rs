@@ -3,14 +3,14 @@
 use glam::DVec2;
 use world::{Id, Winding};
 
-use super::picture::{Artist, FEW, along, hides_all, key};
+use super::picture::{Artist, FEW, along, hides_all, in_frame, key};
 use super::svg::{GREY, INK, PAPER, Paint, Svg, mix};
 use super::view::{LEVEL, Lens, PICTURE, View, middle};
 use crate::diagram::{BACK, CANDIDATE, CHOSEN, CUT, FRONT};
 use crate::{Candidate, Part, Split};
 
 /// So many candidates get a letter, a line in the picture and a row in the table.
-const SHOWN: usize = 6;
+const SHOWN: usize = 4;
 /// A cell with more walls than this leaves them to the backdrop.
 const MAX_WALLS: usize = 120;
 const MAX_ZOOM: f64 = 8.0;
@@ -24,7 +24,7 @@ pub fn shown(split: &Split) -> impl Iterator<Item = (String, &Candidate, bool)> 
 }
 
 impl Artist<'_> {
-    pub(super) fn split(&self, svg: &mut Svg, id: Id<Split>) {
+    pub(super) fn split(&self, svg: &mut Svg, id: Id<Split>) -> Lens {
         let (recording, part) = (self.recording, Part::Split(id));
         let (split, cell, whole) = (&recording.splits[id], recording.cell(part), self.scenery.lens);
         // A small level stays where it is, so that the eye can follow the cell as it shrinks.
@@ -75,10 +75,11 @@ impl Artist<'_> {
         svg.shape(&plane, Paint::line(CHOSEN, 6.0));
         cuts(svg, lens, split);
         for (outline, letter, color) in tags {
-            svg.tag(along(&outline), &letter, Paint::fill(color).edged(INK, 1.5));
+            svg.tag(along(lens, &outline), &letter, Paint::fill(color).edged(INK, 1.5));
         }
         for ((half, name), color) in halves.iter().zip(["front", "back"]).zip([FRONT, BACK]) {
-            let places = [0.0, 36.0, -36.0, 72.0].map(|down| middle(half) + DVec2::Y * down);
+            let places =
+                [0.0, 46.0, -46.0, 92.0].map(|down| in_frame(lens, middle(half) + DVec2::Y * down));
             let paint = Paint::fill(mix(color, PAPER, 0.4)).edged(INK, 1.0);
             if !half.is_empty() {
                 svg.tag(places, name, paint);
@@ -86,6 +87,7 @@ impl Artist<'_> {
         }
         let (chosen, cut) = (Paint::fill(CHOSEN).edged(INK, 2.0), Paint::line(CUT, 6.0));
         key(svg, &[(chosen, "plane taken"), (rival, "plane tried"), (cut, "\u{d7} a wall is cut")]);
+        *lens
     }
 }
 

@@ -4,7 +4,7 @@
 //! the figures beside it.
 
 mod choice;
-mod layout;
+
 mod page;
 mod picture;
 mod scenery;
@@ -13,6 +13,7 @@ mod svg;
 mod table;
 mod tree;
 mod view;
+mod worksheet;
 
 use self::scenery::Scenery;
 use self::table::Table;
@@ -24,7 +25,7 @@ use formats::Log;
 /// With more walls, the poor heuristics take too long to be run for the sake of a table.
 const MAX_WALLS_TO_COMPARE: usize = 40_000;
 
-/// The page, or one figure.
+/// A page, or a figure.
 pub struct File {
     /// With no folder: all go into one.
     pub name: String,
@@ -40,7 +41,7 @@ struct Handout<'a> {
     comparison: Option<Table>,
 }
 
-/// The figures and, last, index.html, for a `recording` of `subject`, which is called `name`.
+/// The figures, index.html, and the worksheet with its answers, for a `recording` of `subject`, which is called `name`.
 /// No more than so many `splits` get a step of their own.
 pub fn make(subject: &Subject, recording: &Recording, name: &str, splits: usize) -> Vec<File> {
     let sceneries = View::BOTH.map(|view| Scenery::new(recording, view));
@@ -49,6 +50,7 @@ pub fn make(subject: &Subject, recording: &Recording, name: &str, splits: usize)
     let handout = Handout { recording, name, splits, sceneries, comparison };
     let mut files = handout.slides();
     files.push(handout.page(&files));
+    files.extend(handout.worksheet());
     files
 }
 

@@ -13,7 +13,8 @@ use super::{File, Handout, tree};
 use crate::{Origin, Part, Step};
 use formats::words::counted;
 
-const TREE: DVec2 = DVec2::new(640.0, 440.0);
+const TREE: DVec2 = DVec2::new(500.0, 280.0);
+const TREE_LETTERS: f64 = 18.0;
 
 /// With so few open leaves, each gets a step for its PVS.
 const EVERY_PVS: usize = 24;
@@ -44,6 +45,7 @@ impl Handout<'_> {
             ("about", Escaped(&self.about(steps.iter().filter(is_shown).count())).to_string()),
             ("style", include_str!("style.css").to_owned()),
             ("script", include_str!("stepper.js").to_owned()),
+            ("tree key", tree::KEY.to_owned()),
             ("levels", levels.concat()),
             ("gallery", gallery),
             ("steps", templates),
@@ -68,6 +70,8 @@ impl Handout<'_> {
             let others =
                 recording.leaves.ids().filter(|&id| id != start && recording.leaves[id].is_open());
             steps.extend(others.map(Step::Pvs));
+        } else {
+            steps.extend(recording.least_seeing().filter(|&leaf| leaf != start).map(Step::Pvs));
         }
         steps
     }
@@ -76,7 +80,7 @@ impl Handout<'_> {
         let recording = self.recording;
         let (title, caption) = (recording.title(step), recording.caption(step));
         let pictures = self.sceneries.each_ref().map(|scenery| {
-            Artist { recording, scenery, in_page: true }.draw(step).finish(PICTURE, &title)
+            Artist { recording, scenery, in_page: true }.draw(step).html(PICTURE, &title)
         });
         let (chapter, part) = match step {
             Step::Brushes | Step::Walls => ("Brushes", String::new()),
@@ -96,12 +100,12 @@ impl Handout<'_> {
             (Some(Step::Split(before)), _) => recording.splits.len() - before.index() - 1,
             _ => 0,
         };
-        let mut table = self.table(step);
-        if folded > 0 {
-            _ = write!(table.note, " {} folded away before this.", counted(folded, "split"));
-        }
-        let details = table.html();
-        let tree = tree::draw(recording, step, TREE).finish(TREE, "The tree so far");
+        let details = self.table(step).html();
+        let title = match folded {
+            0 => title,
+            _ => format!("{title} ({} folded away before this)", counted(folded, "split")),
+        };
+        let tree = tree::draw(recording, step, TREE, TREE_LETTERS).finish(TREE, "The tree so far");
         let ([plan, model], view) = (pictures, view.name());
         let (title, caption) = (Escaped(&title), Escaped(&caption));
         format!(
@@ -145,7 +149,7 @@ impl Handout<'_> {
 }
 
 /// Puts each value where `template` has its `{{name}}`. A value is never searched for names.
-fn fill_in(template: &str, values: &[(&str, String)]) -> String {
+pub(super) fn fill_in(template: &str, values: &[(&str, String)]) -> String {
     let pieces = template.split("{{").map(|piece| {
         let Some((name, rest)) = piece.split_once("}}") else { return ["", piece] };
         [values.iter().find(|(known, _)| *known == name).map_or("", |(_, value)| value), rest]

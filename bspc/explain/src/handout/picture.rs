@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3};
 use world::{Id, Winding};
 
 use super::scenery::{STONE, Scenery, pastel};
-use super::svg::{Color, GREY, INK, PALE, PAPER, Paint, Svg, Type, mix};
-use super::view::{KEY_HEIGHT, LEVEL, Lens, PICTURE, View};
+use super::svg::{Color, GREY, INK, LABEL, PALE, PAPER, Paint, Svg, Type, mix};
+use super::view::{LEVEL, Lens, PICTURE, RULERS, View};
 use crate::diagram::{BLUE, CHOSEN, CUT, PORTAL, SKY, leaf_color};
 use crate::{Fate, Flood, Leaf, Part, Recording, Step};
 
@@ -26,14 +26,14 @@ pub struct Artist<'a> {
 impl Artist<'_> {
     pub fn draw(&self, step: Step) -> Svg {
         let mut picture = Svg::default();
-        let svg = &mut picture;
+        let (svg, mut lens) = (&mut picture, self.scenery.lens);
         match (step, &self.recording.flood) {
-            (Step::Brushes, _) if !self.recording.brushes.is_empty() => self.brushes(svg),
-            (Step::Split(split), _) => self.split(svg, split),
+            (Step::Brushes, _) if !self.recording.brushes.is_empty() => lens = self.brushes(svg),
+            (Step::Split(split), _) => lens = self.split(svg, split),
             (Step::Tree, _) => self.cells(svg),
             (Step::Portals, _) => self.portals(svg),
-            (Step::Flood(wave), Some(flood)) => self.flood(svg, flood, Some(wave)),
-            (Step::Verdict, Some(flood)) => self.flood(svg, flood, None),
+            (Step::Flood(wave), Some(flood)) => lens = self.flood(svg, flood, Some(wave)),
+            (Step::Verdict, Some(flood)) => lens = self.flood(svg, flood, None),
             (Step::Pvs(leaf), _) => self.pvs(svg, leaf),
             _ => {
                 let (lens, walls) = (&self.scenery.lens, &self.recording.walls);
@@ -49,7 +49,10 @@ impl Artist<'_> {
                 key(svg, &[(wall, "wall"), (Paint::fill(STONE).edged(GREY, 1.0), "floor")]);
             }
         }
-        self.axes(svg);
+        match lens.view {
+            View::Plan => rulers(svg, &lens),
+            View::Model => self.axes(svg),
+        }
         picture
     }
 
@@ -60,12 +63,12 @@ impl Artist<'_> {
 
     /// Which way x, y and z run, in the corner.
     fn axes(&self, svg: &mut Svg) {
-        let origin = DVec2::new(40.0, PICTURE.y - 46.0);
+        let origin = DVec2::new(60.0, PICTURE.y - 50.0);
         for (axis, name) in DVec3::AXES.into_iter().zip(["x", "y", "z"]) {
             let Some(way) = self.scenery.lens.flatten(axis).try_normalize() else { continue };
             let length = if name == "z" { 42.0 } else { 26.0 };
             svg.shape(&[origin, origin + way * length], Paint::line(GREY, 2.5));
-            svg.text(origin + way * (length + 11.0), name, Type::middle(19.0).colored(GREY));
+            svg.text(origin + way * (length + 18.0), name, Type::middle(LABEL).colored(GREY));
         }
     }
 
@@ -81,7 +84,7 @@ impl Artist<'_> {
         svg.raw("</g>");
     }
 
-    fn brushes(&self, svg: &mut Svg) {
+    fn brushes(&self, svg: &mut Svg) -> Lens {
         let brushes = &self.recording.brushes;
         let lens = &self.scenery.lens.fit(brushes.iter().flat_map(|brush| &brush.sides), f64::MAX);
         let corners = |sides: &[Winding]| lens.outline(sides.iter().flat_map(|side| side.iter()));
@@ -95,6 +98,7 @@ impl Artist<'_> {
             svg.shapes(facing.map(|side| lens.outline(&**side)), Paint::line(INK, 1.0));
         }
         key(svg, &[(Paint::tint(BLUE, 0.3).edged(INK, 2.0), "a brush, drawn as if of glass")]);
+        *lens
     }
 
     fn colored_leaves(&self, svg: &mut Svg) {
@@ -117,7 +121,7 @@ impl Artist<'_> {
         self.leaf_numbers(svg);
         for (&id, outline) in splits.iter().zip(&outlines) {
             let name = format!("n{}", recording.number(Part::Split(id)));
-            svg.tag(along(outline), &name, Paint::fill(pastel(SKY)).edged(BLUE, 1.5));
+            svg.tag(along(lens, outline), &name, Paint::fill(pastel(SKY)).edged(BLUE, 1.5));
         }
         let planes = if few { "plane of a node" } else { "planes of the largest nodes" };
         key(
@@ -144,7 +148,7 @@ impl Artist<'_> {
     }
 
     /// Up to `wave`, or else all of it and what it found.
-    fn flood(&self, svg: &mut Svg, flood: &Flood, wave: Option<u32>) {
+    fn flood(&self, svg: &mut Svg, flood: &Flood, wave: Option<u32>) -> Lens {
         let lens = &self.wide_lens();
         let height = flood.leak.as_ref().map_or(self.recording.start.z, |leak| leak.gap.z).round();
         let opacity = if lens.view == View::Plan { 1.0 } else { 0.6 };
@@ -182,12 +186,17 @@ impl Artist<'_> {
                 svg.shapes(trail.windows(2), Paint::line(CUT, 6.0));
                 svg.disc(trail[0], 10.0, entity);
                 svg.disc(lens.point(leak.gap), 24.0, Paint::line(CUT, 5.0));
-                svg.tag([lens.point(leak.gap) - 42.0], "gap", Paint::fill(PAPER).edged(CUT, 2.0));
+                svg.tag(
+                    [in_frame(lens, lens.point(leak.gap) - 54.0)],
+                    "gap",
+                    Paint::fill(PAPER).edged(CUT, 2.0),
+                );
                 keys.push((Paint::line(CUT, 6.0), "the way out"));
             }
             (None, None) => keys.push((dry, if flood.is_sealed() { "inside" } else { "dry" })),
         }
         key(svg, &keys);
+        *lens
     }
 
     fn pvs(&self, svg: &mut Svg, from: Id<Leaf>) {
@@ -204,8 +213,8 @@ impl Artist<'_> {
             svg.shapes(borders, Paint::line(INK, 1.2).dashed());
         }
         let here = self.scenery.place_of(from, recording.leaves[from].center);
-        svg.disc(here, 27.0, Paint::line(PAPER, 8.0));
-        svg.disc(here, 27.0, Paint::line(INK, 4.0));
+        svg.disc(here, 34.0, Paint::line(PAPER, 8.0));
+        svg.disc(here, 34.0, Paint::line(INK, 4.0));
         self.leaf_numbers(svg);
         let own = format!("leaf {} (ringed)", recording.number(Part::Leaf(from)));
         let swatches =
@@ -217,8 +226,8 @@ impl Artist<'_> {
         let Recording { leaves, counts, .. } = self.recording;
         for id in leaves.ids().filter(|&id| counts.open_leaves <= FEW && leaves[id].is_open()) {
             let place = self.scenery.place_of(id, leaves[id].center);
-            let places =
-                [DVec2::ZERO, DVec2::Y, -DVec2::Y].map(|step| in_frame(place + step * 34.0));
+            let places = [DVec2::ZERO, DVec2::Y, -DVec2::Y]
+                .map(|step| in_frame(&self.scenery.lens, place + step * 44.0));
             let number = self.recording.number(Part::Leaf(id)).to_string();
             svg.tag(places, &number, Paint::fill(PAPER).edged(INK, 1.5));
         }
@@ -240,35 +249,53 @@ fn largest(outlines: impl Iterator<Item = Vec<DVec2>>) -> Vec<Vec<DVec2>> {
 }
 
 /// Places for a tag on the upper edge of `outline`, from the ends inwards.
-pub fn along(outline: &[DVec2]) -> Vec<DVec2> {
+pub fn along(lens: &Lens, outline: &[DVec2]) -> Vec<DVec2> {
     let edges = outline.iter().zip(outline.iter().cycle().skip(1));
     let upper = edges.min_by(|a, b| (a.0.y + a.1.y).total_cmp(&(b.0.y + b.1.y)));
     let shares = [0.06, 0.94, 0.2, 0.8, 0.35, 0.65, 0.5];
     let places = upper.into_iter().flat_map(|(a, b)| shares.map(|share| a.lerp(*b, share)));
-    places.filter(|&place| in_frame(place) == place).collect()
+    places.filter(|&place| in_frame(lens, place) == place).collect()
 }
 
 /// The nearest place at which all of a tag shows.
-fn in_frame(place: DVec2) -> DVec2 {
-    place.clamp(DVec2::splat(20.0), PICTURE - DVec2::new(30.0, KEY_HEIGHT + 16.0))
+pub fn in_frame(lens: &Lens, place: DVec2) -> DVec2 {
+    let rulers = if lens.view == View::Plan { RULERS } else { DVec2::ZERO };
+    let half = DVec2::new(if rulers.x > 0.0 { 24.0 } else { 56.0 }, 22.0);
+    place.clamp(half + rulers.with_y(0.0), PICTURE - half.max(DVec2::X * 56.0) - rulers.with_x(0.0))
 }
 
-/// Says along the bottom what each paint stands for.
+/// Says what each paint stands for.
 pub fn key(svg: &mut Svg, entries: &[(Paint, &str)]) {
-    let (set, y) = (Type::left(22.0), PICTURE.y - KEY_HEIGHT / 2.0);
-    svg.block(
-        DVec2::new(PICTURE.x / 2.0, y),
-        DVec2::new(PICTURE.x + 20.0, KEY_HEIGHT),
-        Paint::fill(PAPER),
-    );
-    let widths = entries.iter().map(|(_, name)| set.width(name) + 58.0);
-    let mut x = (PICTURE.x - widths.clone().sum::<f64>() + 30.0) / 2.0;
-    for (&(paint, name), width) in entries.iter().zip(widths) {
-        match paint.is_filled() {
-            true => svg.block(DVec2::new(x + 18.0, y), DVec2::splat(24.0), paint),
-            false => svg.shape(&[DVec2::new(x - 4.0, y), DVec2::new(x + 30.0, y)], paint),
+    svg.key.extend(entries.iter().map(|&(paint, name)| (paint, name.to_owned())));
+}
+
+/// The coordinates of a plan, along its bottom and its left side.
+pub fn rulers(svg: &mut Svg, lens: &Lens) {
+    let edge = DVec2::new(RULERS.x, PICTURE.y - RULERS.y);
+    svg.rounded(edge.with_x(0.0), RULERS.with_y(PICTURE.y) * 2.0, 0.0, Paint::fill(PAPER));
+    svg.rounded(PICTURE, RULERS.with_x(PICTURE.x) * 2.0, 0.0, Paint::fill(PAPER));
+    for (axis, name) in DVec3::AXES.into_iter().zip(["x", "y"]) {
+        // The side of the picture that this axis runs along: 0 is across.
+        let way = lens.flatten(axis) * lens.scale;
+        let side = usize::from(way.y.abs() > way.x.abs());
+        let step = ([150.0, 70.0][side] / way[side].abs()).log2().ceil().exp2();
+        let room = [RULERS.x + 20.0..PICTURE.x - 80.0, 22.0..edge.y - 10.0][side].clone();
+        let middle = ((PICTURE[side] / 2.0 - lens.offset[side]) / way[side] / step).round();
+        for value in (-8..=8).map(|count| (middle + f64::from(count)) * step + 0.0) {
+            let along = lens.offset[side] + value * way[side];
+            if !room.contains(&along) {
+                continue;
+            }
+            let (mut from, mut to) = (edge, PICTURE.with_y(0.0));
+            (from[side], to[side]) = (along, along);
+            svg.shape(&[from, to], Paint::line(PALE, 1.0).dashed());
+            let (offset, set) = match side {
+                0 => (DVec2::Y * 22.0, Type::middle(LABEL)),
+                _ => (DVec2::X * -6.0, Type::right(LABEL)),
+            };
+            let name =
+                if side == 0 || value.abs() < 1000.0 { format!("{name}=") } else { String::new() };
+            svg.text(from + offset, &format!("{name}{value}"), set.colored(GREY));
         }
-        svg.text(DVec2::new(x + 40.0, y), name, set);
-        x += width;
     }
 }

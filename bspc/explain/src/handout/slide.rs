@@ -13,6 +13,7 @@ const SLIDE: DVec2 = DVec2::new(1600.0, 900.0);
 const MARGIN: f64 = 40.0;
 /// Where the picture starts, below the heading and the caption.
 const TOP: f64 = 185.0;
+const KEY_Y: f64 = TOP + PICTURE.y + 28.0;
 const SIDE: DVec2 = DVec2::new(SLIDE.x - PICTURE.x - 2.0 * MARGIN, PICTURE.y);
 
 /// What stands beside the picture of the level.
@@ -51,10 +52,14 @@ impl Handout<'_> {
                 };
                 files.push(self.slide(format!("{name}{ending}.svg"), &title, *step, |svg| {
                     svg.paste(&picture, DVec2::new(MARGIN / 2.0, TOP), PICTURE);
+                    key(svg, &picture.key);
                     let corner = DVec2::new(PICTURE.x + MARGIN, TOP);
                     match beside {
                         Beside::Tree => {
-                            svg.paste(&tree::draw(recording, *step, SIDE), corner, SIDE)
+                            let room = SIDE - DVec2::Y * 40.0;
+                            svg.paste(&tree::draw(recording, *step, room, 24.0), corner, room);
+                            let (at, set) = (corner + room.with_x(0.0) + 16.0, Type::left(22.0));
+                            paragraph(svg, tree::KEY, at, SIDE.x, set.colored(GREY));
                         }
                         Beside::Numbers => {
                             numbers(svg, &self.table(*step), corner + DVec2::Y * 30.0)
@@ -66,10 +71,11 @@ impl Handout<'_> {
         files.push(self.slide("tree.svg".to_owned(), "The tree", Step::Tree, |svg| {
             let corner = DVec2::new(PICTURE.x + MARGIN, TOP + 30.0);
             svg.paste(
-                &tree::draw(recording, Step::Tree, PICTURE),
+                &tree::draw(recording, Step::Tree, PICTURE, 24.0),
                 DVec2::new(MARGIN / 2.0, TOP),
                 PICTURE,
             );
+            svg.text(DVec2::new(MARGIN, KEY_Y), tree::KEY, Type::left(22.0).colored(GREY));
             numbers(svg, &self.table(Step::Tree), corner);
         }));
         files
@@ -92,6 +98,15 @@ impl Handout<'_> {
         );
         draw(&mut svg);
         File { name, text: svg.finish(SLIDE, &format!("{title}. {caption}")) + "\n" }
+    }
+}
+
+fn key(svg: &mut Svg, entries: &[(Paint, String)]) {
+    let (set, mut at) = (Type::left(22.0), DVec2::new(2.0 * MARGIN, KEY_Y));
+    for (paint, name) in entries {
+        svg.sample(at, *paint);
+        svg.text(at + DVec2::X * 24.0, name, set);
+        at.x += set.width(name) + 58.0;
     }
 }
 

@@ -11,6 +11,8 @@ pub const GREY: Color = [98, 104, 116];
 pub const PALE: Color = [208, 211, 217];
 pub const PAPER: Color = [255, 255, 255];
 
+/// Of the letters in a picture of a level: 12 pixels when that is as narrow as a phone.
+pub const LABEL: f64 = 34.0;
 /// About how wide a letter is, for its height.
 const LETTER_WIDTH: f64 = 0.56;
 
@@ -140,6 +142,8 @@ pub struct Svg {
     body: String,
     /// The middle and the size of each tag so far.
     tags: Vec<(DVec2, DVec2)>,
+    /// What each paint stands for. It is shown beside the picture.
+    pub key: Vec<(Paint, String)>,
 }
 
 impl Svg {
@@ -173,9 +177,13 @@ impl Svg {
     }
 
     pub fn block(&mut self, middle: DVec2, size: DVec2, paint: Paint) {
+        self.rounded(middle, size, size.min_element().min(24.0) / 5.0, paint);
+    }
+
+    pub fn rounded(&mut self, middle: DVec2, size: DVec2, radius: f64, paint: Paint) {
         let [x, y] = (middle - size / 2.0).to_array().map(short);
         let [w, h] = size.to_array().map(short);
-        let r = short(size.min_element().min(24.0) / 5.0);
+        let r = short(radius);
         self.raw(format_args!(
             r#"<rect x="{x}" y="{y}" width="{w}" height="{h}" rx="{r}" {paint}/>"#
         ));
@@ -194,8 +202,8 @@ impl Svg {
 
     /// Text on a patch, at the first of `places` where it covers no earlier one, if there is any.
     pub fn tag(&mut self, places: impl IntoIterator<Item = DVec2>, text: &str, paint: Paint) {
-        let set = Type::middle(22.0).bold();
-        let size = DVec2::new((set.width(text) * 1.1 + 12.0).max(32.0), 32.0);
+        let set = Type::middle(LABEL).bold();
+        let size = DVec2::new((set.width(text) * 1.05 + 12.0).max(42.0), 42.0);
         let is_free = |place: &DVec2| {
             let apart = |&(other, extent): &(DVec2, DVec2)| {
                 (*place - other).abs().cmpgt((size + extent) / 2.0 + 1.0).any()
@@ -207,6 +215,24 @@ impl Svg {
             self.text(place, text, set);
             self.tags.push((place, size));
         }
+    }
+
+    /// A patch of `paint`, or a stroke of it, for a key.
+    pub fn sample(&mut self, at: DVec2, paint: Paint) {
+        match paint.is_filled() {
+            true => self.block(at, DVec2::splat(24.0), paint),
+            false => self.shape(&[at - DVec2::X * 15.0, at + DVec2::X * 15.0], paint),
+        }
+    }
+
+    /// The picture with its key below it, for a page.
+    pub fn html(&self, size: DVec2, title: &str) -> String {
+        let key = self.key.iter().fold(String::new(), |html, (paint, name)| {
+            let mut sample = Self::default();
+            sample.sample(DVec2::splat(18.0), *paint);
+            html + &format!("<li>{}{}</li>", sample.finish(DVec2::splat(36.0), ""), Escaped(name))
+        });
+        format!(r#"{}<ul class="key">{key}</ul>"#, self.finish(size, title))
     }
 
     /// Keeps later tags off what is drawn about `middle`.
@@ -224,11 +250,11 @@ impl Svg {
         &self.body
     }
 
-    /// The whole element. `title` is what a screen reader says of it.
+    /// The whole element, which fills whatever it is put in. `title` is what a screen reader says of it.
     pub fn finish(&self, size: DVec2, title: &str) -> String {
         let (DVec2 { x: w, y: h }, title, body) = (size, Escaped(title), &self.body);
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {w} {h}" width="{w}" height="{h}" role="img" aria-label="{title}" font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round"><svg width="{w}" height="{h}">{body}</svg></svg>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {w} {h}" role="img" aria-label="{title}" font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round"><svg width="{w}" height="{h}">{body}</svg></svg>"#
         )
     }
 }

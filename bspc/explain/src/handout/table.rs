@@ -8,8 +8,10 @@ use world::Id;
 use super::choice::shown;
 use super::svg::{Escaped, GREY, PALE, PAPER, Paint, Svg, Type, mix};
 use crate::diagram::{CHOSEN, plane_name};
-use crate::{Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, Score, Split, Step};
-use formats::words::counted;
+use crate::{
+    Candidate, Counts, Fate, Heuristic, Leaf, Origin, Part, Recording, SPLIT_COLUMNS, SPLIT_NOTE,
+    Split, Step,
+};
 
 /// The first column names a row, and the others are set to the right.
 #[derive(Clone, Default)]
@@ -70,31 +72,26 @@ impl Table {
     }
 
     fn scores(recording: &Recording, split: &Split) -> Self {
-        let weighs = |part: usize| shown(split).any(|(_, it, _)| it.score.parts()[part].1 != 0.0);
-        let names = Score::default().parts().map(|(name, _)| name);
-        let parts: Vec<_> = (0..names.len()).filter(|&part| weighs(part)).collect();
-        let head = ["plane", "sides"].into_iter().chain(parts.iter().map(|&part| names[part]));
         let rows = shown(split).map(|(letter, tried, _)| {
-            let mut name = plane_name(tried.plane);
-            if tried.plane.axis().is_none() && name.len() > 12 {
-                name = "slanted".to_owned();
-            }
-            let numbers = parts.iter().map(|&part| tried.score.parts()[part].1);
-            let numbers = numbers.chain([tried.score.total()]).map(|it| format!("{:.2}", it + 0.0));
-            let start = [format!("{letter}  {name}"), format!("{} | {}", tried.front, tried.back)];
-            start.into_iter().chain(numbers).collect()
+            let name = format!("{letter}  {}", short_name(tried));
+            let counts = [tried.front, tried.back, tried.cuts].map(|count| count.to_string());
+            [name]
+                .into_iter()
+                .chain(counts)
+                .chain([format!("{:.2}", tried.score.total() + 0.0)])
+                .collect()
         });
-        let (walls, tried) = (counted(split.walls, "wall"), split.candidates.len());
-        let whose = if recording.origin == Origin::Stored { " by bspc" } else { "" };
+        let whose = if recording.origin == Origin::Stored { "bspc's try" } else { "plane" };
         Self {
-            head: head.chain(["cost"]).map(str::to_owned).collect(),
+            head: [whose].into_iter().chain(SPLIT_COLUMNS).map(str::to_owned).collect(),
             rows: rows.collect(),
             marked: shown(split).position(|(.., is_chosen)| is_chosen),
-            note: format!(
-                "{walls}, {} tried{whose}. Sides: planes in front | behind.",
-                counted(tried, "plane")
-            ),
+            note: SPLIT_NOTE.to_owned(),
         }
+    }
+
+    pub fn new(head: &[&str], rows: Vec<Vec<String>>) -> Self {
+        Self { head: head.iter().map(|&it| it.to_owned()).collect(), rows, ..Self::default() }
     }
 
     fn pvs(recording: &Recording, from: Id<Leaf>) -> Self {
@@ -111,7 +108,7 @@ impl Table {
         rows.push(fact("plane tests to find this leaf", recording.leaves[from].depth));
         let numbers = seen.iter().map(|&leaf| recording.number(Part::Leaf(leaf)).to_string());
         let note = match seen.len() {
-            1..=24 => format!("Its PVS: {}.", numbers.collect::<Vec<_>>().join(", ")),
+            1..=12 => format!("Its PVS: {}.", numbers.collect::<Vec<_>>().join(", ")),
             _ => String::new(),
         };
         Self { rows, note, ..Self::default() }
@@ -133,7 +130,7 @@ impl Table {
             head: head.map(str::to_owned).to_vec(),
             rows: trees.iter().map(row).collect(),
             marked: Some(0),
-            note: "The same walls, by each heuristic. Open: open leaves.".to_owned(),
+            note: "The same walls each time. Open: open leaves.".to_owned(),
         }
     }
 
@@ -195,6 +192,11 @@ impl Table {
         }
         y
     }
+}
+
+pub fn short_name(tried: &Candidate) -> String {
+    let name = plane_name(tried.plane);
+    if tried.plane.axis().is_none() && name.len() > 12 { "slanted".to_owned() } else { name }
 }
 
 fn fact(name: &str, value: impl ToString) -> Vec<String> {

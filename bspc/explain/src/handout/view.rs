@@ -5,10 +5,11 @@ use world::Winding;
 
 use crate::diagram::footprint;
 
-/// Of the picture of a level, with its key at the bottom.
-pub const PICTURE: DVec2 = DVec2::new(1000.0, 700.0);
-pub const KEY_HEIGHT: f64 = 52.0;
-const BORDER: f64 = 34.0;
+/// Of the picture of a level.
+pub const PICTURE: DVec2 = DVec2::new(1000.0, 660.0);
+/// The room for a plan's rulers, at the left and at the bottom.
+pub const RULERS: DVec2 = DVec2::new(140.0, 44.0);
+const BORDER: f64 = 24.0;
 /// A polygon whose normal has more z than this, at 45°, is a floor or a ceiling.
 pub const LEVEL: f64 = 0.7;
 
@@ -68,9 +69,10 @@ impl Lens {
             Some(ends.map_or((point, point), |(min, max)| (min.min(point), max.max(point))))
         });
         let (min, max) = ends.unwrap_or_default();
-        let room = PICTURE - DVec2::Y * KEY_HEIGHT;
+        let rulers = if self.view == View::Plan { RULERS } else { DVec2::ZERO };
+        let room = PICTURE - rulers;
         let scale = ((room - 2.0 * BORDER) / (max - min).max(DVec2::ONE)).min_element().min(most);
-        Self { scale, offset: (room - (min + max) * scale) / 2.0, ..*self }
+        Self { scale, offset: (room - (min + max) * scale) / 2.0 + rulers.with_y(0.0), ..*self }
     }
 
     pub fn point(&self, point: DVec3) -> DVec2 {

@@ -85,3 +85,34 @@ fn the_answers_on_the_rooms_are_true() {
     assert_eq!(hidden_from(hall), "");
     assert_says(format!("all {} leaves in the PVS of leaf {}?", counts.open_leaves, number(hall)));
 }
+
+#[test]
+fn a_student_who_follows_the_worksheet_gets_its_answers() {
+    let (search, log) = (&mut TextureSearch::in_memory(Builtin::EMPTY), &mut Log::default());
+    let subject =
+        Subject::of_map(&formats::map::parse(ROOMS.as_bytes(), log).unwrap(), search, log);
+    let rooms = recording(ROOMS, Heuristic::Standard);
+    let files = explain::handout::make(&subject.unwrap(), &rooms, "rooms", 1);
+    let text = |name: &str| &files.iter().find(|file| file.name == name).unwrap().text;
+    let (sheet, answers) = (text("worksheet.html"), text("answers.html"));
+    assert!(!sheet.contains("ends in"));
+    let rows = sheet.split("<tr><td>").skip(1).map(|row| row.split("</td></tr>").next().unwrap());
+    let rows: Vec<Vec<_>> = rows.map(|row| row.split("</td><td>").collect()).collect();
+    for letter in ['P', 'Q', 'R'] {
+        let point =
+            sheet.split(&format!("{letter} = (")).nth(1).unwrap().split(')').next().unwrap();
+        let point: Vec<f64> = point.split(' ').map(|it| it.parse().unwrap()).collect();
+        let (mut next, mut way) = ("node 0", Vec::new());
+        while let Some(number) = next.strip_prefix("node ") {
+            let row = rows.iter().find(|row| row[0] == number).unwrap();
+            let (axis, value) = row[1].split_once(" = ").unwrap();
+            next =
+                row[if point["xyz".find(axis).unwrap()] > value.parse().unwrap() { 2 } else { 3 }];
+            way.push(number);
+        }
+        assert!(
+            answers
+                .contains(&format!("{letter} passes nodes {} and ends in {next}.", way.join(", ")))
+        );
+    }
+}

@@ -118,7 +118,8 @@ pub(super) fn read(page: &Page, labelling: &Labelling) -> Option<Reading> {
     let floor = kept.closed(3.0 * door).filled(|_| true).minus(&kept).wider_than(door).count();
     let doorways = doors.pieces();
     // What looks like a photograph must show more.
-    let is_rich = doorways.len() >= 3 && floor > 2 * kept.count();
+    let is_sure = 4 * doubtful.or(&built).minus(&kept.grown_square(2)).count() < kept.count();
+    let is_rich = doorways.len() >= 3 && floor > 2 * kept.count() && is_sure;
     let is_building =
         floor > kept.count() / 2 && walls.pieces().iter().any(|piece| piece.span() > 2.5 * door);
     if !is_building || ink.as_ref().is_err_and(|error| error.code == "blank-plan" || !is_rich) {

@@ -5,14 +5,12 @@ use ui::words::grouped;
 use ui::{AMBER, Button, Buttons, Flow, GREY, INK, Painter, Pen, Rect, WHITE};
 
 use crate::Action;
-use crate::look::Look;
 use crate::slide::Slide;
-use crate::tools::Tool;
 
 /// Room is kept for a caption of this many letters, so that the panes stay put from step to step.
 const CAPTION_LETTERS: i32 = 230;
 
-const HELP: [(&str, &str); 13] = [
+const HELP: [(&str, &str); 14] = [
     ("1 to 5", "Inspect, Build, Locate, Draw, Collide"),
     ("← →, Page Up, Page Down", "A step back, a step on"),
     ("Home, End, P", "The first step, the last, play"),
@@ -25,27 +23,20 @@ const HELP: [(&str, &str); 13] = [
     ("Drag the white dot", "Move the eye in the plan"),
     ("Right click in the tree", "Fold or unfold a node"),
     ("N, +, −", "Hide the table; larger and smaller text"),
+    ("L, M", "The layout for a projector; its plan or its 3D view"),
     ("Esc", "Let go of the pick, or go back to the game"),
 ];
 
-/// Draws the tools and the views. Returns the y below them.
+/// Draws the top row of buttons. Returns the y below them.
 pub fn draw_top(
     painter: &mut Painter,
     buttons: &mut Buttons<Action>,
     pen: Pen,
-    (tool, look): (Tool, Look),
+    groups: Vec<Vec<Button<Action>>>,
 ) -> i32 {
     let (frame, margin) = (Rect::new(IVec2::ZERO, painter.size()), pen.size / 4);
-    let tools =
-        Tool::ALL.map(|(it, name, hint)| Button::new(name, Action::Tool(it), hint).on(it == tool));
-    let looks =
-        Look::ALL.map(|(it, name, hint)| Button::new(name, Action::Look(it), hint).on(it == look));
-    let others = vec![
-        Button::new("Help", Action::Help, "The keys and the mouse. H"),
-        Button::new("Close", Action::Close, "Go back to the game. Esc"),
-    ];
     let mut flow = Flow::new(frame.shrunk(margin), pen);
-    let places = flow.groups(painter, pen, [tools.into(), looks.into(), others]);
+    let places = flow.groups(painter, pen, groups);
     let bottom = flow.bottom() + margin;
     buttons.panel(painter, frame.cut(1, bottom)[0], 255);
     places.into_iter().for_each(|(place, button)| buttons.button(painter, place, pen, button));
@@ -90,7 +81,7 @@ impl Footer {
     }
 
     fn caption_pen(pen: Pen) -> Pen {
-        pen.scaled(1.3)
+        pen.scaled(if pen.least < pen.size { 1.3 } else { 1.0 })
     }
 
     pub fn draw(self, painter: &mut Painter, buttons: &mut Buttons<Action>, slide: &Slide) {
@@ -113,7 +104,12 @@ impl Footer {
             title =
                 rest.cut(0, painter.font.width(&count(slide.last_step), pen.size) + pen.size)[1];
         }
-        painter.label(title, pen.scaled(1.2).colored(AMBER), &slide.title);
+        let is_roomy = painter.font.width(&slide.title, pen.scaled(1.2).size) <= title.size().x;
+        painter.label(
+            title,
+            pen.scaled(if is_roomy { 1.2 } else { 1.0 }).colored(AMBER),
+            &slide.title,
+        );
 
         let (place, mut pen) = (moved(self.caption), Self::caption_pen(pen));
         let mut lines = painter.font.fold(&slide.caption, pen.size, place.size().x);

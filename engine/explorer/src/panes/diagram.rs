@@ -1,13 +1,13 @@
 //! The tree as a diagram. Front children are to the left, and what is folded has a roof.
 
 use explain::diagram::plane_name;
+use explain::tidy::{self, Spot};
 use glam::{IVec2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use ui::words::{counted, grouped};
 use ui::{Button, GREY, INK, Painter, Pen, Rect, Stroke, WHITE, mix};
 use world::Id;
 
-use super::tidy::{self, Spot};
 use super::{Shown, footnote, heading_height};
 use crate::Action;
 use crate::look::{Look, color_of};
@@ -16,10 +16,10 @@ use crate::style::{AIR, DIM, GROUND, YELLOW, ink_on};
 use crate::tree::{Part, Tree};
 
 /// Lengths are in heights of the text, before the zoom.
-const ROW: f32 = 1.75;
+const ROW: f32 = 1.6;
 const HEIGHT: f32 = 1.2;
 const GAP: f32 = 0.35;
-/// A tree with no more leaves than this starts with nothing folded.
+/// "All" folds nothing of a tree with no more leaves than this.
 const SMALL_TREE: usize = 40;
 /// Text any smaller, in pixels, is left out.
 const LEAST_TEXT: f32 = 11.0;
@@ -37,6 +37,8 @@ pub struct Diagram {
     /// The focus and the pick of the last frame, and a part to bring into view.
     followed: [Option<Id<Part>>; 2],
     wanted: Option<Id<Part>>,
+    /// Which of those two changed last, and is kept in view.
+    latest: usize,
     /// What the last frame drew: its scale, its deepest row, each part, and if that was folded.
     scale: f32,
     deepest: usize,
@@ -99,34 +101,48 @@ impl Diagram {
         let Shown { tree, slide, pen, .. } = *shown;
         painter.canvas.fill(rect, GROUND, 255);
         let lit = self.follow(tree, [slide.focus, shown.picked]);
-        let is_small = tree.parts.len() < 2 * SMALL_TREE;
-        let rows = self.rows.unwrap_or(if is_small {
-            usize::MAX
-        } else {
-            3 - usize::from(slide.focus.is_some())
-        });
-        let spots = tidy::lay_out(Tree::ROOT, |part| {
-            let usual = tree.parts[part].depth < rows || lit.contains(&part);
+        let leaves = tree.leaves_below(Tree::ROOT);
+        let counts = format!(
+            "{}, {}. A roof counts its leaves",
+            counted(leaves - 1, "node", "nodes"),
+            counted(leaves, "leaf", "leaves"),
+        );
+        let words = if slide.summary.is_empty() { &counts } else { &slide.summary };
+        let bottom = footnote(painter, rect, pen, words);
+        let room =
+            Rect { min: rect.min + IVec2::Y * heading_height(pen), max: rect.max.with_y(bottom) };
+        let size = room.size().as_vec2().max(Vec2::ONE);
+        let legible = pen.scaled(0.88).size as f32;
+        let spots = self.lay_out(painter, shown, &lit, size / legible);
+        self.aim(&spots, size, [legible, pen.size as f32 * 1.2]);
+        painter.within(room, |painter| self.draw_spots(painter, room, (&spots, &lit), shown));
+    }
+
+    /// Folds the tree until it fits `room`, in heights of text, unless a person has said how far.
+    fn lay_out(
+        &self,
+        painter: &mut Painter,
+        Shown { tree, pen, .. }: &Shown,
+        lit: &FxHashSet<Id<Part>>,
+        room: Vec2,
+    ) -> Vec<Spot<Id<Part>>> {
+        let mut measure = |part, usual: bool| {
             let is_open = self.chosen.get(&part).copied().unwrap_or(usual);
             let children = if is_open { tree.fork(part).map(|fork| fork.1) } else { None };
             let words = painter.font.width(&label(tree, part, children.is_some()), pen.size);
             let is_folded = children.is_none() && tree.fork(part).is_some();
             let margin = if is_folded { 0.9 } else { 0.6 };
             (words as f32 / pen.size as f32 + margin + GAP, children)
-        });
-        let leaves = tree.leaves_below(Tree::ROOT);
-        let counts = format!(
-            "{}, {}{}",
-            counted(leaves - 1, "node", "nodes"),
-            counted(leaves, "leaf", "leaves"),
-            if spots.len() < 2 * leaves - 1 { ". A roof counts folded leaves" } else { "" }
-        );
-        let words = if slide.summary.is_empty() { &counts } else { &slide.summary };
-        let bottom = footnote(painter, rect, pen, words);
-        let room =
-            Rect { min: rect.min + IVec2::Y * heading_height(pen), max: rect.max.with_y(bottom) };
-        self.aim(&spots, room.size().as_vec2().max(Vec2::ONE), pen.size as f32);
-        painter.within(room, |painter| self.draw_spots(painter, room, (&spots, &lit), shown));
+        };
+        let all = if tree.parts.len() < 2 * SMALL_TREE { usize::MAX } else { 3 };
+        if let Some(rows) = self.rows.or((self.zoom == Some(0.0)).then_some(all)) {
+            return tidy::lay_out(Tree::ROOT, |it, depth| {
+                measure(it, depth < rows || lit.contains(&it))
+            });
+        }
+        let anchor = self.followed[self.latest].or(self.followed[1 - self.latest]);
+        let way = tree.path(anchor.unwrap_or(Tree::ROOT));
+        tidy::fit(&way, (room.x, (room.y / ROW) as usize), measure).1
     }
 
     fn draw_spots(
@@ -149,6 +165,13 @@ impl Diagram {
             };
             let drop = Vec2::Y * scale * HEIGHT / 2.0;
             painter.canvas.line(middle(parent) + drop, middle(spot) - drop, shown.sized(stroke));
+        }
+        let above = tree.parts[spots[0].item].depth;
+        if above > 0 {
+            let (pen, words) = (shown.pen.scaled(0.88).colored(GREY), format!("↑ {above} more"));
+            // It goes on the side that the top node leaves free.
+            let pen = if middle(&spots[0]).x < room.center().x { pen.right() } else { pen };
+            painter.label(room.shrunk(2).cut(1, pen.size)[0], pen, &words);
         }
         self.places.clear();
         for (index, spot) in spots.iter().enumerate() {
@@ -174,7 +197,7 @@ impl Diagram {
             let way = tree.path(part);
             if self.followed[index] != target {
                 self.chosen.retain(|it, is_open| *is_open || !way.contains(it));
-                self.wanted = target;
+                (self.wanted, self.latest) = (target, index);
             }
             lit.extend(way);
         }
@@ -183,14 +206,11 @@ impl Diagram {
     }
 
     /// Sets the scale and the centre: all of the layout if it is legible so, or else what is wanted.
-    fn aim(&mut self, spots: &[Spot<Id<Part>>], room: Vec2, text: f32) {
+    fn aim(&mut self, spots: &[Spot<Id<Part>>], room: Vec2, [legible, largest]: [f32; 2]) {
         let reach = |spot: &Spot<Id<Part>>| Vec2::new(spot.width, ROW) / 2.0;
         let min = spots.iter().map(|it| position(it) - reach(it)).fold(Vec2::MAX, Vec2::min);
         let max = spots.iter().map(|it| position(it) + reach(it)).fold(Vec2::MIN, Vec2::max);
-        let fitting = (room / (max - min)).min_element().min(text * 1.2);
-        let least = (text * 0.65).max(LEAST_TEXT);
-        // Seeing all of it is worth some smaller text.
-        let legible = if fitting >= least { least } else { (text * 0.88).max(least) };
+        let fitting = (room / (max - min)).min_element().min(largest);
         self.scale = self.zoom.unwrap_or(legible).max(fitting);
         self.deepest = spots.iter().map(|spot| spot.depth).max().unwrap_or(0);
         let half = room / self.scale / 2.0;

@@ -5,19 +5,18 @@ pub mod diagram;
 pub mod plan;
 pub mod race;
 pub mod scene;
-mod table;
-mod tidy;
+pub mod table;
 
 use glam::{IVec2, Vec2};
 use render::Camera;
 use ui::{Button, Buttons, INK, Painter, Pen, Rect, Stroke, WHITE};
 use world::{Id, Level};
 
-use super::Action;
 use super::look::Look;
 use super::slide::Slide;
 use super::style::ink_on;
 use super::tree::{Part, Tree};
+use super::{Action, Layout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -65,16 +64,22 @@ impl Labels {
             let place = Rect::new(*at - size / 2, size);
             !self.0.iter().any(|other| other.overlaps(place))
         };
-        let mut tries = [0, -1, 1, -2, 2].into_iter().map(|rows| at + IVec2::Y * size.y * rows);
-        if let Some(at) = tries.find(is_free) {
+        let tries = [0, -1, 1, -2, 2].into_iter().map(|rows| at + IVec2::Y * size.y * rows);
+        // One that the edge of the pane would cut is moved in, or left out if it is far outside.
+        let inner = Rect { min: size / 2 + 1, max: -size / 2 - 1 };
+        let clip = painter.canvas.clip();
+        let moved_in = |at: IVec2| at.min(clip.max + inner.max).max(clip.min + inner.min);
+        if clip.contains(at)
+            && let Some(at) = tries.map(moved_in).find(is_free)
+        {
             self.0.push(painter.tag(at, pen.colored(ink_on(color)), color, text));
         }
     }
 }
 
-/// Where each pane goes in `area`. One that is `enlarged` has all of it.
-pub fn arrange(area: Rect, enlarged: Option<Pane>, gap: i32) -> [Rect; 3] {
-    if let Some(pane) = enlarged {
+/// Where each pane goes in `area`. One that is enlarged has all of it.
+pub(super) fn arrange(area: Rect, layout: Layout, gap: i32) -> [Rect; 3] {
+    if let Some(pane) = layout.enlarged {
         return std::array::from_fn(
             |index| if index == pane as usize { area } else { Rect::default() },
         );
@@ -84,6 +89,13 @@ pub fn arrange(area: Rect, enlarged: Option<Pane>, gap: i32) -> [Rect; 3] {
         [first, rest.cut(axis, gap)[1]]
     };
     let long = usize::from(area.size().x < area.size().y);
+    if layout.is_for_projector() {
+        let [picture, diagram] = split(area, long, 52);
+        return match layout.shows_plan {
+            true => [Rect::default(), picture, diagram],
+            false => [picture, Rect::default(), diagram],
+        };
+    }
     let [scene, rest] = split(area, long, 57);
     let [plan, diagram] = split(rest, usize::from(rest.size().x < 2 * rest.size().y), 46);
     [scene, plan, diagram]

@@ -119,10 +119,40 @@ impl Plan {
         self.draw_section(painter, seen, shown);
         self.draw_walls(painter.canvas, seen, shown);
         self.draw_marks(painter, shown);
+        self.draw_rulers(painter, seen, shown);
         let mut labels = Labels(self.draw_handles(painter, buttons, shown));
         for mark in &shown.slide.marks {
             if let Mark::Label(at, text, color) = mark {
                 labels.add(painter, self.pixel(at.as_vec3()), shown.pen.scaled(0.85), *color, text);
+            }
+        }
+    }
+
+    /// Writes x along the bottom and y up the left side.
+    fn draw_rulers(&self, painter: &mut Painter, seen: Bounds, shown: &Shown) {
+        let pen = shown.pen.scaled(0.85).colored(GREY);
+        let em = pen.size;
+        let step = (em as f32 * 4.0 / self.scale).log2().ceil().exp2();
+        for (axis, name) in ["x", "y"].into_iter().enumerate() {
+            let first = (seen.min[axis] / step).ceil();
+            let values = (0..64).map(|count| (first + count as f32) * step + 0.0);
+            for value in values.take_while(|&value| value < seen.max[axis]) {
+                let at = self.pixel(Vec3::splat(value));
+                let [mut from, mut to] = [self.rect.min, self.rect.max].map(|end| end.as_vec2());
+                (from[axis], to[axis]) = (at[axis], at[axis]);
+                painter.canvas.line(from, to, Stroke::new(WHITE, 1.0).faded(28));
+                let text = format!("{name}={value}");
+                let half = painter.font.width(&text, em) / 2 + em / 4;
+                let mut middle =
+                    glam::IVec2::new(self.rect.min.x + half + 1, self.rect.max.y - em * 5 / 8);
+                middle[axis] = at[axis] as i32;
+                let room = match axis {
+                    0 => self.rect.min.x + half + 1..self.rect.max.x - half - 1,
+                    _ => self.rect.min.y + em * 5 / 2..self.rect.max.y - em * 2,
+                };
+                if room.contains(&middle[axis]) {
+                    painter.tag(middle, pen, GROUND, &text);
+                }
             }
         }
     }

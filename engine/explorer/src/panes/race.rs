@@ -60,7 +60,7 @@ pub fn draw(painter: &mut Painter, rect: Rect, race: &mut SlowMotion, shown: &Sh
         painter.canvas.paste(above, &observed.picture);
         footnote(painter, above, pen, name);
         let each = painted[column] as f32 / work.len() as f32;
-        let words = format!("{} pixels, {each:.2} × the frame", grouped(painted[column]));
+        let words = format!("{} pixels: {each:.2} frames", grouped(painted[column]));
         footnote(painter, below.cut(1, pen.size * 5 / 4)[0], pen.scaled(0.95), &words);
     }
 }

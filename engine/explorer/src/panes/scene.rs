@@ -2,11 +2,10 @@
 
 use glam::{DVec3, IVec2, Vec2, Vec3};
 use render::{Camera, Renderer};
-use ui::{Buttons, Canvas, Lens, Painter, Rect, Stroke, WHITE, edges_of, mix};
+use ui::{Canvas, Lens, Painter, Pen, Rect, Stroke, WHITE, edges_of, mix};
 use world::{DPlane, Face, Id, Level, Winding};
 
-use super::{Labels, Shown, footnote, heading_height, table};
-use crate::Action;
+use super::{Labels, Shown, footnote, heading_height};
 use crate::look::{Look, color_of, label_places};
 use crate::observed::{ObservedFrame, Run};
 use crate::pick::{Pick, normal_of, outline_of};
@@ -164,19 +163,15 @@ impl Scene {
         });
     }
 
-    /// Draws the table and the legend, and a `note` on what is picked.
-    pub fn draw_notes(
-        &mut self,
-        painter: &mut Painter,
-        buttons: &mut Buttons<Action>,
-        rect: Rect,
-        (shown, note): (&Shown, Option<&str>),
-    ) {
-        let pen = shown.pen;
+    /// The corner of the view at `rect` that a table may cover.
+    pub fn room_for_table(rect: Rect, pen: Pen) -> Rect {
         let room = rect.cut(1, heading_height(pen))[1].cut(0, 2)[1];
-        let room = room.cut(1, (room.size().y * 2 / 3).min(pen.size * 12))[0];
-        self.table =
-            table::draw(painter, buttons, (room, pen), &shown.slide.table, &mut self.scroll);
+        room.cut(1, (room.size().y * 2 / 3).min(pen.size * 13))[0]
+    }
+
+    /// Draws the legend, and a `note` on what is picked.
+    pub fn draw_notes(painter: &mut Painter, rect: Rect, shown: &Shown, note: Option<&str>) {
+        let pen = shown.pen;
         let mut corner = rect.max - pen.size / 4;
         for (color, meaning) in shown.look.legend().into_iter().rev() {
             let size =

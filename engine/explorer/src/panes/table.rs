@@ -1,10 +1,23 @@
-//! A slide's numbers, over a corner of the 3D view.
+//! A slide's numbers, over a corner of the 3D view or in a place of their own.
 
 use glam::IVec2;
 use ui::{AMBER, Buttons, GREY, INK, Painter, Pen, Rect, WHITE};
 
 use crate::Action;
 use crate::slide::Table;
+
+fn pitch(pen: Pen) -> i32 {
+    pen.size * 9 / 8
+}
+
+/// The height that it asks for in a place of this `width`, with no more than four rows.
+pub fn height(painter: &mut Painter, width: i32, pen: Pen, table: &Table) -> i32 {
+    let note = painter.font.fold(table.note, pen.size, width - pen.size).len() as i32;
+    match table.rows.len().min(4) as i32 {
+        0 => 0,
+        rows => (rows + 1) * pitch(pen) + note * pen.size + 4,
+    }
+}
 
 /// Draws as many rows as fit in `room`: those around the current one, moved by `scroll`.
 pub fn draw(
@@ -14,9 +27,10 @@ pub fn draw(
     table: &Table,
     scroll: &mut isize,
 ) -> Rect {
-    let (pitch, gap) = (pen.size * 9 / 8, pen.size * 2 / 3);
-    let fits = (room.size().y / pitch - 1).max(0) as usize;
-    let shown = if table.rows.len() > fits { fits.saturating_sub(1) } else { table.rows.len() };
+    let (pitch, gap) = (pitch(pen), pen.size * 2 / 3);
+    let note = painter.font.fold(table.note, pen.size, room.size().x.min(pen.size * 26) - pen.size);
+    let note_height = note.len() as i32 * pen.size;
+    let shown = (((room.size().y - note_height) / pitch - 1).max(0) as usize).min(table.rows.len());
     if shown == 0 {
         return Rect::default();
     }
@@ -27,7 +41,12 @@ pub fn draw(
     *scroll = first as isize - natural as isize;
     let rows = &table.rows[first..first + shown];
 
-    let mut widths: Vec<_> = table.head.iter().map(|it| painter.font.width(it, pen.size)).collect();
+    let mut head = table.head.clone();
+    let range = format!("↕ {} to {} of {}", first + 1, first + shown, table.rows.len());
+    if last_first > 0 {
+        head[0] = &range;
+    }
+    let mut widths: Vec<_> = head.iter().map(|it| painter.font.width(it, pen.size)).collect();
     for row in rows {
         for (width, cell) in widths.iter_mut().zip(&row.cells) {
             *width = painter.font.width(cell, pen.size).max(*width);
@@ -36,8 +55,9 @@ pub fn draw(
     let indent =
         if rows.iter().any(|row| row.swatch.is_some()) { pen.size * 5 / 4 } else { gap / 2 };
     let width = indent + widths.iter().map(|width| width + gap).sum::<i32>() - gap / 2;
-    let lines = shown as i32 + 1 + i32::from(last_first > 0);
-    let panel = Rect::new(room.min, IVec2::new(width, lines * pitch + 2));
+    let width = note.iter().map(|it| painter.font.width(it, pen.size) + gap).fold(width, i32::max);
+    let below_rows = (shown as i32 + 1) * pitch + 2;
+    let panel = Rect::new(room.min, IVec2::new(width, below_rows + note_height));
     let line =
         |number: i32| Rect::new(room.min + IVec2::Y * number * pitch, IVec2::new(width, pitch));
     buttons.panel(painter, panel, 225);
@@ -51,7 +71,7 @@ pub fn draw(
             rest = rest.cut(0, width + gap)[1];
         }
     };
-    write(painter, line(0), pen.colored(GREY), &mut table.head.iter().copied());
+    write(painter, line(0), pen.colored(GREY), &mut head.into_iter());
     for (number, row) in (1..).zip(rows) {
         let place = line(number);
         if row.is_current {
@@ -70,9 +90,9 @@ pub fn draw(
         write(painter, place, pen, &mut row.cells.iter().map(String::as_str));
         buttons.spot(place, row.action, "");
     }
-    if last_first > 0 {
-        let words = format!("{} to {} of {}  ↕ wheel", first + 1, first + shown, table.rows.len());
-        painter.label(line(lines - 1), pen.colored(GREY).centered(), &words);
+    for (row, line) in (0..).zip(note) {
+        let corner = room.min + IVec2::new(gap / 2, below_rows + row * pen.size);
+        painter.font.draw(painter.canvas, corner, pen.colored(GREY), line);
     }
     panel
 }

@@ -68,6 +68,7 @@ pub fn buttons(
     level: &Level,
     step: usize,
     pick: Option<Pick>,
+    is_brief: bool,
 ) -> Vec<Vec<Button<Action>>> {
     let Some(built) = &workshop.built else { return Vec::new() };
     let chapters = CHAPTERS.map(|(name, kinds)| {
@@ -81,8 +82,15 @@ pub fn buttons(
     let as_loaded = Button::new("As loaded", Action::Rebuild(None), "The tree that the level has.");
     let heuristics = Heuristic::ALL.map(|it| {
         let button = Button::new(capital(it.name()), Action::Rebuild(Some(it)), it.about());
-        button.on(recipe.heuristic == Some(it))
+        button.on(recipe.heuristic == Some(it) && !recipe.has_picks())
     });
+    // Where room is short, one button leads from each heuristic to the next.
+    let next = recipe.heuristic.map_or(0, |it| it as usize + 1) % heuristics.len();
+    let another = Button { label: "Heuristic ▸".into(), ..heuristics[next].clone() };
+    let heuristics = if is_brief { vec![another] } else { heuristics.into() };
+    let picks =
+        Button::new("Your picks", Action::OwnPicks, "The tree with the planes that you picked.");
+    let picks = workshop.picks.as_ref().map(|_| picks.on(recipe.has_picks()));
     let plane = pick.and_then(|pick| built.plane_of(level, pick));
     let plane = plane.filter(|&plane| built.recipe_with(step, plane).is_some());
     let own = Button::new(
@@ -92,7 +100,11 @@ pub fn buttons(
     );
     vec![
         chapters.into(),
-        [as_loaded.on(recipe.heuristic.is_none())].into_iter().chain(heuristics).collect(),
+        [as_loaded.on(recipe.heuristic.is_none())]
+            .into_iter()
+            .chain(heuristics)
+            .chain(picks)
+            .collect(),
         vec![own.enabled(plane.is_some())],
     ]
 }
@@ -189,7 +201,7 @@ fn comparison(workshop: &Workshop, current: &Recipe) -> Table {
         Row { is_current: *name == name_of(current), ..Row::new(cells) }
     });
     let head = vec!["tree", "nodes", "depth", "cuts", "faces", "portals", "PVS"];
-    Table { head, rows: rows.collect() }
+    Table { head, rows: rows.collect(), note: "PVS: the open leaves in one, on average." }
 }
 
 fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
@@ -197,7 +209,9 @@ fn show_split(slide: &mut Slide, built: &Built, id: Id<Split>, eye: DVec3) {
     let (split, cell) = (&recording.splits[id], tree.cell(part));
     slide.focus = Some(part);
     slide.marks.push(Mark::cell(&cell, Stroke::new(GREY, 1.5)));
-    slide.table.head = vec!["click a plane to use it", "front", "back", "cuts", "cost"];
+    slide.table.head =
+        ["click a plane to use it"].into_iter().chain(explain::SPLIT_COLUMNS).collect();
+    slide.table.note = explain::SPLIT_NOTE;
     let mut labels = Vec::new();
     for (rank, candidate) in split.candidates.iter().enumerate() {
         let is_chosen = split.chosen == Some(rank);
@@ -257,6 +271,14 @@ fn show_flood(slide: &mut Slide, flood: &Flood, wave: Option<u32>, eye: DVec3) {
     };
     let section = flood.section(height).into_iter();
     slide.regions = section.map(|(polygon, fate)| (polygon, tint(fate))).collect();
+    let dry = if wave.is_some() { (AIR, "dry so far") } else { (GREEN, "inside") };
+    let key = [
+        (Tint::striped(BLUE), "flooded"),
+        (Tint::plain(dry.0), dry.1),
+        (Tint::plain(YELLOW), "dots: entities, to keep dry"),
+    ];
+    let rows = key.map(|(tint, name)| Row { swatch: Some(tint), ..Row::new([name.into()]) });
+    slide.table = Table { head: vec!["the flood"], rows: rows.into(), note: "" };
     let gates = flood.gates.iter().filter(|(came, _)| Some(*came) == wave);
     slide.marks.extend(gates.map(|(_, gate)| Mark::Outline(gate.clone(), Stroke::new(SKY, 2.0))));
     for (name, place) in &flood.entities {
@@ -301,7 +323,7 @@ fn show_pvs(slide: &mut Slide, built: &Built, from: Id<explain::Leaf>) {
         swatch: Some(tint),
         ..Row::new([name.into(), grouped(count)])
     });
-    slide.table = Table { head: vec!["open leaves", ""], rows: rows.into() };
+    slide.table = Table { head: vec!["open leaves", ""], rows: rows.into(), note: "" };
     slide.marks.push(Mark::cell(&tree.cell(own), Stroke::new(YELLOW, 2.5)));
     (slide.focus, slide.subject) = (Some(own), Some(all));
     slide.height = Some(recording.leaves[from].center.z as f32);

@@ -34,7 +34,10 @@ pub fn slide(level: &Level, tree: &Tree, eye: Vec3, step: usize) -> Slide {
     let Some(&(node, _, plane, distance, side, next)) = tests.get(slide.step) else {
         slide.title = "The leaf".into();
         slide.caption = format!(
-            "You are in {}. It took {} to find it among {} leaves: move, or step back through them.",
+            "You are at ({:.0} {:.0} {:.0}), in {}. It took {} to find it among {} leaves: move, or step back through them.",
+            eye.x,
+            eye.y,
+            eye.z,
             tree.name(leaf),
             counted(tests.len(), "plane test", "plane tests"),
             grouped(tree.leaves_below(Tree::ROOT)),

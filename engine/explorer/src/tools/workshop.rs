@@ -27,6 +27,8 @@ pub struct Workshop {
     /// Each tree so far, by the name of its recipe.
     pub history: Vec<(String, Counts)>,
     pub problem: Option<String>,
+    /// The last recipe with planes that a person picked.
+    pub picks: Option<Recipe>,
     /// What to record next, and whether a frame has said so.
     wanted: Option<(Recipe, bool)>,
     running: Option<Receiver<Result<Recording, Diagnostic>>>,
@@ -85,6 +87,7 @@ impl Workshop {
             built: None,
             history: Vec::new(),
             problem: None,
+            picks: None,
             wanted: None,
             running: None,
         }
@@ -151,6 +154,9 @@ impl Workshop {
         match self.history.iter_mut().find(|(known, _)| *known == name) {
             Some((_, counts)) => *counts = recording.counts,
             None => self.history.push((name, recording.counts)),
+        }
+        if recording.recipe.has_picks() {
+            self.picks = Some(recording.recipe.clone());
         }
         self.original.get_or_insert_with(|| recording.clone());
         let built = Built::new(recording);

@@ -20,6 +20,7 @@ pub(crate) struct Tree {
     root: Option<Id<Branch>>,
     branches: Table<Branch>,
     faces: Vec<(Extent, Id<Face>)>,
+    pub open_leaves: usize,
     leaves_in_pvs: usize,
 }
 
@@ -77,6 +78,7 @@ impl Tree {
             root: None,
             branches: Table::default(),
             faces: Vec::new(),
+            open_leaves: open_leaves(level),
             leaves_in_pvs: 0,
         };
         tree.prune(level, pvs);
@@ -94,12 +96,12 @@ impl Tree {
     pub fn prune(&mut self, level: &Level, pvs: &Pvs) {
         self.stamp = self.stamp.wrapping_add(1);
         if pvs.shows_all() {
-            self.leaves_in_pvs = level.leaves.len();
+            self.leaves_in_pvs = self.open_leaves;
             level.faces.ids().for_each(|face| self.mark(face));
         } else {
             self.leaves_in_pvs = 0;
             for leaf in level.leaves.iter().filter(|leaf| pvs.shows(leaf)) {
-                self.leaves_in_pvs += 1;
+                self.leaves_in_pvs += usize::from(is_open(leaf));
                 level.leaf_faces[leaf.faces].iter().for_each(|&face| self.mark(face));
             }
         }
@@ -210,4 +212,20 @@ impl<O: Observer> Walk<'_, O> {
             next = branch.children[1 - near];
         }
     }
+}
+
+fn is_open(leaf: &world::Leaf) -> bool {
+    !leaf.contents.intersects(world::Contents::SOLID | world::Contents::SKY)
+}
+
+/// How many of the world's leaves are open. A door has leaves too, in a tree of its own.
+fn open_leaves(level: &Level) -> usize {
+    let (mut count, mut waiting) = (0, vec![Child::Node(level.world().root)]);
+    while let Some(child) = waiting.pop() {
+        match child {
+            Child::Leaf(leaf) => count += usize::from(is_open(&level.leaves[leaf])),
+            Child::Node(node) => waiting.extend(level.nodes[node].children),
+        }
+    }
+    count
 }

@@ -206,3 +206,39 @@ fn the_explorer_leaves_out_the_words_on_a_leak_but_not_a_later_error() {
     app.set_problem(Some("expected a key".into()));
     assert!(app.frame(160, 120) != plain);
 }
+
+#[test]
+fn a_double_click_binds_nothing_and_an_earlier_save_is_not_replaced_unasked() {
+    let mut app = App::in_hall(&Hall::new());
+    app.menu = Some(Menu::new(menu::Page::Controls));
+    app.tap(&[Key::Enter, Key::MouseLeft]);
+    assert_eq!(app.settings, Settings::default());
+    app.wait(0.6);
+    app.tap(&[Key::MouseLeft]);
+    assert_eq!(app.settings.control(Key::MouseLeft), Some(Control::Forward));
+
+    let saves = |app: &mut App| {
+        app.take_requests().iter().filter(|it| matches!(it, Request::SaveGame { .. })).count()
+    };
+    app.menu = None;
+    app.offer_saved_game();
+    app.tap(&[Key::F6, Key::Enter]);
+    assert_eq!(saves(&mut app), 0);
+    app.tap(&[Key::F6, Key::Down, Key::Enter, Key::F6]);
+    assert_eq!(saves(&mut app), 2);
+}
+
+#[test]
+fn a_fight_waits_for_its_player_and_the_explorer_opens_from_the_menu_and_keeps_its_size() {
+    let mut app = App::in_hall(&Hall::new());
+    app.game_mut().unwrap().armed = true;
+    let tick = app.game_mut().unwrap().state.tick;
+    app.handle(Input::Blur);
+    app.wait(0.2);
+    assert_eq!(app.game_mut().unwrap().state.tick, tick);
+
+    app.tap(&[Key::Escape, Key::F4, Key::L, Key::F4]);
+    app.start(loaded(&Hall::new()));
+    app.tap(&[Key::F4]);
+    assert_eq!(app.explorer.as_ref().unwrap().text_size(), explorer::PROJECTOR_TEXT);
+}

@@ -6,9 +6,10 @@ mod quake;
 mod tags;
 
 pub use self::quake::Artwork;
+pub use self::tags::{NameTag, name_tags};
 
 use game::FULL_HEALTH;
-use game::snapshot::{OwnHud, Snapshot};
+use game::snapshot::OwnHud;
 use glam::IVec2;
 use render::Camera;
 use ui::{AMBER, INK, Key, Painter, RED, Rect, WHITE};
@@ -21,8 +22,7 @@ pub struct Keys {
 }
 
 /// Draws the HUD of our own rules.
-pub fn draw(painter: &mut Painter, hud: &OwnHud, snapshot: &Snapshot, camera: &Camera, keys: Keys) {
-    tags::draw(painter, &snapshot.avatars, camera);
+pub fn draw(painter: &mut Painter, hud: &OwnHud, camera: &Camera, keys: Keys) {
     draw_pointer(painter, hud, keys.to_use);
     draw_badges(painter, hud);
     if let Some(fight) = &hud.fight {

@@ -9,9 +9,15 @@ use ui::{Lens, Painter, Rect};
 const HEIGHT: f32 = 44.0;
 const REACH: f32 = 1500.0;
 
-/// The nearest is written last.
-pub(super) fn draw(painter: &mut Painter, avatars: &[Avatar], camera: &Camera) {
-    let frame = painter.size();
+pub struct NameTag<'a> {
+    pub name: &'a str,
+    /// The pixel at the middle of its foot.
+    pub place: IVec2,
+    pub depth: f32,
+}
+
+/// Those that show in a `frame` of this size, with the nearest last.
+pub fn name_tags<'a>(avatars: &'a [Avatar], camera: &Camera, frame: IVec2) -> Vec<NameTag<'a>> {
     let lens = Lens::new(camera, Rect::new(IVec2::ZERO, frame));
     let tags = avatars.iter().filter_map(|avatar| {
         let name = avatar.name.as_deref()?;
@@ -19,12 +25,16 @@ pub(super) fn draw(painter: &mut Painter, avatars: &[Avatar], camera: &Camera) {
         let (place, depth) = (seen.truncate().as_ivec2(), seen.z.recip());
         let is_near =
             lens.rect.shrunk(-frame.x / 2).contains(place) && (16.0..REACH).contains(&depth);
-        is_near.then_some((depth, place, name))
+        is_near.then_some(NameTag { name, place, depth })
     });
     let mut tags: Vec<_> = tags.collect();
-    tags.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
-    for (depth, place, name) in tags {
-        let pen = painter.pen().scaled(if depth < 400.0 { 0.85 } else { 0.65 }).centered();
-        painter.note(place - IVec2::Y * pen.size, frame.x, pen, name);
+    tags.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+    tags
+}
+
+impl NameTag<'_> {
+    pub fn draw(&self, painter: &mut Painter) {
+        let pen = painter.pen().scaled(if self.depth < 400.0 { 0.85 } else { 0.65 }).centered();
+        painter.note(self.place - IVec2::Y * pen.size, painter.size().x, pen, self.name);
     }
 }

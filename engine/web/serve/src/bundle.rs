@@ -1,13 +1,17 @@
-//! The static folder: the page's files, the engine as WebAssembly, and a plan to try.
+//! The static folder: the page's files, the engine as WebAssembly, the built-in levels, and a plan
+//! to try.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 use crate::Result;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const SAMPLES: [&str; 2] = ["maps/villa.png", "maps/villa.hgts"];
+const SAMPLES: [&str; 2] = ["villa.png", "villa.hgts"];
 
 /// The top of the checkout.
 fn root() -> &'static Path {
@@ -23,26 +27,70 @@ pub fn folder() -> PathBuf {
     target_folder().join("site")
 }
 
-pub fn build(folder: &Path) -> Result {
-    check_target()?;
+fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    // Named here and not in the manifest, so that no native build links a library for nothing.
-    cargo.args(["rustc", "--package", "halfspace-web", "--crate-type", "cdylib"]);
-    cargo.args(["--profile", "web", "--target", TARGET, "--target-dir"]).arg(target_folder());
+    cargo.current_dir(root());
+    cargo
+}
+
+fn run(command: &mut Command, failure: &str) -> Result {
+    if command.status()?.success() { Ok(()) } else { Err(failure.into()) }
+}
+
+fn files_in(folder: &str) -> Result<impl Iterator<Item = PathBuf>> {
+    Ok(fs::read_dir(root().join(folder))?.flatten().map(|file| file.path()))
+}
+
+pub fn build(folder: &Path, bspc: Option<&Path>) -> Result {
+    check_target()?;
+    let mut build = cargo();
+    build.args(["build", "--package", "halfspace-web", "--bins", "--features", "page"]);
+    build.args(["--profile", "web", "--target", TARGET, "--target-dir"]).arg(target_folder());
     // Flags for this machine's CPU would take the place of those in .cargo/config.toml.
-    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-    if !cargo.current_dir(root()).status()?.success() {
-        return Err("the engine could not be compiled to WebAssembly".into());
-    }
+    build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    run(&mut build, "the engine could not be compiled to WebAssembly")?;
 
     fs::create_dir_all(folder)?;
-    copy(&target_folder().join(TARGET).join("web/web.wasm"), &folder.join("halfspace.wasm"))?;
-    let page = fs::read_dir(root().join("engine/web/page"))?.flatten().map(|file| file.path());
-    let page = page.filter(|path| path.extension().is_some_and(|ending| ending != "ts"));
-    for path in page.chain(SAMPLES.map(|name| root().join(name))) {
-        copy(&path, &folder.join(path.file_name().unwrap_or_default()))?;
+    for (built, name) in [("play.wasm", "halfspace.wasm"), ("plans.wasm", "plans.wasm")] {
+        copy(&target_folder().join(TARGET).join("web").join(built), &folder.join(name))?;
+        pack(&folder.join(name))?;
+    }
+    compile_levels(folder, bspc)?;
+
+    // The page reads this list to save itself with a level.
+    let mut own = vec!["halfspace.wasm".to_owned()];
+    for path in files_in("engine/web/page")?.filter(|it| it.extension() != Some("ts".as_ref())) {
+        let name = path.file_name().unwrap_or_default();
+        copy(&path, &folder.join(name))?;
+        own.push(name.to_string_lossy().into_owned());
+    }
+    fs::write(folder.join("contents.json"), format!("{own:?}"))?;
+    fs::write(folder.join("site.json"), "{}")?;
+    SAMPLES.iter().try_for_each(|name| copy(&root().join("maps").join(name), &folder.join(name)))
+}
+
+fn compile_levels(folder: &Path, bspc: Option<&Path>) -> Result {
+    for map in files_in("maps")?.filter(|it| it.extension() == Some("map".as_ref())) {
+        let level = folder.join(map.file_name().unwrap_or_default()).with_extension("bsp");
+        let mut compile = bspc.map_or_else(cargo, Command::new);
+        if bspc.is_none() {
+            compile.args(["run", "--release", "--quiet", "--bin", "bspc", "--"]);
+        }
+        // bspc would keep a copy of a level that it finds in its way.
+        _ = fs::remove_file(&level);
+        compile.arg("compile").arg(&map).arg("-o").arg(&level).arg("--quiet");
+        run(&mut compile, &format!("{} could not be compiled", map.display()))?;
+        pack(&level)?;
     }
     Ok(())
+}
+
+/// Puts NAME.gz beside a file, for a server to send in its place.
+fn pack(path: &Path) -> Result {
+    let packed = fs::File::create(path.with_added_extension("gz"))?;
+    let mut encoder = GzEncoder::new(packed, Compression::default());
+    std::io::copy(&mut fs::File::open(path)?, &mut encoder)?;
+    Ok(encoder.finish().map(drop)?)
 }
 
 fn copy(from: &Path, to: &Path) -> Result {

@@ -14,8 +14,6 @@ use hall::{Hall, block};
 use server::net::{Connection, Server};
 use server::{Carrier, Event};
 
-use super::online;
-
 const LOSS: f32 = 0.25;
 
 /// A player, and the socket between them and the relay.
@@ -72,7 +70,12 @@ impl Party {
                     });
                 let (states, is_in) =
                     (states.collect::<Vec<_>>(), guest.connection.client.id().is_some());
-                online::share(&mut guest.connection.client, Some(&mut guest.game), is_in, &states);
+                halfspace::guest::share(
+                    &mut guest.connection.client,
+                    Some(&mut guest.game),
+                    is_in,
+                    &states,
+                );
                 if is_in {
                     guest.game.tick(&guest.command);
                 }

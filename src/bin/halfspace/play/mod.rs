@@ -178,6 +178,7 @@ impl Session {
                         self.loader.load(self.context.library.find(folder.cloned()));
                     }
                     Request::Leave => self.together.leave(),
+                    Request::Chat => {}
                     Request::SaveSettings => self.save_settings(),
                     Request::Screenshot => self.save_screenshot(),
                     Request::ToggleFullScreen => self.window.toggle_full_screen(),
@@ -224,6 +225,7 @@ impl Session {
             self.app.start(loaded);
             if let Some(game) = self.app.game_mut() {
                 self.start.apply(game)?;
+                saves::offer(&mut self.app);
             } else if let Some(game) = self.app.quake_mut() {
                 self.start.apply_to_quake(game)?;
                 saves::offer_slots(&mut self.app);

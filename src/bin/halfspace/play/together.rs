@@ -44,7 +44,7 @@ impl Together {
             let downloaded =
                 if let Source::File(path) = source { online.hash_at(path) } else { None };
             name = downloaded.and(online.level_name()).map_or(name, str::to_owned);
-            online.playing =
+            online.guest.playing =
                 downloaded.or_else(|| Some(LevelHash::of(&host::file_of(&loaded.level).ok()?)));
         }
         self.level = Some((name.clone(), loaded.level.clone(), loaded.scenery.obstacles.clone()));
@@ -70,7 +70,7 @@ impl Together {
         let host = Host::start(address, hosted, self.args.password.get())?;
         print_log(&[Diagnostic::note("network", status(&host))], false);
         let mut online = Online::connect(host.address, &self.args)?;
-        online.playing = playing;
+        online.guest.playing = playing;
         online.say(&host.host_line);
         (self.online, self.host) = (Some(online), Some(host));
         Ok(())

@@ -41,6 +41,9 @@ pub(super) struct Args {
     /// The tool's step, from 0; any past the last is the last [default: where the tool starts]
     #[arg(long, value_name = "N", requires = "explore")]
     step: Option<usize>,
+    /// Use the layout for a projector, with large text
+    #[arg(long, requires = "explore")]
+    projector: bool,
     /// Freeze the eye, and look from outside
     #[arg(long, requires = "explore")]
     fly_out: bool,
@@ -64,6 +67,7 @@ pub(super) fn draw(
     let mut explorer = Explorer::new(loaded.level, loaded.subject, eye);
     let painter = &mut Painter { canvas, font: &mut Font::default() };
     let actions = [
+        args.projector.then_some(Action::TextSize(explorer::PROJECTOR_TEXT)),
         args.view.map(Action::Look),
         args.explore.map(Action::Tool),
         args.heuristic.map(|it| Action::Rebuild(Some(it))),

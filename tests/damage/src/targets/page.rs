@@ -20,12 +20,14 @@ impl Page for Deaf {
 pub fn run(case: &Case) -> Outcome {
     let orders = serde_json::Deserializer::from_slice(case.find(".json").unwrap_or_default());
     let orders: Vec<Order> = orders.into_iter().collect::<Result<_, _>>().map_err(refusal)?;
-    let mut session = Session::new(&Deaf);
+    let mut session = Session::with_plans(&Deaf);
     for (name, bytes) in case.files().filter(|(name, _)| !name.ends_with(".json")) {
         session.obey(Order::File { name: name.to_owned(), batch: 0 }, bytes.to_vec());
     }
-    session
-        .obey(Order::Open { level: None, fresh: Some(0), drafts: Default::default() }, Vec::new());
+    session.obey(
+        Order::Open { level: None, fresh: Some(0), drafts: Default::default(), alone: false },
+        Vec::new(),
+    );
     for order in orders {
         let order = match order {
             // These take seconds by design, and the page keeps its own frames to a size.

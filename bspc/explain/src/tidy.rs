@@ -13,8 +13,46 @@ pub struct Spot<T> {
     pub parent: Option<usize>,
 }
 
-/// Lays out a tree, parents first. `open` gives an item's width, and its children if they show.
-pub fn lay_out<T: Copy>(root: T, mut open: impl FnMut(T) -> (f32, Option<[T; 2]>)) -> Vec<Spot<T>> {
+/// Lays out as much of a tree as fits in a `width` and so many `rows`. The `way` leads from the root
+/// to a part that must show with its children; what is above may be left out, and the number of those
+/// nodes is given too. `part` is as for [`lay_out`], and is told whether there is room to open it.
+pub fn fit<T: Copy + PartialEq>(
+    way: &[T],
+    (width, rows): (f32, usize),
+    mut part: impl FnMut(T, bool) -> (f32, Option<[T; 2]>),
+) -> (usize, Vec<Spot<T>>) {
+    let fits = |spots: &[Spot<T>]| extent(spots)[1] - extent(spots)[0] <= width;
+    let mut opened = |above: usize, open_rows: usize| {
+        let is_on_way = |item, depth| way.get(above + depth) == Some(&item);
+        lay_out(way[above], |item, depth| part(item, depth < open_rows || is_on_way(item, depth)))
+    };
+    let last = way.len() - 1;
+    let least_above = (way.len() + 1).saturating_sub(rows).min(last);
+    let above = (least_above..last).find(|&above| fits(&opened(above, 0))).unwrap_or(last);
+    let mut best = opened(above, 0);
+    for open_rows in 1..rows {
+        let spots = opened(above, open_rows);
+        if !fits(&spots) {
+            break;
+        }
+        best = spots;
+    }
+    (above, best)
+}
+
+/// How far a layout reaches to the left and to the right.
+pub fn extent<T>(spots: &[Spot<T>]) -> [f32; 2] {
+    spots.iter().fold([0.0; 2], |[left, right], spot| {
+        [left.min(spot.x - spot.width / 2.0), right.max(spot.x + spot.width / 2.0)]
+    })
+}
+
+/// Lays out a tree, parents first. For an item and its depth, `open` gives its width, and its
+/// children if they show.
+pub fn lay_out<T: Copy>(
+    root: T,
+    mut open: impl FnMut(T, usize) -> (f32, Option<[T; 2]>),
+) -> Vec<Spot<T>> {
     let mut spots = Vec::new();
     place(root, None, &mut open, &mut spots);
     for at in 1..spots.len() {
@@ -28,11 +66,11 @@ pub fn lay_out<T: Copy>(root: T, mut open: impl FnMut(T) -> (f32, Option<[T; 2]>
 fn place<T: Copy>(
     item: T,
     parent: Option<usize>,
-    open: &mut impl FnMut(T) -> (f32, Option<[T; 2]>),
+    open: &mut impl FnMut(T, usize) -> (f32, Option<[T; 2]>),
     spots: &mut Vec<Spot<T>>,
 ) -> Vec<[f32; 2]> {
-    let ((width, children), own) = (open(item), spots.len());
     let depth = parent.map_or(0, |parent| spots[parent].depth + 1);
+    let ((width, children), own) = (open(item, depth), spots.len());
     spots.push(Spot { item, x: 0.0, width, depth, parent });
     let mut outline = vec![[width / 2.0; 2]];
     let Some(children) = children else { return outline };
@@ -56,7 +94,7 @@ mod tests {
     #[test]
     fn nothing_overlaps_and_a_zigzag_stays_narrow() {
         let mut random = fastrand::Rng::with_seed(1);
-        let bushy = lay_out(0, |depth| {
+        let bushy = lay_out(0, |depth, _| {
             let forks = depth < 3 || depth < 12 && random.bool();
             (1.0 + 3.0 * random.f32(), forks.then_some([depth + 1; 2]))
         });
@@ -66,7 +104,7 @@ mod tests {
             }
         }
         let zigzag =
-            lay_out(1, |n| (1.0, (1..60).contains(&n).then(|| [[0, n + 1], [n + 1, 0]][n % 2])));
+            lay_out(1, |n, _| (1.0, (1..60).contains(&n).then(|| [[0, n + 1], [n + 1, 0]][n % 2])));
         assert!(zigzag.len() == 119 && zigzag.iter().all(|spot| spot.x.abs() <= 1.0));
     }
 }

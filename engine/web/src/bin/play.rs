@@ -1,0 +1,5 @@
+//! halfspace.wasm: all that playing needs.
+
+fn main() {
+    web::start(web::Session::new);
+}
