@@ -1,10 +1,12 @@
 //! How many moving players one relay carries: `cargo bench --bench relay [-- COUNT...]`.
 //!
 //! It runs `halfspace-server` on the built-in level, and `halfspace-server bots` against it over
-//! loopback. The server has one thread. Its CPU time and memory are read from /proc, on Linux.
+//! loopback; up to 100 of them come by WebSocket. The server has one thread. Its CPU time and memory are read from /proc, on Linux.
 
 use std::error::Error;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -22,9 +24,16 @@ impl Drop for Server {
 
 impl Server {
     /// A server that is ready, and its address.
-    fn start(players: u32) -> Result<(Self, String), Box<dyn Error>> {
+    fn start(players: u32, site: &Path) -> Result<(Self, String), Box<dyn Error>> {
         let flags = ["--bind", "127.0.0.1:0", "--max-players", &players.to_string()];
-        let mut server = Self(Command::new(PROGRAM).args(flags).stderr(Stdio::piped()).spawn()?);
+        let mut server = Self(
+            Command::new(PROGRAM)
+                .args(flags)
+                .arg("--web")
+                .arg(site)
+                .stderr(Stdio::piped())
+                .spawn()?,
+        );
         let mut log =
             BufReader::new(server.0.stderr.take().ok_or("no log")?).lines().map_while(Result::ok);
         let address = log.find_map(|line| Some(line.split_once("listening on ")?.1.to_owned()));
@@ -48,14 +57,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let mut counts: Vec<u32> = std::env::args().filter_map(|word| word.parse().ok()).collect();
     if counts.is_empty() {
-        counts = vec![32, 256, 1024];
+        counts = vec![32, 200, 512, 1024];
     }
     println!(
         "| bots | delay, median | delay, p99 | to each client | poses to each | server's core | server's peak memory | disconnects |"
     );
     println!("{}|", "| --- ".repeat(8));
+    let site = tempfile::tempdir()?;
+    std::fs::write(site.path().join("index.html"), "")?;
     for count in counts {
-        let (server, address) = Server::start(count)?;
+        let (server, address) = Server::start(count, site.path())?;
         let flags = [
             "bots",
             &address,
@@ -63,6 +74,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             &count.to_string(),
             "--seconds",
             &SECONDS.to_string(),
+            "--websockets",
+            &(count / 2).min(100).to_string(),
             "--json",
         ];
         let mut bots = Command::new(PROGRAM).args(flags).stdout(Stdio::piped()).spawn()?;
@@ -86,5 +99,27 @@ fn main() -> Result<(), Box<dyn Error>> {
             figure("disconnects"),
         );
     }
+    hold_up_to_garbage(site.path())
+}
+
+/// Prints the server's memory after each round of garbage and of connections that are left half open.
+fn hold_up_to_garbage(site: &Path) -> Result<(), Box<dyn Error>> {
+    let (server, address) = Server::start(64, site)?;
+    let upgrade = "GET /relay HTTP/1.1\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
+        Sec-WebSocket-Key: a\r\n\r\n";
+    print!("\nMB after each 600 connections of garbage:");
+    for _ in 0..6 {
+        let mut open = Vec::new();
+        for number in 0..600 {
+            let mut stream = TcpStream::connect(&address)?;
+            let garbage: Vec<u8> = (0..number % 2 * 4000).map(|_| fastrand::u8(..)).collect();
+            _ = stream
+                .write_all(&[["", "GET / HT", upgrade][number % 3].as_bytes(), &garbage].concat());
+            open.push(stream);
+        }
+        std::thread::sleep(Duration::from_secs(1));
+        print!(" {:.0}", server.figure("status", "VmRSS:").unwrap_or(f64::NAN) / 1000.0);
+    }
+    println!();
     Ok(())
 }

@@ -23,6 +23,8 @@ pub struct Opened {
     pub sources: Vec<PathBuf>,
     /// Only with [`Options::explorable`], and not for a .bsp: see [`Subject::of_level`].
     pub subject: Option<Subject>,
+    /// What it was compiled from.
+    pub map: Option<Map>,
 }
 
 /// Loads a .bsp, or compiles anything else, or the built-in level of that name. Nothing is written.
@@ -39,13 +41,20 @@ pub fn open(
             let lit = bsp::lit_beside(path);
             let level = bsp::read(&bytes, log)?.complete(lit.as_deref(), search, log)?.level;
             let sources = vec![path.to_owned(), path.with_extension("lit")];
-            return Ok(Opened { level, leak: None, sources, subject: None });
+            return Ok(Opened { level, leak: None, sources, subject: None, map: None });
         }
-        let compiled = compile(&to_map(path, &bytes, log)?, search, options, observer, log)?;
+        let map = to_map(path, &bytes, log)?;
+        let compiled = compile(&map, search, options, observer, log)?;
         let leak = compiled.leak.map(|leak| leak.trail);
         let sources =
             if files::is_plan(path, &bytes) { files::sources(path) } else { vec![path.to_owned()] };
-        Ok(Opened { level: compiled.level, leak, sources, subject: compiled.subject })
+        Ok(Opened {
+            level: compiled.level,
+            leak,
+            sources,
+            subject: compiled.subject,
+            map: Some(map),
+        })
     })
 }
 

@@ -130,11 +130,19 @@ pub(crate) fn add_visibility(
     let world = level.entities.first().cloned().unwrap_or_default();
     if !world.is_set("_phsonly") {
         let is_fast = world.is_set("_fast") && quality == VisQuality::Full;
-        level.visibility =
-            vis::compute(portals, if is_fast { VisQuality::Fast } else { quality }, observer);
+        let quality = if is_fast { VisQuality::Fast } else { quality };
+        let (visibility, groups) = vis::within_budget(level, portals, quality, observer);
+        level.visibility = visibility;
         observer.proceed()?;
-        if level.visibility.is_none() && quality != VisQuality::None {
-            log.push(vis::too_open(portals));
+        if groups < portals.clusters {
+            let clusters = portals.clusters;
+            let message = format!(
+                "its {clusters} clusters mostly see each other, so vis took them in {groups} groups"
+            );
+            log.push(
+                Diagnostic::note("coarse-vis", message)
+                    .with_help("make terrain, rocks and pillars func_detail"),
+            );
         }
         world.number("_visdist").inspect(|&reach| vis::distance::limit(level, reach as f32));
     }

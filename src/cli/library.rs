@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use bspc::{LightQuality, Observer, Options, VisQuality};
+use bspc::{Inventory, LightQuality, Observer, Options, VisQuality};
 use engine::{Loaded, QuakeGame};
+use formats::map::{self, Map};
 use formats::search::{Builtin, TextureSearch};
-use formats::{Diagnostic, Log, file, map};
+use formats::{Diagnostic, Log, file};
+use world::Level;
 
 use super::SearchArgs;
+use super::baseline::Keeper;
 use super::installed::GameLevel;
 use super::rules::RulesArgs;
+use crate::Opened;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -36,11 +40,17 @@ pub struct Library {
     builtin: Builtin,
     search: SearchArgs,
     pub rules: RulesArgs,
+    baseline: Option<Keeper>,
 }
 
 impl Library {
     pub fn new(builtin: Builtin, search: SearchArgs) -> Self {
-        Self { builtin, search, rules: RulesArgs::OUR_OWN }
+        Self { builtin, search, rules: RulesArgs::OUR_OWN, baseline: None }
+    }
+
+    /// From now on it and its clones keep the last level, so that a draft can be a patch of that.
+    pub fn patching(self) -> Self {
+        Self { baseline: Some(self.baseline.unwrap_or_default()), ..self }
     }
 
     /// The game's files are looked in too, as a map is compiled.
@@ -103,7 +113,8 @@ impl Library {
         paths.into_iter().map(Source::File).chain(self.builtins()).collect()
     }
 
-    /// Loads a level, and lists the files that it was made from. A `draft` is compiled in haste.
+    /// Loads a level, and lists the files that it was made from. A `draft` is a patch, or else is
+    /// compiled in haste.
     pub fn open(
         &self,
         source: &Source,
@@ -127,23 +138,46 @@ impl Library {
                     .map_err(|error| QuakeGame::fault(error).in_file(path))?;
                 Ok((Loaded::of_game(game)?, Vec::new()))
             }
-            (Source::File(path), Some(mut game)) => {
-                let opened = crate::open(path, &mut self.search(path)?, &options, observer, log)?;
-                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                let name = QuakeGame::level_name_for(&stem);
-                let leak = opened.leak.iter().flatten().map(|point| point.as_vec3()).collect();
-                game.host(&name, opened.level.into(), leak);
-                Ok((game.begin(&name, log).map_err(|error| error.in_file(path))?, opened.sources))
+            (Source::File(path), quake) => {
+                let mut search = self.search(path)?;
+                let patched = draft.then(|| {
+                    let map = map::parse(&file::read(path).ok()?, &mut Log::default()).ok()?;
+                    self.patched(&map, path, &mut search, observer)
+                });
+                let (opened, inventory) = match patched.flatten() {
+                    Some((level, inventory)) => {
+                        let (leak, subject, map) = Default::default();
+                        (
+                            Opened { level, leak, sources: vec![path.clone()], subject, map },
+                            Some(inventory),
+                        )
+                    }
+                    None => {
+                        let mut opened = crate::open(path, &mut search, &options, observer, log)?;
+                        let inventory = opened.map.take().and_then(|map| self.inventory_of(&map));
+                        (opened, inventory)
+                    }
+                };
+                let leak = opened.leak.unwrap_or_default();
+                let loaded = match quake {
+                    Some(mut game) => {
+                        let name = QuakeGame::level_name_for(
+                            &path.file_stem().unwrap_or_default().to_string_lossy(),
+                        );
+                        game.host(
+                            &name,
+                            opened.level.into(),
+                            leak.iter().map(|it| it.as_vec3()).collect(),
+                        );
+                        game.begin(&name, log).map_err(|error| error.in_file(path))?
+                    }
+                    None => Loaded::new(opened.level, &leak, &mut search, log)
+                        .with_subject(opened.subject),
+                };
+                Ok((self.kept(path, loaded, inventory), opened.sources))
             }
             (Source::Installed(level), Some(game)) if !level.name().is_empty() => {
                 Ok((game.begin(level.name(), log)?, Vec::new()))
-            }
-            (Source::File(path), None) => {
-                let mut search = self.search(path)?;
-                let opened = crate::open(path, &mut search, &options, observer, log)?;
-                let leak = opened.leak.unwrap_or_default();
-                let loaded = Loaded::new(opened.level, &leak, &mut search, log);
-                Ok((loaded.with_subject(opened.subject), opened.sources))
             }
             (Source::Installed(level), _) => {
                 Ok((level.open(&self.search, self.builtin, log)?, Vec::new()))
@@ -159,20 +193,57 @@ impl Library {
         }
     }
 
-    /// Compiles, in haste, a map that is to be saved at `path`.
-    pub fn draft(
+    /// Compiles a map that is to be saved at `path`. A `draft` is compiled in haste.
+    pub fn compile(
         &self,
-        file: &[u8],
-        path: &Path,
+        (file, path): (&[u8], &Path),
+        draft: bool,
         observer: &dyn Observer,
         log: &mut Log,
     ) -> Result<Loaded, Diagnostic> {
         log.in_file(path, |log| {
             let (map, mut search) = (map::parse(file, log)?, self.search(path)?);
-            let compiled = bspc::compile(&map, &mut search, &options(true), observer, log)?;
+            let compiled = bspc::compile(&map, &mut search, &options(draft), observer, log)?;
             let leak = compiled.leak.map(|leak| leak.trail).unwrap_or_default();
-            Ok(Loaded::new(compiled.level, &leak, &mut search, log).with_subject(compiled.subject))
+            let loaded = Loaded::new(compiled.level, &leak, &mut search, log);
+            Ok(self.kept(path, loaded.with_subject(compiled.subject), self.inventory_of(&map)))
         })
+    }
+
+    /// The last level of `path`, patched to be that of `map`, if it can be.
+    pub fn patch(&self, map: &Map, path: &Path, observer: &dyn Observer) -> Option<Loaded> {
+        let mut search = self.search(path).ok()?;
+        let (level, inventory) = self.patched(map, path, &mut search, observer)?;
+        let loaded = Loaded::new(level, &[], &mut search, &mut Log::default());
+        Some(self.kept(path, loaded, Some(inventory)))
+    }
+
+    /// The same by the lights of `map`, if its brushes have not changed. That level is not kept.
+    pub fn relight(&self, map: &Map, path: &Path) -> Option<Level> {
+        let baseline = self.baseline.as_ref()?.get(path)?;
+        bspc::relight((&baseline.level, &baseline.inventory), map)
+    }
+
+    fn patched(
+        &self,
+        map: &Map,
+        path: &Path,
+        search: &mut TextureSearch,
+        observer: &dyn Observer,
+    ) -> Option<(Level, Inventory)> {
+        let baseline = self.baseline.as_ref()?.get(path)?;
+        bspc::patch((&baseline.level, &baseline.inventory), map, search, observer)
+    }
+
+    fn inventory_of(&self, map: &Map) -> Option<Inventory> {
+        self.baseline.as_ref().and_then(|_| Inventory::of(map))
+    }
+
+    fn kept(&self, path: &Path, loaded: Loaded, inventory: Option<Inventory>) -> Loaded {
+        if let Some(keeper) = &self.baseline {
+            keeper.keep(path, &loaded.level, inventory);
+        }
+        loaded
     }
 
     /// Where the textures and models of the level at `path` are looked for.

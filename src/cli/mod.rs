@@ -1,5 +1,6 @@
 //! What the commands of the three programs share.
 
+mod baseline;
 pub mod choices;
 pub mod host;
 pub mod installed;

@@ -5,11 +5,11 @@ pub mod entities;
 pub mod fill;
 pub mod material;
 pub mod prefab;
-mod region;
-mod rewrite;
+pub mod region;
+pub mod rewrite;
 pub mod settings;
 mod unsupported;
-mod values;
+pub mod values;
 
 use std::sync::Arc;
 

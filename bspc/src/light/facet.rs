@@ -234,8 +234,8 @@ pub struct Facet<'a> {
 
 impl<'a> Facet<'a> {
     /// One for each face that has an area, in the level's order.
-    pub fn all(
-        level: &LevelData,
+    pub(super) fn all(
+        (level, focus): (&LevelData, Option<&super::Focus>),
         sources: &Sources,
         looks: &'a [Look<'a>],
         stances: &[Stance],
@@ -285,7 +285,8 @@ impl<'a> Facet<'a> {
                     && mapping.count() <= MOST_LUXELS,
             })
         };
-        (0..level.faces.len()).into_par_iter().with_min_len(512).filter_map(facet).collect()
+        let faces = (0..level.faces.len()).into_par_iter().with_min_len(512);
+        faces.filter(|&face| focus.is_none_or(|it| it.faces[face])).filter_map(facet).collect()
     }
 
     /// Its luxels by `mapping`, in its model's space.

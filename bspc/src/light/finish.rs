@@ -319,12 +319,13 @@ fn too_many_styles(scene: &Scene, facet: &Facet, dropped: &[String]) -> Diagnost
         .with_help("give nearby flickering or switchable lights one style, or move them apart")
 }
 
-/// Puts the lightmaps into a level that has none.
+/// Puts the lightmaps into a level, in the place of any that their faces had.
 pub fn store(level: &mut LevelData, baked: Vec<Baked>, log: &mut Log) {
     level.luxels.reserve(baked.iter().map(|face| face.luxels.colors.len()).sum());
     for Baked { face, styles, luxels, own, classic, warning } in baked {
         let (face, first) = (&mut level.faces[face], level.luxels.len() as u32);
         face.styles = std::array::from_fn(|at| styles.get(at).copied().unwrap_or(NO_STYLE));
+        (face.lightmap, face.own_lightmap) = (None, None);
         if !styles.is_empty() {
             face.lightmap = classic.map(|start| first + start as u32);
             face.own_lightmap =

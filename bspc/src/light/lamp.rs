@@ -94,6 +94,9 @@ pub struct Handover {
 #[derive(Clone, Copy)]
 pub struct Lamp {
     pub handover: Option<Handover>,
+    /// Where it is dimmer than the first it shines with that strength, as far as it is brighter
+    /// than the second. See [`thin_out_far_light`].
+    pub stand_in: [f32; 2],
     pub glow: Glow,
     pub origin: Vec3,
     pub falloff: Falloff,
@@ -118,6 +121,7 @@ impl Lamp {
             distance_scale,
             spread: Spread::Everywhere,
             handover: None,
+            stand_in: [0.0; 2],
             bleeds: false,
             dirt_radii: None,
             projector: None,
@@ -128,7 +132,7 @@ impl Lamp {
 
     /// The distance beyond which it is dimmer than [`GATE`].
     pub fn reach(&self) -> f32 {
-        let gates = self.glow.power / GATE;
+        let gates = self.glow.power / GATE.max(self.stand_in[1]);
         let scaled = match self.falloff {
             Falloff::Linear => self.glow.power,
             Falloff::Inverse => UNIT_DISTANCE * gates,
@@ -167,6 +171,10 @@ impl Lamp {
             Falloff::None => power,
             Falloff::Area => power / square(scaled.max(HOT_SPOT)),
         };
+        let faded = match self.stand_in {
+            [0.0, _] => faded,
+            [strength, end] => only(lanes_of(faded.simd_gt(end)), faded.max(strength)),
+        };
         let mut share = match self.spread {
             Spread::Everywhere => one,
             Spread::Cone { axis, outer, inner } => {
@@ -196,6 +204,30 @@ impl Lamp {
         let behind = if self.falloff == Falloff::Area { GRAZING } else { -1e-5 };
         let facing = lanes_of(cosine.simd_ge(behind));
         (only(facing, faded * share * self.glow.incidence(cosine)), distance)
+    }
+}
+
+/// A lamp that fades by the inverse square reaches every face of an open level, so the work would grow
+/// with the square of a town. From afar, such a lamp is taken only with a chance that falls as its light
+/// does, and is that much brighter. Each draws its lot once, so the sum is right and leaves no seam.
+pub fn thin_out_far_light(lamps: &mut [Lamp]) {
+    const FAR: f32 = 1536.0;
+    /// Half of a luxel's usual step.
+    const BRIGHTEST: f32 = 1.0;
+    /// Fewer would not even out.
+    const FEWEST: usize = 200;
+    let fades =
+        |lamp: &Lamp| matches!(lamp.falloff, Falloff::InverseSquare | Falloff::SoftInverseSquare);
+    if lamps.iter().filter(|it| fades(it)).count() < FEWEST {
+        return;
+    }
+    let steady = lamps.iter_mut().filter(|it| fades(it) && it.glow.role == Role::Light);
+    for (lamp, number) in steady.zip(1u32..) {
+        // Steps of the golden ratio spread the lots evenly among neighbours.
+        let lot = number.wrapping_mul(0x9E37_79B9) as f32 / u32::MAX as f32;
+        let strength = (lamp.glow.power * (UNIT_DISTANCE / (FAR * lamp.distance_scale)).powi(2))
+            .min(BRIGHTEST);
+        lamp.stand_in = [strength, (strength * lot).max(GATE)];
     }
 }
 

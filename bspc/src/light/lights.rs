@@ -79,6 +79,15 @@ impl Context<'_> {
 /// The origin of the first entity of each `targetname`, which is in lower case here.
 pub type Targets = FxHashMap<String, Option<Vec3>>;
 
+fn targets(entities: &[Entity]) -> Targets {
+    let mut targets = Targets::default();
+    for entity in entities.iter().rev() {
+        let origin = || entity.origin().map(|origin| origin.as_vec3());
+        targets.extend(entity.get("targetname").map(|it| (it.to_ascii_lowercase(), origin())));
+    }
+    targets
+}
+
 /// The way from a light to its target.
 pub fn aim(keys: &mut Keys, targets: &Targets) -> Option<Vec3> {
     let name = keys.entity.get("target").filter(|name| !name.is_empty())?;
@@ -99,11 +108,7 @@ impl Lights {
         log: &mut Log,
     ) -> Self {
         let entities = &context.level.entities;
-        let mut targets = Targets::default();
-        for entity in entities.iter().rev() {
-            let origin = entity.origin().map(|origin| origin.as_vec3());
-            targets.extend(entity.get("targetname").map(|it| (it.to_ascii_lowercase(), origin)));
-        }
+        let targets = targets(entities);
         if context.settings.conventions == LightRules::HalfLife {
             return super::half_life::read(context, facets, from_files, &targets, log);
         }
@@ -122,6 +127,14 @@ impl Lights {
         }
         emitter::add_faces(context, facets, &templates, &mut lights);
         lights
+    }
+
+    /// The lamps of one light. `None` if it is a sun, a dome or a glowing texture.
+    pub fn lamps_of(context: &Context, entity: &Entity) -> Option<Vec<Lamp>> {
+        let (mut lights, mut templates) = (Self::default(), Vec::new());
+        let keys = &mut Keys { entity, log: &mut Log::default() };
+        lights.read_entity(context, keys, &targets(&context.level.entities), &mut templates);
+        (lights.skies.is_empty() && templates.is_empty()).then_some(lights.lamps)
     }
 
     fn read_entity(

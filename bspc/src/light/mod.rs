@@ -36,6 +36,7 @@ mod settings;
 mod sky;
 mod sources;
 mod styles;
+mod touch_up;
 mod trace;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -59,6 +60,7 @@ use self::sample::Packet;
 use self::settings::{Effort, Settings};
 use self::sources::Sources;
 pub(crate) use self::styles::assign_styles;
+pub(crate) use self::touch_up::{exchange_lamps, rebake};
 use crate::{CompileError, LightQuality, Observer};
 
 /// Faces are lit in batches of a fixed size, so that threads have no say in the result.
@@ -82,6 +84,12 @@ struct Scene<'a> {
     dirt_directions: Vec<Vec3>,
 }
 
+/// The part of a level that a patch's light takes notice of.
+struct Focus {
+    faces: Vec<bool>,
+    lamps: world::Bounds,
+}
+
 /// Fills in the level's luxels, and each face's styles and lightmap.
 pub(crate) fn bake(
     level: &mut LevelData,
@@ -97,7 +105,7 @@ pub(crate) fn bake(
     let sources = Sources::of(level);
     let settings = Settings::read(level, &mut Keys { entity: world, log }, effort);
     let looks = Look::read_all(level, &sources, &settings, log);
-    let scene = Scene::new(level, &sources, fittings, &looks, settings, log);
+    let scene = Scene::new(level, &sources, fittings, &looks, (settings, None), log);
     let normals = if scene.settings.has_normals { normals::of_corners(&scene) } else { Vec::new() };
     if scene.settings.is_unlit {
         level.corner_normals = normals;
@@ -148,19 +156,21 @@ impl<'a> Scene<'a> {
         sources: &Sources,
         fittings: &Fittings,
         looks: &'a [Look<'a>],
-        settings: Settings,
+        (settings, focus): (Settings, Option<&Focus>),
         log: &mut Log,
     ) -> Self {
         let simd = fearless_simd::Level::new();
         let stances = Stance::of_models(level);
         let colors = facet::texture_colors(level, settings.conventions);
-        let facets = Facet::all(level, sources, looks, &stances, &colors, &settings);
+        let facets = Facet::all((level, focus), sources, looks, &stances, &colors, &settings);
         let (occluders, (curves, lights, reach)) = rayon::join(
             || Occluders::new(level, sources, &facets, looks, &stances, &fittings.props),
             || {
                 let context = Context { simd, level, settings: &settings };
                 let mut lights = Lights::read(&context, &facets, &fittings.texture_lights, log);
                 emitter::add_unseen(&context, sources, looks, &stances, &colors, &mut lights);
+                lights.lamps.retain(|lamp| focus.is_none_or(|it| it.lamps.contains(lamp.origin)));
+                lamp::thin_out_far_light(&mut lights.lamps);
                 let reach =
                     Reach::new(level, &facets, looks, &lights.lamps, !lights.skies.is_empty());
                 (phong::curves(level, &facets, settings.conventions), lights, reach)

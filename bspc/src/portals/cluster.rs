@@ -100,7 +100,7 @@ pub fn graph_of_tree(tree: &Tree, portals: &Portals, of_leaf: &[Option<u32>]) ->
 
 /// One portal for each pair of clusters that has `openings` on `plane`. Only what detail leaves open
 /// counts, so a portal may be smaller than the cells' contact.
-fn joined(mut openings: Vec<([u32; 2], Winding)>, plane: DPlane) -> Vec<world::Portal> {
+pub fn joined(mut openings: Vec<([u32; 2], Winding)>, plane: DPlane) -> Vec<world::Portal> {
     openings.sort_by_key(|(pair, _)| *pair);
     let portals = openings.chunk_by(|a, b| a.0 == b.0).filter_map(|openings| {
         let mut points: Vec<_> = openings.iter().flat_map(|(_, it)| it.iter().copied()).collect();

@@ -21,7 +21,7 @@ pub struct Subject(Source);
 enum Source {
     Brushes(Arc<Input>),
     /// A map that is read only when it is needed.
-    Builtin(Builtin, &'static [u8]),
+    Builtin(Builtin, Arc<[u8]>),
     Level(Arc<Level>),
 }
 
@@ -46,7 +46,7 @@ impl Subject {
     }
 
     /// For the text of a map whose textures are all built in. It costs nothing until it is run.
-    pub fn of_builtin(builtin: Builtin, map: &'static [u8]) -> Self {
+    pub fn of_builtin(builtin: Builtin, map: Arc<[u8]>) -> Self {
         Self(Source::Builtin(builtin, map))
     }
 

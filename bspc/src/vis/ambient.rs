@@ -30,7 +30,9 @@ pub fn fill(level: &mut LevelData, world: &Entity) {
     }
     let heard =
         |cluster| visibility.row(cluster).iter().fold(0, |all, seen| all | sources[seen as usize]);
-    let heard: Vec<u8> = (0..visibility.clusters() as u32).map(heard).collect();
+    let (rows, mut by_row) = ((0..).zip(&visibility.offsets), rustc_hash::FxHashMap::default());
+    let heard: Vec<u8> =
+        rows.map(|(it, row)| *by_row.entry(row).or_insert_with(|| heard(it))).collect();
     for leaf in level.leaves.iter_mut() {
         let sounds = leaf.cluster.map_or(0, |cluster| heard[cluster as usize]);
         leaf.ambient = [0, 1, 2, 3].map(|sound| (sounds >> sound & 1) * u8::MAX);

@@ -41,6 +41,14 @@ pub(super) fn from_block<S: Simd>(simd: S, octant: &Octant, block: Range<u32>) -
     column
 }
 
+/// The steps that it takes to follow the lines of one cluster. It is the same on every CPU.
+#[inline(always)]
+pub(super) fn steps_from<S: Simd>(simd: S, octant: &Octant, cluster: u32) -> u64 {
+    let mut flow = Flow::new(simd, octant);
+    flow.run(cluster..cluster + 1);
+    flow.steps
+}
+
 /// All that has gone through a passage within a tangle. Only what adds to it need go round again.
 struct Sent<S: Simd> {
     passage: u32,
@@ -64,6 +72,8 @@ struct Flow<'a, S: Simd> {
     /// For each cluster, the lanes that have come to it.
     seen_by: Vec<LaneSet>,
     reached: Vec<u32>,
+    /// How many times a shaft has been cast on a passage.
+    steps: u64,
 }
 
 impl<'a, S: Simd> Flow<'a, S> {
@@ -80,6 +90,7 @@ impl<'a, S: Simd> Flow<'a, S> {
             sent_at: vec![0; octant.passages.len()],
             seen_by: vec![0; octant.exits.len()],
             reached: Vec::new(),
+            steps: 0,
         }
     }
 
@@ -106,6 +117,8 @@ impl<'a, S: Simd> Flow<'a, S> {
                 continue;
             }
             self.see(octant.passages[id as usize].to, lanes);
+            self.steps += octant.next.get(id).len() as u64;
+
             // Where it falls on a way out of that cluster, it joins what waits there.
             for &next in octant.next.get(id) {
                 let passage = &octant.passages[next as usize];

@@ -16,6 +16,10 @@ struct Tile {
 }
 
 pub(crate) fn hearing(pvs: &Visibility) -> Visibility {
+    let groups = super::coarse::Groups::of_rows(pvs);
+    if !groups.are_clusters() {
+        return groups.widen(&hearing(&groups.narrow(pvs)));
+    }
     let clusters = pvs.clusters();
     let blocks: Vec<Vec<Tile>> =
         (0..clusters.div_ceil(BLOCK)).into_par_iter().map(|block| tiles(pvs, block)).collect();

@@ -20,12 +20,6 @@ impl Column {
         self.tile(target / BLOCK as u32)[target as usize % BLOCK] |= viewers;
     }
 
-    /// What any of its viewers sees.
-    pub fn targets(&self) -> impl Iterator<Item = u32> {
-        let all = self.0.iter().flat_map(|(block, tile)| (block * BLOCK as u32..).zip(tile.iter()));
-        all.filter(|(_, viewers)| **viewers != 0).map(|(target, _)| target)
-    }
-
     fn tile(&mut self, block: u32) -> &mut Tile {
         self.0.entry(block).or_insert_with(|| Box::new([0; BLOCK]))
     }

@@ -11,11 +11,13 @@
 //! | `sources`, `flow` | carry a beam from each source through them, sixteen sources at a time |
 //! | `beam`, `shaft` | what a beam is, and how a portal narrows it |
 //! | `matrix` | keep a pair only if each sees the other, in every turn of the level |
+//! | `coarse` | where that would take too long, do it all for groups of clusters |
 
 pub mod ambient;
 mod beam;
 #[cfg(test)]
 mod classic;
+mod coarse;
 pub mod distance;
 mod flow;
 mod hearing;
@@ -34,10 +36,12 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
-use formats::Diagnostic;
+
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
-use world::{ClusterSet, PortalGraph, Visibility};
+use world::{LevelData, PortalGraph, Visibility};
+
+use self::coarse::Groups;
 
 pub(crate) use self::hearing::hearing;
 use self::matrix::{BLOCK, Column, Matrix};
@@ -53,8 +57,12 @@ const OCTANTS: [DVec3; 4] = [
 ];
 
 /// Where most clusters see each other, the work grows with the square of their number and the PVS
-/// hides little. With more than this many, such a level gets none.
-const MAX_OPEN_CLUSTERS: u32 = 4096;
+/// hides little. So it has a budget, in steps for one octant: so many, and so many more for each
+/// cluster. The first takes about a second, and real maps stay far below it.
+const LEAST_BUDGET: u64 = 12_000_000;
+const BUDGET_PER_CLUSTER: u64 = 1000;
+/// A level with no more clusters is within any budget.
+const FEW_CLUSTERS: u32 = 600;
 
 /// How hard to try. Any effort gives a PVS that hides nothing in sight.
 #[derive(Clone, Copy)]
@@ -72,7 +80,7 @@ impl Effort {
 }
 
 /// The result is symmetric. It comes soonest if clusters with near numbers lie near each other, as
-/// they do in the order of the tree. There is none for a level that is [`too_open`].
+/// they do in the order of the tree.
 pub(crate) fn compute(
     graph: &PortalGraph,
     quality: VisQuality,
@@ -83,21 +91,52 @@ pub(crate) fn compute(
         VisQuality::Fast => Effort::FAST,
         VisQuality::Full => Effort::FULL,
     };
-    let solver = Solver::new(graph, effort, Level::new(), observer);
-    if graph.clusters > MAX_OPEN_CLUSTERS && solver.is_mostly_in_sight() {
-        return None;
-    }
-    solver.run()
+    Solver::new(graph, effort, Level::new(), observer).run()
 }
 
-pub(crate) fn too_open(graph: &PortalGraph) -> Diagnostic {
-    let message = format!(
-        "the level gets no PVS: its {} clusters mostly see each other, and the limit for such a \
-         level is {MAX_OPEN_CLUSTERS}",
-        graph.clusters
-    );
-    Diagnostic::warning("too-open", message)
-        .with_help("make terrain, rocks and pillars func_detail")
+/// As [`compute`], for groups of the clusters of `level` if its own would cost too much. It also
+/// gives the number of those groups.
+pub(crate) fn within_budget(
+    level: &LevelData,
+    graph: &PortalGraph,
+    quality: VisQuality,
+    observer: &dyn Observer,
+) -> (Option<Visibility>, u32) {
+    let budget = LEAST_BUDGET + BUDGET_PER_CLUSTER * u64::from(graph.clusters);
+    let excess = |graph: &PortalGraph| match quality {
+        VisQuality::None => 0.0,
+        _ => steps(graph) as f64 / budget as f64,
+    };
+    let (mut over, mut most) = (excess(graph), 1.0);
+    if over <= 1.0 {
+        return (compute(graph, quality, observer), graph.clusters);
+    }
+    loop {
+        most = (most * over.sqrt().max(1.3_f64)).ceil();
+        let groups = Groups::of_branches(level, graph.clusters, most as usize);
+        let coarse = groups.graph(graph);
+        over = excess(&coarse);
+        if over <= 1.0 {
+            return (
+                compute(&coarse, quality, observer).map(|it| groups.widen(&it)),
+                coarse.clusters,
+            );
+        }
+    }
+}
+
+/// About how many steps the flow takes in one octant, by a few clusters at even intervals.
+fn steps(graph: &PortalGraph) -> u64 {
+    const SAMPLES: u32 = 16;
+    if graph.clusters <= FEW_CLUSTERS {
+        return 0;
+    }
+    let (octant, simd) = (Octant::new(graph, DMat3::IDENTITY, false), Level::new());
+    let samples = (0..SAMPLES).into_par_iter().map(|sample| {
+        let cluster = graph.clusters / SAMPLES * sample + graph.clusters / SAMPLES / 2;
+        dispatch!(simd, simd => flow::steps_from(simd, &octant, cluster))
+    });
+    samples.sum::<u64>() * u64::from(graph.clusters / SAMPLES)
 }
 
 struct Solver<'a> {
@@ -123,28 +162,6 @@ impl<'a> Solver<'a> {
     fn run(&self) -> Option<Visibility> {
         let in_each_frame = self.frames.iter().map(|&frame| self.look_all_round(frame));
         Some(in_each_frame.reduce(Matrix::confirmed_by)?.into_visibility(self.graph.clusters))
-    }
-
-    /// Whether a few clusters, taken at even steps, see more than half of the level on average.
-    fn is_mostly_in_sight(&self) -> bool {
-        const SAMPLES: u32 = 12;
-        let clusters = self.graph.clusters;
-        let mut seen = vec![ClusterSet::new(clusters as usize); SAMPLES as usize];
-        // Up, and then down. Half of all that is seen lies upwards, so most levels stop there.
-        [(1.0, 4), (-1.0, 2)].into_iter().all(|(way, share)| {
-            for signs in OCTANTS {
-                let frame = DMat3::from_diagonal(signs * way) * self.frames[0];
-                let octant = Octant::new(self.graph, frame, false);
-                for (sample, seen) in (0..).zip(&mut seen) {
-                    let from = clusters / SAMPLES * sample + clusters / SAMPLES / 2;
-                    self.flow(&octant, from..from + 1)
-                        .targets()
-                        .for_each(|target| seen.insert(target));
-                }
-            }
-            seen.iter().map(ClusterSet::count).sum::<usize>() * share
-                > (SAMPLES * clusters) as usize
-        })
     }
 
     fn look_all_round(&self, frame: DMat3) -> Matrix {

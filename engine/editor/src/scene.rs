@@ -81,8 +81,8 @@ impl Scene {
         }
         let old_markers: FxHashMap<_, _> =
             old.markers.iter().map(|marker| (Arc::as_ptr(&marker.thing), marker)).collect();
-        let hides = contents.entities().any(|thing| thing.keys.get("_tb_layer_hidden").is_some());
-        for thing in contents.entities().filter(|thing| !hides || !contents.is_hidden(thing.id)) {
+        self.solid_numbers.reserve(old.solids.len());
+        for thing in contents.shown() {
             let bounds = if thing.is_point() {
                 let known = old_markers.get(&Arc::as_ptr(thing)).map(|&marker| marker.clone());
                 let marker = known.unwrap_or_else(|| Marker::new(thing, assets).into());

@@ -53,6 +53,12 @@ impl Renderer {
         &self.assets.level
     }
 
+    /// Goes on with `level`, which must differ from the one before only in its lightmaps.
+    pub fn relight(&mut self, level: Arc<Level>) {
+        self.assets.materials = Materials::new(&level, &self.assets.textures);
+        (self.cache, self.assets.level) = (Cache::new(&level), level);
+    }
+
     /// What it was last told.
     pub fn settings(&self) -> Settings {
         self.settings

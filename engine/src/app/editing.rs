@@ -109,7 +109,7 @@ impl App {
         let Some(editing) = &mut self.editing else { return };
         let compiled = self.play.as_mut().map(|play| {
             let (renderer, trail) = play.view.renderer_and_leak();
-            Compiled { level: &play.game.level, renderer, trail }
+            Compiled { level: renderer.level().clone(), renderer, trail }
         });
         let mut painter = Painter { canvas, font: &mut self.font };
         editing.editor.draw(&mut painter, compiled);

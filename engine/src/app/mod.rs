@@ -119,7 +119,8 @@ impl App {
         }
         self.stop_quake();
         let play = Play::new(loaded, self.drawing);
-        if self.play.is_none() {
+        // A touch screen has no Esc.
+        if self.play.is_none() && self.font.least_size == 0 {
             self.notify("Esc opens the menu, and shows the controls");
         }
         play.game.cast.title.iter().for_each(|title| self.hud.message.show(title));
@@ -137,6 +138,13 @@ impl App {
         self.play.take().into_iter().for_each(|earlier| play.carry_on_from(earlier));
         self.play = Some(play);
         self.renew_explorer(true);
+    }
+
+    /// Shows the level in play by the light of `level`, which differs from it in nothing else.
+    pub fn relight(&mut self, level: std::sync::Arc<world::Level>) {
+        if let Some(play) = &mut self.play {
+            play.view.renderer.relight(level);
+        }
     }
 
     /// Names the levels that the menu offers, and that exits may lead to.

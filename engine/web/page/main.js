@@ -38,6 +38,12 @@ let requests = 0;
 /** The site has one level, and no tools. */
 const isVisit = () => document.body.classList.contains("visit");
 
+/** @param {Engine} engine */
+function setUp(engine) {
+  engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
+  engine.post(stage.textSize());
+}
+
 /** @param {unknown} cause */
 function cannotStart(cause) {
   abandon();
@@ -73,7 +79,7 @@ async function open(wanted, fresh = [], mending = false, program = undefined) {
     else held.push(news);
     if (news.kind === "finished" && held.length) offerToMend(() => open(wanted, fresh, true));
   }));
-  engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
+  setUp(engine);
   engine.post(order);
 }
 
@@ -95,7 +101,7 @@ async function join(refusal) {
     document.exitPointerLock?.();
     join(news).catch(cannotStart);
   }));
-  engine.post({ kind: "settings", blob: new Blob([store.get("settings") ?? ""]) });
+  setUp(engine);
   engine.post({ kind: "join", ...who });
 }
 

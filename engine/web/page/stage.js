@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import * as touch from "./touch.js";
 
 /** @import { Engine } from "./engine.js" */
-/** @import { Mode, NewsOf } from "./protocol.d.ts" */
+/** @import { Mode, NewsOf, Order } from "./protocol.d.ts" */
 
 /** One thread draws, so a larger frame is drawn at this many pixels and enlarged. */
 const MAX_PIXELS = 1920 * 1080;
@@ -25,13 +25,18 @@ let soundEnds = 0;
 
 const isLocked = () => document.pointerLockElement === stage;
 
+const density = () => Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (stage.clientWidth * stage.clientHeight)));
+
 function resize() {
-  const { clientWidth, clientHeight } = stage;
-  const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (clientWidth * clientHeight)));
-  const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(1, Math.round(side * density)));
+  const [width, height] = [stage.clientWidth, stage.clientHeight].map((side) => Math.max(1, Math.round(side * density())));
   engine?.post({ kind: "size", width, height });
-  const text = touch.isInUse() ? Math.min(TOUCH_TEXT, clientWidth / 20) : 0;
-  engine?.post({ kind: "textSize", pixels: Math.round(text * density) });
+  engine?.post(textSize());
+}
+
+/** @type {() => Order} */
+export function textSize() {
+  const text = touch.isInUse() ? Math.min(TOUCH_TEXT, stage.clientWidth / 20) : 0;
+  return { kind: "textSize", pixels: Math.round(text * density()) };
 }
 
 /** Gives the view and the controls to an engine. @param {Engine} next */

@@ -96,7 +96,7 @@ impl PlanConverter {
         }
         let plan = Plan::new(&self.survey, &self.decisions()?, log);
         show(true, plan.as_ref().map_or_else(|_| self.survey.previews(), Plan::previews), page);
-        let (mut plan, ours) = (plan?, (halfspace::BUILTIN.texture_names)());
+        let (mut plan, ours) = (plan?, (crate::builtin::BUILTIN.texture_names)());
         plan.fit_pictures(|name| {
             if ours.contains(&name.to_lowercase()) {
                 None
@@ -122,7 +122,7 @@ impl PlanConverter {
     /// Whether it has a texture that is not built in. If not, the user's WADs and their palette
     /// are best left out.
     pub fn needs_other_textures(&self) -> bool {
-        let ours = (halfspace::BUILTIN.texture_names)();
+        let ours = (crate::builtin::BUILTIN.texture_names)();
         let mut names = self.draft.colours.iter().map(|colour| colour.texture.to_lowercase());
         names.any(|name| !name.is_empty() && !ours.contains(&name))
     }

@@ -1,5 +1,6 @@
 //! From a source on the shelf to a level, and from the level to files.
 
+use crate::builtin::BUILTIN;
 use bspc::Options;
 use bspc::record::Subject;
 use engine::{Loaded, QuakeGame};
@@ -8,7 +9,6 @@ use formats::map::{self, Map};
 use formats::search::TextureSearch;
 use formats::{Diagnostic, Log};
 use glam::DVec3;
-use halfspace::BUILTIN;
 use world::Level;
 
 use crate::converter::PlanConverter;
@@ -24,7 +24,7 @@ pub struct Made {
     /// `None` if it came compiled.
     map: Option<Map>,
     /// The text of a built-in level, which comes compiled.
-    builtin: Option<&'static [u8]>,
+    builtin: Option<std::sync::Arc<[u8]>>,
     /// What the explorer builds its tree from.
     subject: Option<Subject>,
     search: TextureSearch,
@@ -41,12 +41,11 @@ impl Made {
         let missing = || Diagnostic::error("no-level", "this level cannot be read");
         let mut search = TextureSearch::in_memory(BUILTIN);
         let map = match source {
-            Source::Builtin(name) => {
-                let made =
-                    Self::read(shelf.fetched.as_deref().ok_or_else(missing)?, None, search, log)?;
-                let builtin = (BUILTIN.file)(name);
-                let subject = builtin.map(|map| Subject::of_builtin(BUILTIN, map));
-                return Ok(Self { builtin, subject, ..made });
+            Source::Builtin(_) => {
+                let [level, map] = &shelf.fetched[..] else { return Err(missing()) };
+                let subject = Some(Subject::of_builtin(BUILTIN, map.clone()));
+                let made = Self::read(level, None, search, log)?;
+                return Ok(Self { builtin: Some(map.clone()), subject, ..made });
             }
             Source::Gallery(wad) => {
                 search.add_file(&wad.name, wad.bytes.clone())?;
@@ -147,7 +146,7 @@ impl Made {
     /// The bytes of the level in `format`, if it is one that the level has.
     pub fn export(&self, format: Format, log: &mut Log) -> Result<Option<Vec<u8>>, Diagnostic> {
         Ok(match format {
-            Format::Map if self.builtin.is_some() => self.builtin.map(<[u8]>::to_vec),
+            Format::Map if self.builtin.is_some() => self.builtin.as_deref().map(<[u8]>::to_vec),
             Format::Bsp | Format::Site => Some(bsp::write(&self.level, Size::Smallest, log)?.bsp),
             Format::Map => self.map.as_ref().map(|map| formats::text::encode(&map.to_text())),
             Format::Hgts => None,

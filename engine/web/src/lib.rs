@@ -4,6 +4,7 @@
 //! out. Each level gets a worker of its own, which compiles it and then plays it. So the level
 //! before plays on until the new one is ready, and no file can take the page down with it.
 
+mod builtin;
 mod converter;
 mod draft;
 #[cfg(any(target_family = "wasm", clippy))]

@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
                     None => self.work(|it, log| it.open(level.as_deref(), fresh, drafts, log)),
                 }
             }
-            Order::Fetched => self.shelf.fetched = Some(bytes),
+            Order::Fetched => self.shelf.fetched.push(bytes.into()),
             Order::PageFile { name } => self.page_files.push((name, bytes)),
             Order::Revise { draft } => self.work(|session, log| {
                 session.studio.iter_mut().for_each(|studio| studio.draft = Draft::clone(&draft));
@@ -162,8 +162,9 @@ impl<'a> Session<'a> {
         match self.shelf.choose(level, fresh) {
             _ if self.refusal.is_some() => None,
             Ok(Source::Plan(_)) if self.plans.is_none() => Some(News::NeedsPlans),
-            Ok(Source::Builtin(path)) if self.shelf.fetched.is_none() => {
-                Some(News::Fetch { name: format!("{}.bsp", shelf::stem(path)) })
+            Ok(Source::Builtin(path)) => {
+                let ending = ["bsp", "map"].get(self.shelf.fetched.len())?;
+                Some(News::Fetch { name: format!("{}.{ending}", shelf::stem(path)) })
             }
             _ => None,
         }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use crate::builtin::BUILTIN;
 use formats::search::TextureSearch;
 use formats::wad::Wad;
 use formats::{Diagnostic, bsp, pak};
-use halfspace::BUILTIN;
 
 /// What a level may call for, and is no use without one.
 const ASSETS: &str =
@@ -124,8 +124,8 @@ fn in_order<'a>(drawings: Vec<&'a File>, batch: &[File]) -> Vec<&'a File> {
 pub struct Shelf {
     /// With the newest batch first.
     files: Vec<File>,
-    /// The .bsp of the built-in level that is wanted.
-    pub fetched: Option<Vec<u8>>,
+    /// The .bsp of the built-in level that is wanted, and then its .map.
+    pub fetched: Vec<std::sync::Arc<[u8]>>,
 }
 
 impl Shelf {

@@ -1,9 +1,9 @@
 //! A small picture of each texture that a plan can be given.
 
+use crate::builtin::BUILTIN;
 use formats::search::TextureSearch;
 use formats::wad::Wad;
 use formats::{Diagnostic, Log};
-use halfspace::BUILTIN;
 use world::Game;
 
 use crate::shelf::Shelf;

@@ -209,6 +209,7 @@ fn a_built_in_level_is_fetched_a_wrong_name_is_told_of_and_frames_keep_to_the_ca
     let level = hall::Hall::new().compile(world::Game::Quake1);
     let level = bsp::write(&level, bsp::Size::Smallest, &mut Log::default()).unwrap().bsp;
     give(session, json!({"kind": "fetched"}), &level);
+    give(session, json!({"kind": "fetched"}), b"");
     give(session, open, &[]);
     assert!(page.errors()[0].contains("no level called `corutyard`"));
 

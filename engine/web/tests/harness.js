@@ -19,11 +19,12 @@ function onPath(...names) {
   return places.find((place) => existsSync(place)) ?? assert.fail(`there is no ${names[0]} on PATH`);
 }
 
-export function launch(isFirefox = IS_FIREFOX) {
+/** @param {string} [downloadsPath] */
+export function launch(isFirefox = IS_FIREFOX, downloadsPath = undefined) {
   // The channel drives an ordinary Firefox, by WebDriver BiDi.
-  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr", "firefox") });
+  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr", "firefox"), downloadsPath });
   const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, downloadsPath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** What `cargo web` has built. */

@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
-import { SITE, drop, launch, placeOf, serve, settled, visit } from "./harness.js";
+import { IS_FIREFOX, SITE, drop, launch, placeOf, serve, settled, visit } from "./harness.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "halfspace-"));
-const browser = await launch();
+const downloads = mkdtempSync(join(scratch, "downloads-"));
+const browser = await launch(IS_FIREFOX, downloads);
 const site = await serve();
 const { page, faults } = await visit(browser, site.url);
 
@@ -57,7 +58,7 @@ async function difference(earlier) {
     return a.filter((value, at) => at % 4 === 1 && Math.abs(value - b[at]) > 12).length / (160 * 90);
   }, [earlier, await view()].map((shot) => shot.toString("base64")));
 }
-const view = () => page.locator("#stage").screenshot();
+const view = () => page.locator("#stage").screenshot({ caret: "initial" });
 
 /** Waits for a frame whose difference from `earlier` passes `check`, and gives that difference.
  * @type {(earlier: Buffer, check: (share: number) => boolean) => Promise<number>} */
@@ -72,6 +73,18 @@ async function differs(earlier, check) {
 
 /** Clicks a button that saves, and gives the path of the file. @param {string} format */
 async function save(format) {
+  if (IS_FIREFOX) {
+    // It tells of no download that a script has begun, so its folder is watched.
+    await page.click(`#save-${format}`);
+    for (let tries = 0; tries < 600; tries++) {
+      await page.waitForTimeout(100);
+      const [name, ...others] = readdirSync(downloads);
+      if (!name || others.length || name.endsWith(".part") || !statSync(join(downloads, name), { throwIfNoEntry: false })?.size) continue;
+      renameSync(join(downloads, name), join(scratch, name));
+      return join(scratch, name);
+    }
+    assert.fail(`no ${format} is saved`);
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#save-${format}`)]);
   const path = join(scratch, download.suggestedFilename());
   await download.saveAs(path);

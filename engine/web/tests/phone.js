@@ -16,6 +16,7 @@ const moved = (from, index, by) => page.waitForFunction(([was, index, by]) => {
 
 for (const [width, height] of [[390, 720], [844, 390]]) {
   test(`at ${width}x${height} one walks, looks, jumps and works the menu`, async () => {
+    await settled(page, "lesson-rooms");
     await page.setViewportSize({ width, height });
     await page.reload();
     await settled(page, "lesson-rooms");
@@ -47,6 +48,8 @@ test("the plan is zoomed and scrolled with no stray wall, and then drawn on", as
   const box = async () => (await page.locator("#sheet").boundingBox()) ?? assert.fail("no plan");
   const swipe = async (/** @type {number[][][]} */ ...steps) => {
     for (const fingers of [...steps, []]) await touch(...fingers);
+    // A tap straight after a swipe only stops it.
+    await page.waitForTimeout(600);
   };
   const before = await box();
   const y = before.y + before.height / 2;

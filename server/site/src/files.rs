@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const PIECE_BYTES: usize = 16 << 10;
 
 /// A file of any other kind is not served.
-const TYPES: [(&str, &str); 9] = [
+const TYPES: [(&str, &str); 10] = [
     (".html", "text/html; charset=utf-8"),
     (".css", "text/css; charset=utf-8"),
     (".js", "text/javascript; charset=utf-8"),
@@ -22,6 +22,7 @@ const TYPES: [(&str, &str); 9] = [
     (".svg", "image/svg+xml"),
     (".png", "image/png"),
     (".hgts", "text/plain; charset=utf-8"),
+    (".map", "text/plain; charset=utf-8"),
     (".bsp", "application/octet-stream"),
 ];
 /// The page works without the two that isolate it, but its clock is then twenty times as coarse.

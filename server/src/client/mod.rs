@@ -67,6 +67,9 @@ pub struct Client {
     events: Vec<Event>,
     /// The poses that have come since the last advance, and before it: whose, and their stamps.
     stamps: [Vec<(PlayerId, u16)>; 2],
+    /// It keeps no trails, so it has no [`others`](Self::others), and counts each pose as fresh. A
+    /// thousand bots that each followed a thousand would measure only themselves.
+    pub is_blind: bool,
 }
 
 impl Client {
@@ -89,6 +92,7 @@ impl Client {
             outgoing: Vec::new(),
             events: Vec::new(),
             stamps: Default::default(),
+            is_blind: false,
         };
         client.call();
         client
@@ -266,9 +270,8 @@ impl Client {
                 }
                 Frame::Poses(sightings) => {
                     for (id, pose) in sightings.iter().map(frame::read_sighting) {
-                        if let Some(player) = self.players.get_mut(&id)
-                            && player.trail.add(&pose, now.as_secs_f64())
-                        {
+                        let add = |player: &mut Player| player.trail.add(&pose, now.as_secs_f64());
+                        if self.is_blind || self.players.get_mut(&id).is_some_and(add) {
                             self.stamps[0].push((id, pose.stamp()));
                         }
                     }

@@ -33,6 +33,9 @@ const KEEP_ALIVE: Duration = Duration::from_millis(200);
 const MAX_BACKLOG: usize = 16_384;
 /// Messages get this much of the datagram that has the poses, and a few more datagrams if need be.
 const MESSAGE_SHARE: usize = 256;
+/// A crowd is served so many seats at a time, all through the tick, each time with the latest poses.
+/// All at once, the last would get them a tick old.
+const SEATS_AT_ONCE: usize = 128;
 /// For all downloads together: about 23 MB a second.
 const CHUNKS_PER_SECOND: f64 = 20_000.0;
 
@@ -93,6 +96,8 @@ pub struct Relay {
     chunks: Bucket,
     tick: u32,
     ticked: Duration,
+    /// How many of the seats have been sent their datagram of this tick.
+    served: usize,
     outgoing: Vec<(Address, Outgoing)>,
     notices: Vec<Notice>,
 }
@@ -118,6 +123,7 @@ impl Relay {
             chunks: Bucket::new(CHUNKS_PER_SECOND, CHUNKS_PER_SECOND / 50.0, now),
             tick: 0,
             ticked: now,
+            served: usize::MAX,
             outgoing: Vec::new(),
             notices: Vec::new(),
         })
@@ -140,12 +146,17 @@ impl Relay {
 
     /// When [`Self::advance`] next has work to do.
     pub fn next_tick(&self) -> Duration {
-        self.ticked + TICK
+        let seats = self.seats.len();
+        self.ticked
+            + if self.served < seats { TICK * self.served as u32 / seats as u32 } else { TICK }
     }
 
     /// Runs a tick, if one is due.
     pub fn advance(&mut self, now: Duration) {
-        if now >= self.next_tick() {
+        while self.served < self.seats.len() && now >= self.next_tick() {
+            self.serve_some(now);
+        }
+        if now >= self.ticked + TICK {
             // Ticks keep their beat, but those that a stall has missed are not made up.
             let ticks = ((now - self.ticked).as_micros() / TICK.as_micros()) as u32;
             self.ticked += TICK * ticks;
@@ -302,10 +313,13 @@ impl Relay {
             seat.stale.extend(changed.iter().filter_map(|&thing| u16::try_from(thing).ok()));
             seat.queue_states(&*self.hosted.rules);
         }
-        self.send_to_all(now);
+        self.served = 0;
+        self.serve_some(now);
     }
 
-    fn send_to_all(&mut self, now: Duration) {
+    fn serve_some(&mut self, now: Duration) {
+        let first = self.served;
+        self.served += SEATS_AT_ONCE;
         let level = &*self.hosted.level;
         let figure = |(at, seat): (usize, &Option<Seat>)| {
             let (id, pose) = seat.as_ref().and_then(|seat| Some((seat.id, seat.pose?)))?;
@@ -318,8 +332,8 @@ impl Relay {
             })
         };
         let figures: Vec<_> = self.seats.iter().enumerate().filter_map(figure).collect();
-        let mut viewers = figures.iter().peekable();
-        for (at, seat) in self.seats.iter_mut().enumerate() {
+        let mut viewers = figures.iter().skip_while(|it| it.seat < first).peekable();
+        for (at, seat) in self.seats.iter_mut().enumerate().skip(first).take(SEATS_AT_ONCE) {
             let Some(seat) = seat else { continue };
             let mut datagram = Vec::with_capacity(MAX_PAYLOAD);
             seat.channels.write(&mut datagram, MESSAGE_SHARE, now);

@@ -1,6 +1,5 @@
 //! `halfspace-server bots`: many clients that run in circles, and measure what the relay gives them.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
@@ -65,9 +64,10 @@ pub(super) fn run(args: &Args) -> Result<(), String> {
         if flock.bots.len() < args.count.into() && flock.bots.len() < flock.seated() + 32 {
             let number = flock.bots.len() as u16 + 1;
             let carrier = if number <= args.websockets { Carrier::WebSocket } else { Carrier::Udp };
-            let connection =
+            let mut connection =
                 Connection::open(carrier, server, &format!("Bot {number}"), &password, began)
                     .map_err(|cause| format!("cannot open a socket for bot {number}: {cause}"))?;
+            connection.client.is_blind = true;
             flock.bots.push(Bot { connection, number, home: None });
             progressed = Instant::now();
         } else if progressed.elapsed() > GIVE_UP {
@@ -131,8 +131,9 @@ impl Flock {
 
     fn step(&mut self) -> Result<(), String> {
         let round = Instant::now();
-        let ours: HashSet<_> =
-            self.bots.iter().filter_map(|bot| bot.connection.client.id()).collect();
+        let mut ours = vec![false; 1 << 16];
+        let ids = self.bots.iter().filter_map(|bot| bot.connection.client.id());
+        ids.for_each(|id| ours[usize::from(id)] = true);
         for bot in &mut self.bots {
             let now = Instant::now();
             let time = now - self.began;
@@ -151,7 +152,7 @@ impl Flock {
                 }
             }
             let stamps = bot.connection.client.fresh_stamps();
-            for (_, stamp) in stamps.iter().filter(|(id, _)| ours.contains(id)) {
+            for (_, stamp) in stamps.iter().filter(|(id, _)| ours[usize::from(*id)]) {
                 self.delays[usize::from((time.as_millis() as u16).wrapping_sub(*stamp))] += 1;
             }
         }

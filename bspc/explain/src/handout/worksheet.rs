@@ -106,7 +106,7 @@ impl Handout<'_> {
     }
 }
 
-/// Roomy leaves that lie apart, with the one that sees least among them if it has room for a point.
+/// Roomy leaves that lie apart. One of them sees the least.
 fn places(recording: &Recording) -> Vec<Place> {
     let point_in = |leaf: Id<Leaf>| {
         let point = (recording.leaves[leaf].center / 4.0).round() * 4.0;
@@ -121,7 +121,8 @@ fn places(recording: &Recording) -> Vec<Place> {
         recording.leaves.ids().filter(|&id| recording.leaves[id].is_open()).collect();
     open.sort_by_key(|&id| -recording.leaves[id].bounds.size().truncate().min_element() as i64);
     let roomy: Vec<_> = open.into_iter().take(12).filter_map(point_in).collect();
-    let mut chosen: Vec<_> = recording.least_seeing().and_then(point_in).into_iter().collect();
+    let seen = |leaf| recording.visible_from(leaf).into_iter().filter(|&seen| seen).count();
+    let mut chosen = Vec::from_iter(roomy.iter().copied().min_by_key(|it| seen(it.0)));
     while chosen.len() < MOST_PLACES {
         let apart = |point: DVec3| chosen.iter().map(|it| it.1.distance(point) as i64).min();
         let free = roomy.iter().filter(|it| !chosen.contains(it));

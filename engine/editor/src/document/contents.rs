@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use formats::Log;
-use formats::map::{self, Map};
+use formats::map::{self, Map, MapBrush, MapEntity};
 use rustc_hash::FxHashSet;
 use world::Game;
 
@@ -111,6 +111,16 @@ impl Contents {
     /// The map, as a compiler would read it from the file.
     pub fn to_map(&self) -> Map {
         map::parse(&self.to_bytes(), &mut Log::default()).unwrap_or_default()
+    }
+
+    /// The same with no need to read the file, but with no game and no true numbers of lines.
+    pub fn to_unnumbered_map(&self) -> Map {
+        let entities = self.entities().map(|thing| {
+            let brushes =
+                thing.brushes.iter().map(|it| MapBrush { faces: it.faces.clone(), line: 0 });
+            MapEntity { keys: thing.keys.clone(), brushes: brushes.collect() }
+        });
+        Map { game: None, entities: entities.collect() }
     }
 
     /// Whose palette and kind of textures it is made for.

@@ -60,6 +60,19 @@ impl Contents {
         self.layer_says(id, "_tb_layer_hidden")
     }
 
+    /// All the entities whose layer is not hidden.
+    pub fn shown(&self) -> impl Iterator<Item = &Arc<Thing>> {
+        let parents = self.entities().rev().filter_map(|it| Some((it.keys.get("_tb_id")?, &**it)));
+        let parents: rustc_hash::FxHashMap<&str, &Thing> = parents.collect();
+        let world = self.world().map(|world| &**world);
+        self.entities().filter(move |thing| {
+            let parent = |child: &&Thing| parents.get(child.parent_number()?).copied();
+            let mut ancestry = std::iter::successors(Some(&***thing), parent).take(MAX_NESTING);
+            let layer = ancestry.find(|it| it.is_layer()).or(world);
+            layer.and_then(|it| it.keys.number("_tb_layer_hidden")).is_none_or(|it| it == 0.0)
+        })
+    }
+
     /// Whether the entity's layer is neither locked nor hidden.
     pub(super) fn is_open(&self, id: EntityId) -> bool {
         !self.is_locked(id) && !self.is_hidden(id)

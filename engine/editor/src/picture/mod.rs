@@ -28,7 +28,7 @@ use super::selection::Selection;
 
 /// The level as it was last compiled.
 pub struct Compiled<'a> {
-    pub level: &'a Arc<Level>,
+    pub level: Arc<Level>,
     pub renderer: &'a mut Renderer,
     /// The way out, if it leaks.
     pub trail: &'a [Line],
@@ -72,7 +72,7 @@ impl Picture {
 
     pub fn draw(&mut self, shot: Shot, scene: &Scene, chosen: &Selection, lit: Option<Compiled>) {
         let is_current = |it: &(_, _, _)| it.0 == shot && it.1 == scene.version && it.2 == *chosen;
-        let level = lit.as_ref().map_or(Weak::new(), |lit| Arc::downgrade(lit.level));
+        let level = lit.as_ref().map_or(Weak::new(), |lit| Arc::downgrade(&lit.level));
         if self.drawn.as_ref().is_some_and(is_current) && level.ptr_eq(&self.level) {
             return;
         }

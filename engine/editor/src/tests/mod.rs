@@ -84,7 +84,7 @@ impl User {
     fn draw(&mut self, [width, height]: [usize; 2]) {
         self.pixels.resize(width * height, 0);
         let compiled = (self.level.as_mut()).map(|(level, renderer, trail)| Compiled {
-            level,
+            level: level.clone(),
             renderer,
             trail,
         });

@@ -39,6 +39,8 @@ pub struct Diagram {
     wanted: Option<Id<Part>>,
     /// Which of those two changed last, and is kept in view.
     latest: usize,
+    /// With neither, the tree stays where the last pick left it.
+    last_pick: Option<Id<Part>>,
     /// What the last frame drew: its scale, its deepest row, each part, and if that was folded.
     scale: f32,
     deepest: usize,
@@ -141,7 +143,9 @@ impl Diagram {
             });
         }
         let anchor = self.followed[self.latest].or(self.followed[1 - self.latest]);
-        let way = tree.path(anchor.unwrap_or(Tree::ROOT));
+        let is_there =
+            |it: &Id<Part>| tree.parts[*it].parent.and_then(|up| tree.fork(up)).is_some();
+        let way = tree.path(anchor.or(self.last_pick).filter(is_there).unwrap_or(Tree::ROOT));
         tidy::fit(&way, (room.x, (room.y / ROW) as usize), measure).1
     }
 
@@ -201,7 +205,7 @@ impl Diagram {
             }
             lit.extend(way);
         }
-        self.followed = targets;
+        (self.followed, self.last_pick) = (targets, targets[1].or(self.last_pick));
         lit
     }
 

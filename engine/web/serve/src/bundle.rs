@@ -80,6 +80,8 @@ fn compile_levels(folder: &Path, bspc: Option<&Path>) -> Result {
         _ = fs::remove_file(&level);
         compile.arg("compile").arg(&map).arg("-o").arg(&level).arg("--quiet");
         run(&mut compile, &format!("{} could not be compiled", map.display()))?;
+        copy(&map, &level.with_extension("map"))?;
+        pack(&level.with_extension("map"))?;
         pack(&level)?;
     }
     Ok(())
@@ -88,7 +90,7 @@ fn compile_levels(folder: &Path, bspc: Option<&Path>) -> Result {
 /// Puts NAME.gz beside a file, for a server to send in its place.
 fn pack(path: &Path) -> Result {
     let packed = fs::File::create(path.with_added_extension("gz"))?;
-    let mut encoder = GzEncoder::new(packed, Compression::default());
+    let mut encoder = GzEncoder::new(packed, Compression::new(8));
     std::io::copy(&mut fs::File::open(path)?, &mut encoder)?;
     Ok(encoder.finish().map(drop)?)
 }

@@ -37,11 +37,14 @@ pub(super) fn quake1(
         leaf.cluster.inspect(|&cluster| members[cluster as usize].push(number));
     }
     let (mut rows, mut clusters) = (Rows::default(), ClusterSet::default());
+    let mut shared = FxHashMap::default();
     for (cluster, own) in (0..).zip(&members).filter(|(_, own)| !own.is_empty()) {
-        visibility.row_into(cluster, &mut clusters);
-        let mut row = ClusterSet::new(world);
-        clusters.iter().flat_map(|seen| &members[seen as usize]).for_each(|&it| row.insert(it));
-        let offset = rows.add(&row) as i32;
+        let offset = *shared.entry(visibility.offsets[cluster as usize]).or_insert_with(|| {
+            visibility.row_into(cluster, &mut clusters);
+            let mut row = ClusterSet::new(world);
+            clusters.iter().flat_map(|seen| &members[seen as usize]).for_each(|&it| row.insert(it));
+            rows.add(&row) as i32
+        });
         own.iter().for_each(|&leaf| sights[leaf as usize] = offset);
     }
     file.set(Lump::Visibility, rows.bytes);

@@ -1,6 +1,7 @@
 //! Keeping a document and its file in step, so that neither the user's work nor another program's is lost.
 
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use editor::document::Document;
 use editor::status::{Question, Status};
@@ -36,6 +37,8 @@ pub(super) struct FileSync {
     slot: Option<Slot>,
     /// The revision that the recovery file was last written for, and whether that worked.
     kept: Option<(u64, bool)>,
+    /// The revision that it is being written for. That of a large map would hold up a frame.
+    writing: Option<(u64, JoinHandle<Result<(), Diagnostic>>)>,
     matter: Option<Matter>,
     /// What the user has yet to be told.
     pub news: Vec<String>,
@@ -54,6 +57,7 @@ impl FileSync {
             state_folder,
             slot: None,
             kept: None,
+            writing: None,
             matter: None,
             news: Vec::new(),
         }
@@ -85,6 +89,10 @@ impl FileSync {
     }
 
     pub fn tend(&mut self, document: &mut Document, status: &mut Status) {
+        let is_needed = status.answer.is_some() || !document.is_unsaved() || status.wants_save;
+        if is_needed || self.writing.as_ref().is_some_and(|(_, thread)| thread.is_finished()) {
+            self.finish_writing();
+        }
         if let Some(answer) = status.answer.take()
             && let Some(question) = status.question.take()
         {
@@ -108,7 +116,9 @@ impl FileSync {
 
     /// The last call. It says where unsaved work is, if there is any.
     pub fn leave(&mut self, document: &mut Document, status: &mut Status) -> Option<Diagnostic> {
+        self.finish_writing();
         self.tend(document, status);
+        self.finish_writing();
         if !document.is_unsaved() {
             return None;
         }
@@ -247,15 +257,25 @@ impl FileSync {
     /// Brings the recovery file up to date.
     fn keep(&mut self, document: &Document) {
         if !document.is_unsaved() {
+            self.finish_writing();
             self.slot.take().into_iter().for_each(Slot::clear);
             self.kept = None;
-        } else if self.kept.is_none_or(|(revision, _)| revision != document.revision()) {
-            let work = Work { base: self.base_of(document), map: document.to_bytes() };
-            let result = self.shelf.keep(&work, &mut self.slot);
-            let before = self.kept.replace((document.revision(), result.is_ok()));
-            if let (Err(error), None | Some((_, true))) = (result, before) {
-                self.complain(error.with_note("unsaved edits would not survive a crash"));
-            }
+        } else if self.writing.is_none() && self.kept.is_none_or(|it| it.0 != document.revision()) {
+            let (base, contents) = (self.base_of(document), document.contents().clone());
+            let write = self.shelf.writer(&mut self.slot);
+            let thread = std::thread::spawn(move || write(Work { base, map: contents.to_bytes() }));
+            self.writing = Some((document.revision(), thread));
+        }
+    }
+
+    /// Waits for the recovery file, if it is being written.
+    pub(super) fn finish_writing(&mut self) {
+        let Some((revision, thread)) = self.writing.take() else { return };
+        let fault = |_| Err(Diagnostic::error("cannot-write", "the recovery file was not written"));
+        let result = thread.join().unwrap_or_else(fault);
+        let before = self.kept.replace((revision, result.is_ok()));
+        if let (Err(error), None | Some((_, true))) = (result, before) {
+            self.complain(error.with_note("unsaved edits would not survive a crash"));
         }
     }
 

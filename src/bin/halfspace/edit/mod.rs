@@ -40,6 +40,7 @@ pub(super) struct Editing {
     library: Library,
     file_sync: FileSync,
     rebuilder: Rebuilder,
+    pub times_relit: u32,
 }
 
 /// What a compile gave.
@@ -48,6 +49,7 @@ pub(super) struct Rebuilt {
     pub log: Log,
     /// No compile of this map has ended before.
     pub is_first: bool,
+    pub is_patch: bool,
 }
 
 impl Editing {
@@ -70,7 +72,7 @@ impl Editing {
             file_sync.greet(&editor.document, &mut editor.status);
         }
         file_sync.news.extend(news);
-        Self { library: library.clone(), file_sync, rebuilder }
+        Self { library: library.clone(), file_sync, rebuilder, times_relit: 0 }
     }
 
     pub fn path(&self) -> &Path {
@@ -89,6 +91,10 @@ impl Editing {
         }
         if editor.status.question.is_some() {
             app.show_editor();
+        }
+        if let Some(level) = self.rebuilder.relit.take() {
+            app.relight(level);
+            self.times_relit += 1;
         }
         if !self.file_sync.news.is_empty() {
             app.notify(&std::mem::take(&mut self.file_sync.news).join(". "));

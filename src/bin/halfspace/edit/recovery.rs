@@ -75,19 +75,22 @@ impl Shelf {
         found.into_iter().rev().filter_map(|(_, path)| Slot::claim(path))
     }
 
-    /// Writes `work` into `slot`, which it first takes if there is none.
-    pub fn keep(&self, work: &Work, slot: &mut Option<Slot>) -> Result<(), Diagnostic> {
+    /// Takes a `slot` if there is none, and gives what writes work into it, on any thread.
+    pub fn writer(
+        &self,
+        slot: &mut Option<Slot>,
+    ) -> impl FnOnce(Work) -> Result<(), Diagnostic> + use<> {
         if slot.is_none() {
             *slot = self.paths().filter_map(Slot::claim).find(|slot| !slot.path.exists());
         }
-        let no_place = || Diagnostic::error("cannot-write", "no folder can take a recovery file");
-        let Work { base, map } = work;
-        let head = format!(
-            "{MAGIC}{VERSION}\n// of {:?}\n// from {base}\n// bytes {}\n",
-            self.map,
-            map.len()
-        );
-        file::write(&slot.as_ref().ok_or_else(no_place)?.path, &[head.as_bytes(), map].concat())
+        let (path, of) = (slot.as_ref().map(|slot| slot.path.clone()), self.map.clone());
+        move |Work { base, map }| {
+            let no_place =
+                || Diagnostic::error("cannot-write", "no folder can take a recovery file");
+            let head =
+                format!("{MAGIC}{VERSION}\n// of {of:?}\n// from {base}\n// bytes {}\n", map.len());
+            file::write(&path.ok_or_else(no_place)?, &[head.as_bytes(), &map].concat())
+        }
     }
 }
 

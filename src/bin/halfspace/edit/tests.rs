@@ -36,6 +36,7 @@ impl Open {
 
     fn tend(&mut self) {
         self.file_sync.tend(&mut self.document, &mut self.status);
+        self.file_sync.finish_writing();
     }
 
     /// Gives the text that the map then has.
@@ -315,4 +316,38 @@ fn maps_under(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let paths = paths.flat_map(|path| if path.is_dir() { maps_under(&path) } else { vec![path] });
     paths.filter(|path| path.extension().is_some_and(|ending| ending == "map")).collect()
+}
+
+#[test]
+fn a_run_of_patched_edits_settles_to_the_bytes_of_a_whole_compile() {
+    let path = Path::new("a.map");
+    let mut rebuilder = Rebuilder::new(library(), path.into(), compile_pool().unwrap());
+    let (mut document, mut status) = (Document::room(), Status::default());
+    let (mut random, mut patches, mut level) = (fastrand::Rng::with_seed(3), 0, None);
+    for edit in 0..=6 {
+        while !status.compiled.as_ref().is_some_and(|it| it.same(&document))
+            || edit == 6 && !matches!(status.compile, Compile::Done { .. })
+        {
+            rebuilder.is_slow = true;
+            if let Some(rebuilt) = rebuilder.tend(&document, &mut status) {
+                patches += usize::from(rebuilt.is_patch);
+                level = Some(rebuilt.level.unwrap().level);
+            }
+            std::thread::yield_now();
+        }
+        if edit < 6 {
+            let (_, brush) = document.brushes().nth(random.usize(..6)).unwrap();
+            let items = document.extend(&Edit::Duplicate { items: vec![Item::Brush(brush.id)] });
+            let by = glam::DAffine3::from_translation(glam::DVec3::splat(random.i32(1..8).into()));
+            document.drag(&Edit::Transform { items: items.unwrap(), by }).unwrap();
+            document.commit();
+        }
+    }
+    let whole =
+        library().compile((&document.to_bytes(), path), false, &(), &mut Default::default());
+    let file = |level: &world::Level| halfspace::cli::host::file_of(level).unwrap();
+    assert!(
+        patches == 6 && file(&level.unwrap()) == file(&whole.unwrap().level),
+        "{patches} patches"
+    );
 }

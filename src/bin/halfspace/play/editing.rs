@@ -41,7 +41,7 @@ impl Session {
         if editing.path() != before {
             self.show_name(&source.name());
         }
-        let Some(Rebuilt { level, log, is_first }) = rebuilt else { return };
+        let Some(Rebuilt { level, log, is_first, is_patch }) = rebuilt else { return };
         // The editor lists them from then on, and the terminal would fill with the same ones.
         if is_first {
             print_log(&log, self.context.verbose);
@@ -49,7 +49,9 @@ impl Session {
         }
         match level {
             Ok(loaded) => {
-                self.together.note_level(&source, &loaded);
+                if !is_patch {
+                    self.together.note_level(&source, &loaded);
+                }
                 self.app.set_leak(&log);
                 self.app.reload(loaded);
             }

@@ -46,6 +46,8 @@ struct Watched {
     source: Source,
     files: Watch,
     is_slow: bool,
+    /// What is shown is a draft.
+    is_drafted: bool,
 }
 
 pub(super) struct Loader {
@@ -92,6 +94,14 @@ impl Loader {
 
     /// Starts what is due, and gives what has been finished within `wait`.
     pub fn poll(&mut self, wait: Duration) -> Option<Outcome> {
+        // A save does not wait for the whole compile of the one before.
+        let is_settling = self.loading.as_ref().is_some_and(|it| it.purpose == Purpose::Reload);
+        if let (true, None, Some(watch)) = (is_settling, &self.next, &mut self.watch)
+            && watch.is_drafted
+            && watch.files.has_changed()
+        {
+            (self.loading, self.next) = (None, Some((watch.source.clone(), Purpose::Draft)));
+        }
         if self.loading.is_none() {
             let (source, purpose) = self.due()?;
             self.loading = Some(self.begin(source, purpose));
@@ -147,6 +157,7 @@ impl Loader {
         self.watch = Some(Watched {
             source: source.clone(),
             files: Watch::new(files.iter().map(as_read).collect()),
+            is_drafted: is_draft,
             is_slow: is_draft || job.began.elapsed() > PATIENCE,
         });
     }

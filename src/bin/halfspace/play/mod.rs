@@ -59,6 +59,7 @@ pub(super) fn run(args: Args, mut context: Context) -> Result<(), Diagnostic> {
     // A shared level goes by our own rules.
     context.library.rules.walk |=
         args.online != online::Args::default() || args.start.wants_our_rules();
+    context.library = context.library.patching();
     let mut loader = Loader::new(context.library.clone())?;
     if args.level.is_some() || args.online.connect.is_none() {
         loader.load(context.library.find(args.level.clone()));
@@ -217,7 +218,12 @@ impl Session {
         };
         self.app.set_leak(&log);
         self.playing = Some((source.clone(), Some(log.clone())));
-        let name = self.together.note_level(&source, &loaded);
+        // Guests get only what a whole compile gives.
+        let name = if purpose == Purpose::Draft {
+            source.name()
+        } else {
+            self.together.note_level(&source, &loaded)
+        };
         if purpose == Purpose::Start {
             self.end_editing();
             self.offer_levels(&source);
