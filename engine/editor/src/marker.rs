@@ -17,6 +17,8 @@ pub(super) struct Marker {
     pub bounds: DBounds,
     pub swatch: Swatch,
     pub model: Option<Standing>,
+    /// A model that is not drawn in play is shown as glass.
+    pub is_veiled: bool,
 }
 
 pub(super) struct Standing {
@@ -32,13 +34,9 @@ impl Marker {
         let own = if keys.classname().contains("light") { keys.color() } else { None };
         let color = own.map(|color| (color * 255.0).to_array().map(|part| part as u8));
         let color = pack(color.unwrap_or(usual_shape(keys.classname()).1));
-        let model = if keys.number("visible") != Some(0.0) { model } else { None };
-        Self { thing: thing.clone(), bounds, swatch: Swatch::plain(color), model }
-    }
-
-    /// A model that is not drawn in play is shown as glass.
-    pub fn is_veiled(&self) -> bool {
-        self.thing.keys.number("visible") == Some(0.0)
+        let is_veiled = keys.number("visible") == Some(0.0);
+        let model = if is_veiled { None } else { model };
+        Self { thing: thing.clone(), bounds, swatch: Swatch::plain(color), model, is_veiled }
     }
 }
 

@@ -3,6 +3,7 @@
 use game::cast::Keys;
 use glam::{DVec3, IVec2, Vec2, Vec3};
 use render::Line;
+use rustc_hash::FxHashSet;
 use ui::{AMBER, INK, Lens, Painter, Pen, Rect, Stroke, WHITE, edges_of, pack};
 use view::scenery::{Emitter, Spray};
 use world::{DBounds, Winding};
@@ -169,14 +170,11 @@ impl Editor {
     }
 
     fn draw_particles(&self, tracer: &mut Tracer) {
-        for keys in self.scene.markers.iter().map(|marker| &marker.thing.keys) {
-            let is_near = keys.place().distance(tracer.lens.eye) < 1024.0;
-            let effect = keys.text("effect").unwrap_or("fire");
-            let spray =
-                (keys.classname() == "misc_emitter" && is_near).then(|| Spray::named(effect));
-            let Some(emitter) = spray.flatten().map(|spray| Emitter::of(0, keys, spray)) else {
-                continue;
-            };
+        let eye = tracer.lens.eye.as_dvec3();
+        let near = self.scene.markers.iter().filter(|it| it.bounds.center().distance(eye) < 1024.0);
+        for keys in near.map(|it| &it.thing.keys).filter(|it| it.classname() == "misc_emitter") {
+            let Some(spray) = Spray::named(keys.text("effect").unwrap_or("fire")) else { continue };
+            let emitter = Emitter::of(0, keys, spray);
             for particle in emitter.stream(self.seconds).take(100) {
                 let Some(place) = tracer.seen(particle.position) else { continue };
                 let radius = (0.8 * particle.radius * tracer.lens.focal_length * place.z).min(12.0);
@@ -188,24 +186,26 @@ impl Editor {
     }
 
     fn draw_veils(&self, tracer: &mut Tracer) {
-        for solid in &self.scene.solids {
-            let is_in_view = |_: &u32| tracer.lens.may_show(solid.brush.bounds.as_f32());
-            if let Some(color) = solid.veil.filter(is_in_view) {
-                tracer.brush(&solid.brush, Stroke::new(color, 1.0).faded(190), 0.0);
-            }
+        let lens = self.lens();
+        for (solid, color) in self.picture.seen_veils(&lens, &self.scene) {
+            tracer.brush(&solid.brush, Stroke::new(color, 1.0).faded(190), 0.0);
         }
-        for marker in self.scene.markers.iter().filter(|marker| marker.is_veiled()) {
+        for marker in self.scene.markers.iter().filter(|marker| marker.is_veiled) {
             tracer.cuboid(marker.bounds, Stroke::new(CLIP, 1.0), 0.0);
         }
     }
 
     /// Those of the selection show through walls.
     fn draw_links(&self, tracer: &mut Tracer) {
-        let chosen: rustc_hash::FxHashSet<_> = self.chosen_entities().into_iter().collect();
+        let chosen: FxHashSet<_> = self.chosen_entities().into_iter().collect();
         for &(from, to) in &self.scene.links {
             let is_chosen = chosen.contains(&from) || chosen.contains(&to);
             let ends = [from, to].map(|id| Some(self.scene.bounds(Item::Entity(id))?.center()));
             let [Some(from), Some(to)] = ends else { continue };
+            let span = DBounds::new(from.min(to), from.max(to));
+            if !is_chosen && !self.picture.may_show(&tracer.lens, span) {
+                continue;
+            }
             let stroke = Stroke::new(LINK, if is_chosen { 2.2 } else { 1.2 });
             tracer.line(from, to, stroke, if is_chosen { 0.7 } else { 0.0 });
             let head = from.lerp(to, 0.6);
@@ -218,7 +218,9 @@ impl Editor {
     /// Names the nearest first, and leaves out a name that would lie on another.
     fn draw_names(&self, tracer: &mut Tracer) {
         let eye = tracer.lens.eye.as_dvec3();
-        let things = self.document.entities().filter(|thing| !thing.is_structure());
+        let near: FxHashSet<_> = self.scene.entities_near(eye, NAME_REACH).collect();
+        let things =
+            self.document.entities().filter(|it| near.contains(&it.id) && !it.is_structure());
         let shown = things.filter(|thing| self.shows.veils || thing.is_point());
         let mut named: Vec<_> = shown
             .filter_map(|thing| {
@@ -230,8 +232,7 @@ impl Editor {
                     false => (bounds.center(), bounds.size().min_element() * 0.8),
                 };
                 let front = top + (eye - top).clamp_length_max(reach);
-                let place =
-                    (gap > 0.0 && gap < NAME_REACH).then(|| tracer.seen(front.as_vec3()))??;
+                let place = (gap > 0.0).then(|| tracer.seen(front.as_vec3()))??;
                 Some((gap, place, &thing.keys))
             })
             .collect();

@@ -49,7 +49,7 @@ impl Ray {
     pub fn cast(&self, scene: &Scene, sieve: Sieve) -> Option<Hit> {
         let (objects, veils) = (sieve != Sieve::Surfaces, sieve == Sieve::Objects { veils: true });
         let solids = scene.solids.iter().filter(|solid| veils || solid.veil.is_none());
-        let markers = scene.markers.iter().filter(|it| objects && (veils || !it.is_veiled()));
+        let markers = scene.markers.iter().filter(|it| objects && (veils || !it.is_veiled));
         let hits = (solids.filter_map(|solid| self.on_solid(solid)))
             .chain(markers.filter_map(|marker| self.on_marker(marker)));
         // Of faces that lie on each other the last is drawn, and so it is the one that is picked.

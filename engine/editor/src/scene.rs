@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{DVec3, Vec4};
 use rustc_hash::FxHashMap;
 use world::{DBounds, Entity};
 
@@ -22,6 +22,8 @@ pub(super) struct Solid {
     pub looks: Arc<[Look]>,
     /// The colour of a brush that play does not show, and the editor shows as glass.
     pub veil: Option<u32>,
+    /// The colour that its textures alone give it, if they are all tools.
+    tool: Option<u32>,
     /// The compiled level has it as it is now.
     pub is_compiled: bool,
 }
@@ -81,10 +83,12 @@ impl Scene {
         }
         let old_markers: FxHashMap<_, _> =
             old.markers.iter().map(|marker| (Arc::as_ptr(&marker.thing), marker)).collect();
+        self.solids.reserve(old.solids.len());
         self.solid_numbers.reserve(old.solids.len());
+        self.entity_bounds.reserve(old.entity_bounds.len());
         for thing in contents.shown() {
-            let bounds = if thing.is_point() {
-                let known = old_markers.get(&Arc::as_ptr(thing)).map(|&marker| marker.clone());
+            let known = old_markers.get(&Arc::as_ptr(thing)).map(|&marker| marker.clone());
+            let bounds = if known.is_some() || thing.is_point() {
                 let marker = known.unwrap_or_else(|| Marker::new(thing, assets).into());
                 self.markers.push(marker.clone());
                 marker.bounds
@@ -103,17 +107,19 @@ impl Scene {
     }
 
     fn add_brushes(&mut self, thing: &Thing, old: &Self, assets: &mut Assets) -> DBounds {
-        let mut bounds = DBounds::EMPTY;
+        let (mut bounds, veil) = (DBounds::EMPTY, veil(&thing.keys));
         for brush in thing.brushes.iter().filter(|brush| !brush.sides.is_empty()) {
             let known = old.solid(brush.id).filter(|known| Arc::ptr_eq(&known.brush, brush));
             let looks = known.map_or_else(|| looks(brush, assets), |known| known.looks.clone());
+            let tool = known.map_or_else(|| tool_of(brush), |known| known.tool);
             bounds = bounds.union(brush.bounds);
             self.solid_numbers.insert(brush.id, self.solids.len());
             self.solids.push(Solid {
                 brush: brush.clone(),
                 owner: thing.id,
                 looks,
-                veil: veil(&thing.keys, brush),
+                veil: veil(tool),
+                tool,
                 is_compiled: false,
             });
         }
@@ -122,11 +128,17 @@ impl Scene {
 
     fn compare_with(&mut self, compiled: &Contents) {
         for thing in compiled.entities() {
-            for brush in thing.brushes.iter().filter(|brush| veil(&thing.keys, brush).is_none()) {
-                match self.solid_numbers.get(&brush.id).map(|&number| &mut self.solids[number]) {
-                    Some(now) if Arc::ptr_eq(&now.brush, brush) && now.veil.is_none() => {
-                        now.is_compiled = true
-                    }
+            let Some(veil) = (!thing.brushes.is_empty()).then(|| veil(&thing.keys)) else {
+                continue;
+            };
+            for brush in &thing.brushes {
+                let now = self.solid_numbers.get(&brush.id).map(|&number| &mut self.solids[number]);
+                let now = now.filter(|now| Arc::ptr_eq(&now.brush, brush));
+                if veil(now.as_ref().map_or_else(|| tool_of(brush), |now| now.tool)).is_some() {
+                    continue;
+                }
+                match now {
+                    Some(now) if now.veil.is_none() => now.is_compiled = true,
                     _ => self.ghosts.push(brush.clone()),
                 }
             }
@@ -155,6 +167,12 @@ impl Scene {
                 Some(side.winding.bounds())
             }
         }
+    }
+
+    /// Those whose boxes come within `reach` of `point`.
+    pub fn entities_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = EntityId> {
+        let is_near = move |it: &DBounds| point.max(it.min).min(it.max).distance(point) < reach;
+        self.entity_bounds.iter().filter(move |(_, bounds)| is_near(bounds)).map(|(&id, _)| id)
     }
 
     /// A group is there even if it has no brush of its own, and so no bounds.
@@ -230,14 +248,16 @@ pub(super) fn tool_color(texture: &str) -> Option<u32> {
     TOOLS.iter().find(|(tool, _)| tool.eq_ignore_ascii_case(name)).map(|(_, color)| *color)
 }
 
-fn veil(owner: &Entity, brush: &Brush) -> Option<u32> {
-    if owner.classname().starts_with("trigger_") || owner.classname() == "func_areaportal" {
-        return Some(TRIGGER);
-    }
-    let is_unseen = |key| owner.number(key) == Some(0.0);
+/// From what [`tool_of`] says of one of the entity's brushes, to that brush's veil.
+fn veil(owner: &Entity) -> impl Fn(Option<u32>) -> Option<u32> + use<> {
+    let class = owner.classname();
+    let trigger = (class.starts_with("trigger_") || class == "func_areaportal").then_some(TRIGGER);
+    let unseen = (owner.number("visible") == Some(0.0)).then_some(CLIP);
+    move |tool| trigger.or(tool).or(unseen)
+}
+
+fn tool_of(brush: &Brush) -> Option<u32> {
     let mut tools = brush.faces.iter().map(|face| tool_color(&face.texture));
-    match tools.next().flatten() {
-        Some(first) if tools.all(|tool| tool.is_some()) => Some(first),
-        _ => is_unseen("visible").then_some(CLIP),
-    }
+    let first = tools.next().flatten()?;
+    tools.all(|tool| tool.is_some()).then_some(first)
 }

@@ -77,7 +77,10 @@ impl<'a> Canvas<'a> {
 
     pub fn fill(&mut self, rect: Rect, color: u32, alpha: u8) {
         for (_, row) in self.rows(rect) {
-            row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, color, alpha));
+            match alpha {
+                u8::MAX => row.fill(color & 0xFF_FF_FF),
+                _ => row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, color, alpha)),
+            }
         }
     }
 

@@ -47,7 +47,7 @@ test("the plan is zoomed and scrolled with no stray wall, and then drawn on", as
   await settled(page, "villa.png");
   const box = async () => (await page.locator("#sheet").boundingBox()) ?? assert.fail("no plan");
   const swipe = async (/** @type {number[][][]} */ ...steps) => {
-    for (const fingers of [...steps, []]) await touch(...fingers);
+    for (const fingers of [...steps, []]) await touch(...fingers).then(() => page.waitForTimeout(150));
     // A tap straight after a swipe only stops it.
     await page.waitForTimeout(600);
   };

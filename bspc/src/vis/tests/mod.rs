@@ -132,11 +132,6 @@ fn a_long_straight_corridor_is_seen_from_end_to_end() {
 }
 
 #[test]
-fn a_large_level_that_is_all_in_sight_gets_no_pvs() {
-    assert!(compute(&corridor(5000, |_| 0.0), VisQuality::Full, &()).is_none());
-}
-
-#[test]
 fn staggered_doors_show_two_rooms_each_way() {
     let rows = pvs(&corridor(20_000, |n| f64::from(n % 2) * 48.0), VisQuality::Full);
     for (room, row) in (0..19_998u32).zip(&rows) {

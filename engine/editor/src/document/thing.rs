@@ -53,9 +53,11 @@ impl Thing {
 
     /// Whether its brushes are compiled into the world, so that it is no object of its own.
     pub fn is_structure(&self) -> bool {
-        let class = self.keys.classname().to_ascii_lowercase();
-        matches!(&*class, "worldspawn" | "func_group" | "func_illusionary_visblocker")
-            || class.starts_with("func_detail")
+        const DETAIL: &str = "func_detail";
+        let class = self.keys.classname();
+        let whole = ["worldspawn", "func_group", "func_illusionary_visblocker"];
+        whole.iter().any(|it| it.eq_ignore_ascii_case(class))
+            || class.get(..DETAIL.len()).is_some_and(|it| it.eq_ignore_ascii_case(DETAIL))
     }
 
     /// Whether it is a place, and not a set of brushes.

@@ -11,11 +11,11 @@ mod shade;
 use std::sync::{Arc, Weak};
 
 use game::cast::Keys;
-use glam::{IVec2, Vec3};
+use glam::{BVec3, IVec2, Vec3};
 use rayon::prelude::*;
 use render::{BrushModel, Camera, Frame, Line, Renderer};
 use ui::{Canvas, Flight, Lens, Rect, mix};
-use world::{Contents, Id, Level};
+use world::{Contents, DBounds, Id, Level};
 
 pub(super) use self::facets::box_sides;
 use self::facets::{Cutter, Facet};
@@ -23,8 +23,11 @@ use self::raster::{Outline, Raster};
 use self::shade::{Style, shade};
 use super::document::Item;
 use super::marker::{Marker, Standing};
-use super::scene::{CLIP, Scene};
+use super::scene::{CLIP, Scene, Solid};
 use super::selection::Selection;
+
+/// A point that would be seen if it were this much nearer counts as lying on what hides it.
+const ON_SURFACE: f32 = 1.02;
 
 /// The level as it was last compiled.
 pub struct Compiled<'a> {
@@ -60,6 +63,7 @@ pub(super) struct Picture {
     /// What it shows now, with the scene's version. While that stays the same, so do the pixels.
     drawn: Option<(Shot, u64, Selection)>,
     level: Weak<Level>,
+    brush_models: Vec<BrushModel>,
 }
 
 impl Picture {
@@ -67,7 +71,25 @@ impl Picture {
     pub fn is_clear(&self, pixel: IVec2, nearness: f32) -> bool {
         let at = pixel.min(self.raster.size - 1).max(IVec2::ZERO);
         let there = self.raster.nearness.get((at.y * self.raster.size.x + at.x) as usize);
-        there.is_none_or(|&there| nearness * 1.02 >= there)
+        there.is_none_or(|&there| nearness * ON_SURFACE >= there)
+    }
+
+    /// Whether some of a box may be seen: it is in view, and not all behind what is shown.
+    pub fn may_show(&self, lens: &Lens, bounds: DBounds) -> bool {
+        let bounds = bounds.as_f32();
+        if !lens.may_show(bounds) {
+            return false;
+        }
+        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        for corner in 0..8 {
+            let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let Some(place) = lens.project(Vec3::select(is_high, bounds.max, bounds.min)) else {
+                return true;
+            };
+            (min, max) = (min.min(place), max.max(place));
+        }
+        let [from, to] = [min, max].map(|end| end.truncate() - lens.rect.min.as_vec2());
+        !self.raster.hides(from - 2.0, to + 2.0, max.z * ON_SURFACE)
     }
 
     pub fn draw(&mut self, shot: Shot, scene: &Scene, chosen: &Selection, lit: Option<Compiled>) {
@@ -75,6 +97,11 @@ impl Picture {
         let level = lit.as_ref().map_or(Weak::new(), |lit| Arc::downgrade(&lit.level));
         if self.drawn.as_ref().is_some_and(is_current) && level.ptr_eq(&self.level) {
             return;
+        }
+        if let Some(lit) = &lit
+            && !level.ptr_eq(&self.level)
+        {
+            self.brush_models = brush_models(&lit.level);
         }
         self.level = level;
         self.drawn = Some((shot, scene.version, chosen.clone()));
@@ -102,8 +129,18 @@ impl Picture {
         let ghosts: Vec<Outline> = ghosts.flat_map(|ghost| cutter.outlines(ghost)).collect();
         self.paint(shot.size, &facets, &ghosts, style);
         if shot.shows.veils {
-            self.draw_veils(&cutter, scene);
+            self.draw_veils(&lens, &cutter, scene);
         }
+    }
+
+    /// The brushes that are shown as glass and may be seen, each with its colour.
+    pub fn seen_veils<'a>(
+        &self,
+        lens: &Lens,
+        scene: &'a Scene,
+    ) -> impl Iterator<Item = (&'a Solid, u32)> {
+        let veiled = scene.solids.iter().filter_map(|solid| Some((solid, solid.veil?)));
+        veiled.filter(|(solid, _)| self.may_show(lens, solid.brush.bounds))
     }
 
     /// A small picture of a model alone.
@@ -128,30 +165,21 @@ impl Picture {
     }
 
     /// Doors and lifts are where they were built, and models where the document has them now.
-    fn draw_level(
-        &mut self,
-        shot: Shot,
-        scene: &Scene,
-        Compiled { level, renderer, .. }: Compiled,
-    ) {
-        let seen = level.entities.iter().filter(|it| !it.classname().starts_with("trigger_"));
-        let brush_models: Vec<BrushModel> = seen
-            .filter(|entity| entity.number("visible") != Some(0.0))
-            .filter_map(|entity| {
-                let number = entity.brush_model().filter(|it| (1..level.models.len()).contains(it));
-                Some(BrushModel { origin: entity.place(), ..BrushModel::new(Id::new(number?)) })
-            })
-            .collect();
+    fn draw_level(&mut self, shot: Shot, scene: &Scene, Compiled { renderer, .. }: Compiled) {
         let models = seen_markers(scene, shot).filter_map(|marker| marker.model.as_ref());
         let meshes: Vec<_> =
             models.flat_map(|it| it.outfit.meshes(&it.model.figure.rest, it.transform)).collect();
-        let scene =
-            render::Scene { brush_models: &brush_models, meshes: &meshes, ..Default::default() };
+        let scene = render::Scene {
+            brush_models: &self.brush_models,
+            meshes: &meshes,
+            ..Default::default()
+        };
         let [width, height] = shot.size.to_array().map(|side| side as usize);
         renderer.render(&shot.camera, &scene, &mut self.pixels, width, height);
     }
 
-    fn draw_veils(&mut self, cutter: &Cutter, scene: &Scene) {
+    fn draw_veils(&mut self, lens: &Lens, cutter: &Cutter, scene: &Scene) {
+        let veiled: Vec<_> = self.seen_veils(lens, scene).collect();
         let width = self.raster.size.x as usize;
         let mut canvas = Canvas::new(&mut self.pixels, width);
         let mut tint = |outline: Outline, color: u32| {
@@ -164,19 +192,30 @@ impl Picture {
                 }
             });
         };
-        for (solid, color) in scene.solids.iter().filter_map(|solid| Some((solid, solid.veil?))) {
+        for (solid, color) in veiled {
             cutter.outlines(&solid.brush).for_each(|outline| tint(outline, color));
         }
-        let boxes = scene.markers.iter().filter(|marker| marker.is_veiled());
+        let boxes = scene.markers.iter().filter(|marker| marker.is_veiled);
         for (plane, winding) in boxes.flat_map(|marker| box_sides(marker.bounds)) {
             cutter.outline(&plane, &winding).into_iter().for_each(|outline| tint(outline, CLIP));
         }
     }
 }
 
+/// Those that play shows.
+fn brush_models(level: &Level) -> Vec<BrushModel> {
+    let seen = level.entities.iter().filter(|it| !it.classname().starts_with("trigger_"));
+    seen.filter(|entity| entity.number("visible") != Some(0.0))
+        .filter_map(|entity| {
+            let number = entity.brush_model().filter(|it| (1..level.models.len()).contains(it));
+            Some(BrushModel { origin: entity.place(), ..BrushModel::new(Id::new(number?)) })
+        })
+        .collect()
+}
+
 /// The editor opens with the eye inside the start's figure, which is then left out.
 fn seen_markers(scene: &Scene, shot: Shot) -> impl Iterator<Item = &Marker> {
     let eye = shot.camera.position.as_dvec3();
     let is_worn = move |it: &Marker| it.bounds.contains(eye) && it.bounds.size().z <= 64.0;
-    scene.markers.iter().map(|it| &**it).filter(move |it| !it.is_veiled() && !is_worn(it))
+    scene.markers.iter().map(|it| &**it).filter(move |it| !it.is_veiled && !is_worn(it))
 }

@@ -30,6 +30,8 @@ pub(super) struct Raster {
     /// For each pixel: [`NOTHING`], or one more than the place of its facet in the list.
     pub numbers: Vec<u32>,
     pub nearness: Vec<f32>,
+    /// The least nearness in each tile.
+    farthest: Vec<f32>,
 }
 
 /// An outline's place in the list, its box and the nearness of its nearest corner.
@@ -51,20 +53,35 @@ impl Raster {
         order.par_sort_unstable_by(|a, b| b.nearest.total_cmp(&a.nearest));
         let ghosts: Vec<_> = ghosts.iter().map(|ghost| (ghost, ghost.entry(0))).collect();
         let bands = self.numbers.par_chunks_mut(width * TILE);
-        let bands = bands.zip(self.nearness.par_chunks_mut(width * TILE)).enumerate();
-        bands.for_each(|(index, (numbers, nearness))| {
+        let bands = bands.zip(self.nearness.par_chunks_mut(width * TILE));
+        let across = width.div_ceil(TILE);
+        self.farthest.resize(across * (size.y as usize).div_ceil(TILE), 0.0);
+        let bands = bands.zip(self.farthest.par_chunks_mut(across)).enumerate();
+        bands.for_each(|(index, ((numbers, nearness), farthest))| {
             numbers.fill(NOTHING);
             nearness.fill(0.0);
             let top = (index * TILE) as f32;
             let is_here = |entry: &Entry| entry.max.y > top && entry.min.y < top + TILE as f32;
             let mut band = Band { canvas: Canvas::new(numbers, width), nearness, top };
-            band.draw(order.iter().filter(|entry| is_here(entry)), facets);
+            band.draw(order.iter().filter(|entry| is_here(entry)), facets, farthest);
             for (ghost, _) in ghosts.iter().filter(|(_, entry)| is_here(entry)) {
                 band.cover(ghost, |near, number, old| {
                     *number |= if near >= *old * (1.0 - 16.0 * TIE) { HAUNTED } else { 0 };
                 });
             }
         });
+    }
+
+    /// Whether all that is shown from `min` to `max` is nearer than `nearest`.
+    pub fn hides(&self, min: Vec2, max: Vec2, nearest: f32) -> bool {
+        let last = (self.size - 1).max(IVec2::ZERO);
+        let tile = |end: Vec2| {
+            end.as_ivec2().clamp(IVec2::ZERO, last).to_array().map(|it| it as usize / TILE)
+        };
+        let ([left, top], [right, bottom]) = (tile(min), tile(max));
+        let rows = self.farthest.chunks_exact(last.x as usize / TILE + 1);
+        let mut tiles = rows.take(bottom + 1).skip(top).flat_map(|row| &row[left..=right]);
+        tiles.all(|&far| far > nearest)
     }
 }
 
@@ -87,8 +104,13 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    fn draw<'e>(&mut self, order: impl Iterator<Item = &'e Entry>, facets: &[&Outline]) {
-        let mut farthest = vec![0.0; self.canvas.width.div_ceil(TILE)];
+    fn draw<'e>(
+        &mut self,
+        order: impl Iterator<Item = &'e Entry>,
+        facets: &[&Outline],
+        farthest: &mut [f32],
+    ) {
+        farthest.fill(0.0);
         let (last_tile, mut drawn) = (farthest.len() - 1, 0_usize);
         for entry in order {
             let [first, last] = [entry.min, entry.max].map(|end| end.x as usize / TILE);
@@ -107,9 +129,10 @@ impl Band<'_> {
             drawn += 1;
             // Measuring the tiles costs as much as one facet that fills the band.
             if drawn >= 16 && drawn.is_power_of_two() {
-                self.measure(&mut farthest);
+                self.measure(farthest);
             }
         }
+        self.measure(farthest);
     }
 
     fn measure(&self, farthest: &mut [f32]) {

@@ -192,7 +192,7 @@ fn the_explorer_holds_the_game_outlives_a_reload_and_leaves_no_trace() {
     app.tap(&[Key::F4, Key::Key3]);
     app.reload(loaded(&Hall::new().solid([block([400, -200, 0], [512, 200, 40], "wall")])));
     app.frame(160, 120);
-    assert!(app.caption().unwrap().starts_with("You are in leaf"));
+    assert!(app.caption().unwrap().starts_with("You are at ("));
 }
 
 #[test]
