@@ -28,7 +28,7 @@ pub fn graft(mut level: LevelData, part: LevelData, inside: DBounds) -> Option<L
     (level.hdr_luxels, level.light_directions, level.corner_normals) = Default::default();
     let (first_face, bounds) = (level.faces.len(), part.world().bounds);
     let clusters = widen_pvs(&mut level, inside.as_f32());
-    forget_brushes(&mut level, inside.as_f32());
+    forget_brushes(&mut level, inside);
     let (part_root, part_hulls) = append(&mut level, part, inside.as_f32(), &clusters);
 
     let sides = inside.planes().map(|side| level.planes.push(side.as_f32()));
@@ -101,12 +101,12 @@ fn widen_pvs(level: &mut LevelData, inside: Bounds) -> Vec<Leaf> {
 }
 
 /// Empties the world's brushes that lie wholly in the box, as leaves outside it may still list them.
-fn forget_brushes(level: &mut LevelData, inside: Bounds) {
+fn forget_brushes(level: &mut LevelData, inside: DBounds) {
     let of_entities: FxHashSet<_> =
         level.models.iter().skip(1).flat_map(|it| it.brushes.ids()).collect();
     for id in level.brushes.ids().filter(|id| !of_entities.contains(id)) {
         let mut sides = level.brush_sides[level.brushes[id].sides].iter().zip(inside.planes());
-        if sides.all(|(side, limit)| level.planes[side.plane].dist <= limit.dist) {
+        if sides.all(|(side, limit)| f64::from(level.planes[side.plane].dist) <= limit.dist) {
             level.brushes[id].contents = Contents::empty();
         }
     }
