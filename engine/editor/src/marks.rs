@@ -45,7 +45,9 @@ impl Tracer<'_, '_, '_> {
             let nearness = from.z + (to.z - from.z) * part;
             if self.picture.is_clear(pixel - self.lens.rect.min, nearness) { 1.0 } else { hidden }
         };
-        self.painter.canvas.shaded_line(from.truncate(), to.truncate(), stroke, shade);
+        if hidden > 0.0 || !self.picture.hides_line(&self.lens, from, to) {
+            self.painter.canvas.shaded_line(from.truncate(), to.truncate(), stroke, shade);
+        }
     }
 
     fn polygon(&mut self, polygon: &Winding, stroke: Stroke, hidden: f32) {
@@ -84,7 +86,9 @@ impl Editor {
             _ => None,
         };
         let tracer = &mut Tracer { painter, lens: self.lens(), picture: &self.picture };
-        self.draw_ground(tracer);
+        if !self.picture.is_filled() {
+            self.draw_ground(tracer);
+        }
         self.draw_particles(tracer);
         if self.shows.veils {
             self.draw_veils(tracer);
@@ -202,10 +206,7 @@ impl Editor {
             let is_chosen = chosen.contains(&from) || chosen.contains(&to);
             let ends = [from, to].map(|id| Some(self.scene.bounds(Item::Entity(id))?.center()));
             let [Some(from), Some(to)] = ends else { continue };
-            let span = DBounds::new(from.min(to), from.max(to));
-            if !is_chosen && !self.picture.may_show(&tracer.lens, span) {
-                continue;
-            }
+
             let stroke = Stroke::new(LINK, if is_chosen { 2.2 } else { 1.2 });
             tracer.line(from, to, stroke, if is_chosen { 0.7 } else { 0.0 });
             let head = from.lerp(to, 0.6);

@@ -57,9 +57,6 @@ impl Cutter {
     }
 
     pub fn add_solid<'a>(&self, solid: &'a Solid, selection: &Selection, to: &mut Vec<Facet<'a>>) {
-        if !self.lens.may_show(solid.brush.bounds.as_f32()) {
-            return;
-        }
         let (is_held, by_face) = (selection.holds(solid), selection.is_of_faces());
         for (side, look) in solid.brush.sides.iter().zip(solid.looks.iter()) {
             let facet = self.facet(&side.plane, &side.winding, look.axes, &look.swatch);

@@ -11,9 +11,11 @@ mod shade;
 use std::sync::{Arc, Weak};
 
 use game::cast::Keys;
-use glam::{BVec3, IVec2, Vec3};
+use glam::{BVec3, IVec2, Vec2, Vec3};
+use rayon::iter::Either;
 use rayon::prelude::*;
 use render::{BrushModel, Camera, Frame, Line, Renderer};
+use rustc_hash::FxHashSet;
 use ui::{Canvas, Flight, Lens, Rect, mix};
 use world::{Contents, DBounds, Id, Level};
 
@@ -64,6 +66,8 @@ pub(super) struct Picture {
     drawn: Option<(Shot, u64, Selection)>,
     level: Weak<Level>,
     brush_models: Vec<BrushModel>,
+    /// What was wholly behind something else.
+    hidden: FxHashSet<Item>,
 }
 
 impl Picture {
@@ -75,7 +79,7 @@ impl Picture {
     }
 
     /// Whether some of a box may be seen: it is in view, and not all behind what is shown.
-    pub fn may_show(&self, lens: &Lens, bounds: DBounds) -> bool {
+    fn may_show(&self, lens: &Lens, bounds: DBounds) -> bool {
         let bounds = bounds.as_f32();
         if !lens.may_show(bounds) {
             return false;
@@ -88,8 +92,21 @@ impl Picture {
             };
             (min, max) = (min.min(place), max.max(place));
         }
+        !self.hides(lens, min, max)
+    }
+
+    /// Whether all of a line is behind what is shown. Its ends are as the lens gives them.
+    pub fn hides_line(&self, lens: &Lens, from: Vec3, to: Vec3) -> bool {
+        let pieces = (from.truncate().distance(to.truncate()) / 32.0).clamp(1.0, 256.0).ceil();
+        (0..pieces as u32).all(|piece| {
+            let [a, b] = [piece, piece + 1].map(|end| from.lerp(to, end as f32 / pieces));
+            self.hides(lens, a.min(b), a.max(b))
+        })
+    }
+
+    fn hides(&self, lens: &Lens, min: Vec3, max: Vec3) -> bool {
         let [from, to] = [min, max].map(|end| end.truncate() - lens.rect.min.as_vec2());
-        !self.raster.hides(from - 2.0, to + 2.0, max.z * ON_SURFACE)
+        self.raster.hides(from - 2.0, to + 2.0, max.z * ON_SURFACE)
     }
 
     pub fn draw(&mut self, shot: Shot, scene: &Scene, chosen: &Selection, lit: Option<Compiled>) {
@@ -116,18 +133,33 @@ impl Picture {
 
         let lens = Lens::new(&shot.camera, Rect::new(IVec2::ZERO, shot.size));
         let cutter = Cutter::new(lens, shot.grid as f32);
-        let solids = scene.solids.par_iter().filter(|solid| solid.veil.is_none());
-        let solids = solids.fold(Vec::new, |mut facets, solid| {
-            cutter.add_solid(solid, chosen, &mut facets);
-            facets
-        });
-        let mut facets: Vec<Facet> = solids.flatten_iter().collect();
-        for marker in seen_markers(scene, shot) {
-            cutter.add_marker(marker, chosen.contains(Item::Entity(marker.thing.id)), &mut facets);
-        }
         let ghosts = if style.is_lit { scene.ghosts.iter() } else { Default::default() };
         let ghosts: Vec<Outline> = ghosts.flat_map(|ghost| cutter.outlines(ghost)).collect();
-        self.paint(shot.size, &facets, &ghosts, style);
+        let is_in_view = |it: &&Solid| it.veil.is_none() && lens.may_show(it.brush.bounds.as_f32());
+        let solids: Vec<&Solid> = scene.solids.par_iter().filter(is_in_view).collect();
+        // What was hidden in the last picture is left out, unless this one then shows it not to be.
+        let facets = loop {
+            let unhidden =
+                solids.par_iter().filter(|it| !self.hidden.contains(&Item::Brush(it.brush.id)));
+            let facets = unhidden.fold(Vec::new, |mut facets, solid| {
+                cutter.add_solid(solid, chosen, &mut facets);
+                facets
+            });
+            let mut facets: Vec<Facet> = facets.flatten_iter().collect();
+            let is_unhidden = |it: &&Marker| !self.hidden.contains(&Item::Entity(it.thing.id));
+            for marker in seen_markers(scene, shot).filter(is_unhidden) {
+                cutter.add_marker(
+                    marker,
+                    chosen.contains(Item::Entity(marker.thing.id)),
+                    &mut facets,
+                );
+            }
+            self.rasterize(shot.size, &facets, &ghosts);
+            if self.find_hidden(&lens, &solids, scene) {
+                break facets;
+            }
+        };
+        shade(&self.raster, &facets, style, &mut self.pixels);
         if shot.shows.veils {
             self.draw_veils(&lens, &cutter, scene);
         }
@@ -154,14 +186,45 @@ impl Picture {
         Cutter::new(lens, 1.0).add_model(standing, &mut facets);
         let pixels = Frame::new(side as usize, side as usize);
         let mut picture = Self { pixels, ..Self::default() };
-        picture.paint(size, &facets, &[], Style { is_lit: false, has_lines: false });
+        picture.rasterize(size, &facets, &[]);
+        let style = Style { is_lit: false, has_lines: false };
+        shade(&picture.raster, &facets, style, &mut picture.pixels);
         picture.pixels.to_vec()
     }
 
-    fn paint(&mut self, size: IVec2, facets: &[Facet], ghosts: &[Outline], style: Style) {
+    /// Notes what is hidden, if all that was left out is. If not, less is left out of the next try.
+    fn find_hidden(&mut self, lens: &Lens, solids: &[&Solid], scene: &Scene) -> bool {
+        let brushes = solids.par_iter().map(|it| (Item::Brush(it.brush.id), it.brush.bounds));
+        let markers = scene.markers.par_iter().map(|it| {
+            let of_model = |it: &Standing| it.model.figure.rest_bounds.transformed(it.transform);
+            (
+                Item::Entity(it.thing.id),
+                it.model.as_ref().map_or(it.bounds, |it| of_model(it).as_f64()),
+            )
+        });
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            brushes.chain(markers).partition_map(|(item, bounds)| {
+                match self.may_show(lens, bounds) {
+                    true => Either::Left(item),
+                    false => Either::Right(item),
+                }
+            });
+        let mistakes = shown.iter().filter(|item| self.hidden.remove(item)).count();
+        if mistakes == 0 {
+            self.hidden.clear();
+            self.hidden.extend(hidden);
+        }
+        mistakes == 0
+    }
+
+    /// Whether nothing but the map is to be seen.
+    pub fn is_filled(&self) -> bool {
+        self.raster.hides(Vec2::ZERO, self.raster.size.as_vec2(), 0.0)
+    }
+
+    fn rasterize(&mut self, size: IVec2, facets: &[Facet], ghosts: &[Outline]) {
         let outlines: Vec<&Outline> = facets.iter().map(|facet| &facet.outline).collect();
         self.raster.fill(size, &outlines, ghosts);
-        shade(&self.raster, facets, style, &mut self.pixels);
     }
 
     /// Doors and lifts are where they were built, and models where the document has them now.
