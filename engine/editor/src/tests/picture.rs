@@ -34,6 +34,9 @@ fn each_pixel_is_as_deep_as_its_ray_goes() {
         let shape = if rng.bool() { Shape::Box } else { Shape::Wedge { rises: glam::DVec2::Y } };
         user.editor().apply(&Edit::AddBrush { shape, bounds, texture: "stone".into() });
     }
+    // What was hidden from the first place comes into view at the second.
+    user.look();
+    user.editor().flight.shift(glam::Vec3::new(0.0, 40.0, 30.0));
     user.look();
     let editor = user.editor();
     let (lens, size) = (editor.lens(), editor.viewport.size());

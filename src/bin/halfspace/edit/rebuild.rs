@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use editor::document::{Contents, Document};
 use editor::status::{Compile, Status};
@@ -21,6 +21,9 @@ use crate::job::{Job, compile_pool};
 
 /// A map that compiles sooner than this needs nothing to be shown meanwhile.
 const PATIENCE: Duration = Duration::from_millis(200);
+
+/// Edits come in runs, so after a patch the whole compile waits this long for the next.
+const LULL: Duration = Duration::from_millis(300);
 
 enum Quick {
     Patch(Box<Loaded>),
@@ -47,6 +50,7 @@ pub(super) struct Rebuilder {
     tried: Option<(Contents, bool)>,
     /// What was last compiled in full, and how that went, unless a patch has been shown since.
     last: Option<(Contents, Compile)>,
+    patched_at: Option<Instant>,
     pub is_slow: bool,
     has_compiled: bool,
     /// The level in play by the lights as they are now. The host takes it.
@@ -64,6 +68,7 @@ impl Rebuilder {
             quick: None,
             tried: None,
             last: None,
+            patched_at: None,
             is_slow: true,
             has_compiled: false,
             relit: None,
@@ -91,13 +96,14 @@ impl Rebuilder {
             self.quick = Some((document.contents().clone(), self.begin_quick(document, is_open)));
         }
         let last = self.last.as_ref().filter(|(contents, _)| contents.same(document));
-        if !is_open && self.quick.is_none() && self.compiling.is_none() && last.is_none() {
+        let is_busy = self.quick.is_some() || self.patched_at.is_some_and(|it| it.elapsed() < LULL);
+        if !is_open && !is_busy && self.compiling.is_none() && last.is_none() {
             let is_shown = status.compiled.as_ref().is_some_and(|it| it.same(document));
             self.tried = Some((document.contents().clone(), false));
             self.compiling = Some(self.begin(document, self.is_slow && !is_shown));
         }
         let stage = self.compiling.as_ref().map(|it| it.job.stage());
-        let busy = stage.or(self.quick.as_ref().map(|_| None)).map(|stage| match stage {
+        let busy = stage.or(is_busy.then_some(None)).map(|stage| match stage {
             Some((stage, part)) => Compile::Busy { stage: stage.name(), part },
             None => Compile::default(),
         });
@@ -138,6 +144,7 @@ impl Rebuilder {
             }
             Quick::Patch(loaded) => {
                 (status.compiled, self.last) = (Some(contents), None);
+                self.patched_at = Some(Instant::now());
                 Some(Rebuilt { level: Ok(*loaded), log, is_first: false, is_patch: true })
             }
         }
