@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -86,4 +87,10 @@ fn replace(
     attempt().map_err(|cause| {
         Diagnostic::error("cannot-write", format!("cannot write the file: {cause}")).in_file(path)
     })
+}
+
+/// A hash of a file's contents, by which to know them again.
+#[inline(never)]
+pub fn fingerprint(contents: &[u8]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(contents)
 }

@@ -8,6 +8,7 @@
 //! cache. A receipt that is lost costs a needless copy, and never any work.
 
 use std::fs;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -111,13 +112,13 @@ fn is_ours(path: &Path, contents: &[u8]) -> bool {
 
 /// Each path has a receipt of its own, so that commands can run side by side with no lock.
 fn receipt_path(path: &Path) -> Option<PathBuf> {
-    Some(platform::cache_folder()?.join("written").join(hash(path.canonicalize().ok()?)))
+    let mut hasher = DefaultHasher::new();
+    path.canonicalize().ok()?.hash(&mut hasher);
+    Some(platform::cache_folder()?.join("written").join(format!("{:016x}", hasher.finish())))
 }
 
-fn hash(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+fn hash(bytes: &[u8]) -> String {
+    format!("{:016x}", file::fingerprint(bytes))
 }
 
 fn failure(path: &Path, attempt: &str, cause: &io::Error) -> Diagnostic {
