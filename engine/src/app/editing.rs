@@ -25,13 +25,23 @@ pub(super) struct Editing {
     pub is_shown: bool,
     /// The document's revision when play was last left.
     played: Option<u64>,
+    // The app reaches the editor through these, so a host that never opens one links none of it.
+    pub handle: fn(&mut App, Input, bool),
+    pub advance: fn(&mut App, Duration),
+    pub draw: fn(&mut App, &mut Canvas),
 }
 
 impl App {
     /// From now on the level is this document's. `search` finds its textures and models.
     pub fn open_editor(&mut self, document: Document, search: TextureSearch, show: bool) {
-        let editor = Editor::new(document, search);
-        self.editing = Some(Box::new(Editing { editor, is_shown: false, played: None }));
+        self.editing = Some(Box::new(Editing {
+            editor: Editor::new(document, search),
+            is_shown: false,
+            played: None,
+            handle: Self::handle_in_editor,
+            advance: Self::advance_editor,
+            draw: Self::draw_editor,
+        }));
         if show {
             self.show_editor();
         }
@@ -46,7 +56,11 @@ impl App {
     }
 
     pub(super) fn is_editing(&self) -> bool {
-        self.editing.as_ref().is_some_and(|editing| editing.is_shown)
+        self.shown_editing().is_some()
+    }
+
+    pub(super) fn shown_editing(&self) -> Option<&Editing> {
+        self.editing.as_deref().filter(|editing| editing.is_shown)
     }
 
     /// Goes to the editor, which looks on from where the player is.
@@ -70,7 +84,7 @@ impl App {
         self.editor_mut().map(|editor| editor.status.wants_save |= !is_repeat).is_some()
     }
 
-    pub(super) fn handle_in_editor(&mut self, input: Input, is_repeat: bool) {
+    fn handle_in_editor(&mut self, input: Input, is_repeat: bool) {
         let Some(Editing { editor, .. }) = self.editing.as_deref_mut() else { return };
         let key = if let Input::Press(key) = input { Some(key) } else { None };
         // The game's keys may be bound to anything, so only the function keys keep their meaning.
@@ -91,11 +105,8 @@ impl App {
         self.grant_wishes();
     }
 
-    pub(super) fn advance_editor(&mut self, elapsed: Duration) {
-        let Some(editing) = self.editing.as_mut().filter(|editing| editing.is_shown) else {
-            return;
-        };
-        let editor = &mut editing.editor;
+    fn advance_editor(&mut self, elapsed: Duration) {
+        let Some(editor) = self.editor_mut() else { return };
         editor.advance(elapsed.as_secs_f32());
         if editor.awaits_compile
             && (editor.is_compiled() || editor.status.compile == Compile::Failed)
@@ -105,7 +116,7 @@ impl App {
         self.grant_wishes();
     }
 
-    pub(super) fn draw_editor(&mut self, canvas: &mut Canvas) {
+    fn draw_editor(&mut self, canvas: &mut Canvas) {
         let Some(editing) = &mut self.editing else { return };
         let compiled = self.play.as_mut().map(|play| {
             let (renderer, trail) = play.view.renderer_and_leak();
@@ -131,7 +142,7 @@ impl App {
 
     /// The first time that it is asked, it waits for a compile that is under way.
     fn play_from_here(&mut self) {
-        let Some(Editing { editor, is_shown, played }) = self.editing.as_deref_mut() else {
+        let Some(Editing { editor, is_shown, played, .. }) = self.editing.as_deref_mut() else {
             return;
         };
         editor.rest();

@@ -25,8 +25,10 @@ impl App {
         let is_for_app = self.menu.is_some()
             || alt && input == Input::Press(Key::Enter)
             || self.chat.is_typing();
-        if self.is_editing() && !is_for_app {
-            return self.handle_in_editor(input, is_repeat);
+        if let Some(editing) = self.shown_editing()
+            && !is_for_app
+        {
+            return (editing.handle)(self, input, is_repeat);
         }
         if ctrl && input == Input::Press(Key::S) && self.save_map(is_repeat) {
             return;

@@ -274,7 +274,9 @@ impl App {
         self.events.clear();
         self.mixer.set_volume(self.settings.volume());
         self.chat.advance(elapsed.as_secs_f32());
-        self.advance_editor(elapsed);
+        if let Some(editing) = self.shown_editing() {
+            (editing.advance)(self, elapsed);
+        }
         self.advance_explorer(elapsed.as_secs_f32());
         self.advance_quake(elapsed);
         self.menu.iter_mut().for_each(|menu| menu.seconds_binding += elapsed.as_secs_f32());
@@ -302,8 +304,8 @@ impl App {
         if canvas.pixels.is_empty() {
             return;
         }
-        if self.is_editing() {
-            return self.draw_editor(canvas);
+        if let Some(editing) = self.shown_editing() {
+            return (editing.draw)(self, canvas);
         }
         if self.is_exploring() {
             return self.draw_explorer(canvas);
