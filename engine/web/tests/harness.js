@@ -50,8 +50,10 @@ export async function visit(browser, url, device = { viewport: { width: 1100, he
   /** @type {string[]} */
   const faults = [];
   const home = new URL(".", url).href;
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(String(error)));
+  // For a screenshot in Firefox, Playwright adds a style element, which the page's policy refuses.
+  const note = (/** @type {string} */ text) => (IS_FIREFOX && text.includes("(style-src-elem)")) || faults.push(text);
+  page.on("console", (message) => message.type() === "error" && note(message.text()));
+  page.on("pageerror", (error) => note(String(error)));
   page.on("requestfailed", (request) => faults.push(`failed: ${request.url()}`));
   page.on("request", (request) => {
     if (![home, "blob:", "data:"].some((start) => request.url().startsWith(start))) faults.push(`fetched: ${request.url()}`);

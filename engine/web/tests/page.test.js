@@ -91,6 +91,15 @@ async function save(format) {
   return path;
 }
 
+/** Types over what a field holds. @type {(field: import("playwright-core").Locator, text: string) => Promise<void>} */
+async function type(field, text) {
+  await page.bringToFront();
+  await field.click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
+
 /** Drags across the plan. Its places are from 0 to 1. @type {(from: number[], to: number[]) => Promise<void>} */
 async function drag(from, to) {
   const { x, y, width, height } = (await page.locator("#overlay").boundingBox()) ?? assert.fail("no plan");
@@ -192,9 +201,8 @@ test("work on a plan outlasts the visit, and bspc makes the same map of its file
   await page.keyboard.press("Enter");
   await page.locator("#names text", { hasText: "Library <b>" }).waitFor();
   // A field that is wrong does not hold up the next.
-  await page.fill("#threshold", "7");
-  await page.fill("#wall-height", "144");
-  await page.focus("#pen");
+  await type(page.locator("#threshold"), "7");
+  await type(page.locator("#wall-height"), "144");
   await settled(page);
   const map = readFileSync(await save("map"), "utf8");
   assert.match(readFileSync(await save("hgts"), "utf8"), /^ceiling 144$/m);
@@ -217,8 +225,8 @@ test("the level is saved as a site, which any server can hand out", async (conte
   execFileSync("unzip", ["-q", await save("site"), "-d", folder]);
   const server = createServer(({ url = "" }, reply) => {
     const path = join(folder, url.replace(/^\/class\//, "") || "index.html");
-    const type = { js: "text/javascript", css: "text/css", svg: "image/svg+xml", html: "text/html" }[path.split(".").at(-1) ?? ""];
-    reply.writeHead(existsSync(path) ? 200 : 404, { "content-type": type ?? "application/octet-stream" });
+    const kind = { js: "text/javascript", css: "text/css", svg: "image/svg+xml", html: "text/html" }[path.split(".").at(-1) ?? ""];
+    reply.writeHead(existsSync(path) ? 200 : 404, { "content-type": kind ?? "application/octet-stream" });
     reply.end(existsSync(path) ? readFileSync(path) : "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -231,7 +239,7 @@ test("the level is saved as a site, which any server can hand out", async (conte
 
 test("a height and a texture are set, and saved in all three files", async () => {
   const row = page.locator('[data-colour="224|32|32"]');
-  await row.locator(".height").fill("40");
+  await type(row.locator(".height"), "40");
   await row.locator(".texture").click();
   await page.click('#swatches button[value="mosaic"]');
   await settled(page);
