@@ -8,7 +8,7 @@ use formats::map::Map;
 use formats::search::Builtin;
 use serde_json::Value;
 
-use crate::run::{self, Cost};
+use crate::run::{self, Cost, bspc, name_of};
 use crate::{Args, Result, maps, table};
 
 /// Within the corpus: a folder of maps, and the folder of their WADs.
@@ -79,14 +79,6 @@ pub fn compare(args: &Args, ericw: &Path) -> Result {
         print_growth(scratch, args.turns)?;
     }
     Ok(())
-}
-
-fn bspc() -> &'static Path {
-    Path::new(env!("CARGO_BIN_EXE_bspc"))
-}
-
-fn name_of(map: &Path) -> String {
-    map.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn maps_in(folder: &Path) -> Result<Vec<PathBuf>> {

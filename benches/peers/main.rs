@@ -1,8 +1,10 @@
 //! Runs Halfspace turn about with its peers, and prints the tables of docs/performance.md.
 
 mod compiler;
+mod demo;
 #[path = "../maps/mod.rs"]
 mod maps;
+mod plans;
 mod renderer;
 mod run;
 mod table;
@@ -26,6 +28,24 @@ struct Args {
     /// The same for SquareWheel
     #[arg(long, value_name = "PROGRAM")]
     squarewheel: Option<PathBuf>,
+    /// A level to draw, besides those of the corpus
+    #[arg(long, value_name = "FILE.bsp")]
+    level: Vec<PathBuf>,
+    /// A harness around a port's timedemo: see demo.rs
+    #[arg(long, value_name = "PROGRAM", requires = "game")]
+    timedemo: Vec<PathBuf>,
+    /// The game that the demos are of
+    #[arg(long, value_name = "FOLDER", requires = "demo")]
+    game: Option<PathBuf>,
+    /// A demo to time
+    #[arg(long, value_name = "FILE.dem", requires = "game")]
+    demo: Vec<PathBuf>,
+    /// Our kernel, in the races with renderers
+    #[arg(long, value_name = "SET", default_value = "auto")]
+    simd: String,
+    /// Time the labelled floor plans of this folder
+    #[arg(long, value_name = "FOLDER")]
+    plans: Option<PathBuf>,
     /// The folder that holds quake/ and librequake/
     #[arg(long, value_name = "FOLDER")]
     corpus: Option<PathBuf>,
@@ -64,6 +84,12 @@ fn compare(args: &Args) -> Result {
     match args.tyrquake.as_ref().or(args.squarewheel.as_ref()) {
         Some(_) => renderer::compare(args)?,
         None => eprintln!("the renderer is left out: no --tyrquake or --squarewheel"),
+    }
+    if let Some(game) = &args.game {
+        demo::compare(args, game)?;
+    }
+    if let Some(folder) = &args.plans {
+        plans::measure(folder, args.turns)?;
     }
     Ok(())
 }

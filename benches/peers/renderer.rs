@@ -47,7 +47,7 @@ impl Speed {
 
 /// How all did on one level in one case.
 struct Race {
-    name: &'static str,
+    name: String,
     case: Case,
     ours: Speed,
     /// The mean frames of TyrQuake and of SquareWheel.
@@ -57,7 +57,7 @@ struct Race {
 impl Race {
     fn row(&self, figures: impl IntoIterator<Item = String>) -> Vec<String> {
         let (width, height, threads) = self.case;
-        let start = [self.name.to_owned(), format!("{width}x{height}"), threads.to_string()];
+        let start = [self.name.clone(), format!("{width}x{height}"), threads.to_string()];
         start.into_iter().chain(figures).collect()
     }
 }
@@ -66,10 +66,11 @@ pub fn compare(args: &Args) -> Result {
     let corpus = args.corpus.as_ref().ok_or("the renderer's levels are in --corpus")?;
     let path = |name: &str| corpus.join(format!("quake/bsp/{name}.bsp"));
     let mut races: Vec<Race> = Vec::new();
-    for name in LEVELS.into_iter().filter(|name| args.wants(name)) {
+    let levels = LEVELS.into_iter().filter(|name| args.wants(name)).map(path);
+    for level in levels.chain(args.level.iter().cloned()) {
         for case in CASES {
-            eprintln!("{name} {case:?}");
-            let mut race = race(args, name, &path(name), case)?;
+            eprintln!("{} {case:?}", level.display());
+            let mut race = race(args, &level, case)?;
             // TyrQuake has only one thread, so its last figure stands against more of ours.
             if case.2 > 1
                 && let Some(last) = races.last()
@@ -82,7 +83,8 @@ pub fn compare(args: &Args) -> Result {
     print_races(&races);
     if args.wants("e1m1") {
         let row = |simd: Simd| {
-            Ok(vec![simd.to_string(), format!("{:.2}", ours(&path("e1m1"), CASES[0], simd)?.mean)])
+            let speed = ours(&path("e1m1"), CASES[0], &simd.to_string())?;
+            Ok(vec![simd.to_string(), format!("{:.2}", speed.mean)])
         };
         let rows = Simd::available().into_iter().map(row).collect::<Result<Vec<_>>>()?;
         table::print("Kernels: e1m1 at 1920x1080 on one thread", &["kernel", "ms"], rows);
@@ -90,10 +92,10 @@ pub fn compare(args: &Args) -> Result {
     Ok(())
 }
 
-fn race(args: &Args, name: &'static str, level: &Path, case: Case) -> Result<Race> {
-    let mut race = Race { name, case, ours: Speed::WORST, peers: [None; 2] };
+fn race(args: &Args, level: &Path, case: Case) -> Result<Race> {
+    let mut race = Race { name: run::name_of(level), case, ours: Speed::WORST, peers: [None; 2] };
     for _ in 0..args.turns {
-        race.ours = race.ours.best(ours(level, case, Simd::default())?);
+        race.ours = race.ours.best(ours(level, case, &args.simd)?);
         for (least, harness) in race.peers.iter_mut().zip([&args.tyrquake, &args.squarewheel]) {
             // At the largest size the peers take minutes, if they can draw it at all.
             if case.1 <= 1080
@@ -125,13 +127,13 @@ fn print_races(races: &[Race]) {
     table::print("Steadiness", &heads(&more), steadiness);
 }
 
-fn ours(level: &Path, (width, height, threads): Case, simd: Simd) -> Result<Speed> {
+fn ours(level: &Path, (width, height, threads): Case, simd: &str) -> Result<Speed> {
     let flags = [
         format!("--size={width}x{height}"),
         format!("--threads={threads}"),
         format!("--simd={simd}"),
     ];
-    let halfspace = Path::new(env!("CARGO_BIN_EXE_halfspace"));
+    let halfspace = run::halfspace();
     let report =
         run::output(halfspace, &[&"bench", &level, &"--json", &flags[0], &flags[1], &flags[2]])?;
     let report: Value = serde_json::from_str(&report)?;

@@ -41,6 +41,18 @@ impl Add for Cost {
     }
 }
 
+pub fn bspc() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_bspc"))
+}
+
+pub fn halfspace() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_halfspace"))
+}
+
+pub fn name_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Runs `program` under GNU time.
 pub fn timed(program: &Path, args: &[&dyn AsRef<OsStr>]) -> Result<Cost> {
     let figures = tempfile::NamedTempFile::new()?;
