@@ -56,6 +56,6 @@ says() {
 
 e1m1=$HALFSPACE_CORPUS/quake/bsp/e1m1.bsp
 says 'The file splits this cell' "$e1m1" --explore build --step 100
-says 'You are in leaf' "$e1m1" --explore locate --view portals
+says 'You are at (480 -352 110), in leaf' "$e1m1" --explore locate --view portals
 says 'The compiler stored which leaves' "$e1m1" --explore draw --fly-out --step 1
 says 'The point stops at' "$e1m1" --explore collide --angles=0,0
