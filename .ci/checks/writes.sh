@@ -73,7 +73,7 @@ echo "ok: names stay inside"
 
 # In a window: the saved game, and the map in the editor.
 find_window() { window=$(xdotool search --name 'Halfspace: room.map'); }
-keys_give() { xdotool key "$1" sleep 0.2 && "${@:2}"; }
+keys_give() { xargs xdotool key --delay 300 <<<"$1" && "${@:2}"; }
 launch() {
   ("$@" room.map --size 320x240) 2> >(cat >>log.txt) &
   game=$!
@@ -96,5 +96,6 @@ launch exec halfspace
 soon "a game is saved" keys_give F6 compgen -G 'out/config/halfspace/saves/*.save'
 kill "$game"
 wait "$game" || true
-dies_of F6 halfspace
+# Until the earlier save is loaded, F6 asks before it replaces it.
+dies_of 'F9 F6' halfspace
 dies_of ctrl+s halfspace edit

@@ -11,7 +11,10 @@ from layout import Building, Opening
 from pen import WHITE, Colour, Pen, between, chance, grey, hue, log_between, mix, parts, pick
 
 # Where a window's lines lie across the wall, from -1 to 1.
-PANES: list[list[float]] = [[-1, 0, 1]] * 3 + [
+PANES: list[list[float]] = [
+    [-1, 0, 1],
+    [-1, 0, 1],
+    [-1, 0, 1],
     [-1, 1],
     [-1, -0.25, 0.25, 1],
     [-1, -0.25, 0.25, 1],
