@@ -35,6 +35,7 @@ mod list;
 mod observer;
 mod outline;
 mod picture;
+mod prefetch;
 mod quantize;
 mod renderer;
 mod scene;

@@ -11,7 +11,8 @@ use super::cover::Piece;
 use super::mapping::{Mapping, Rows};
 use super::{BATCH, Band};
 use crate::kernel::{self, Kernel, TILE, lanes, vectorized};
-use crate::list::{Bins, Polygon, tiles};
+use crate::list::{Bins, Paint, Polygon, tiles};
+use crate::prefetch::{CROWD, prefetch};
 use crate::sky::Sky;
 use crate::surface::{Layout, turned_sky};
 
@@ -81,7 +82,12 @@ impl<K: Kernel> Band<'_, K> {
     #[inline(never)]
     fn cover(&mut self, polygons: &Bins<Polygon>, with_depth: bool) {
         vectorized!(self.k, {
-            for polygon in polygons.band(self.index) {
+            let order = polygons.indices(self.index);
+            for (at, &index) in order.iter().enumerate() {
+                if polygons.len() > CROWD {
+                    self.prefetch(polygons, &order[at..]);
+                }
+                let polygon = polygons.get(index);
                 let tiles = tiles(&polygon.outline.columns);
                 // Most polygons are hidden, and a word of bits says so before any edge is looked at.
                 if tiles.len() > 64 || self.open.tiles.among(tiles).next().is_some() {
@@ -92,6 +98,21 @@ impl<K: Kernel> Band<'_, K> {
                 }
             }
         });
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, polygons: &Bins<Polygon>, coming: &[u32]) {
+        let &[_, next, _, soon, _, _, later, ..] = coming else { return };
+        let (next, soon, cache) = (polygons.get(next), polygons.get(soon), self.shared.cache);
+        prefetch(polygons.get(later));
+        let edges = self.shared.lists.outlines.edges(&soon.outline);
+        edges.first_chunk::<3>().into_iter().for_each(prefetch);
+        if let Paint::Cached { slot, .. } = soon.paint {
+            cache.prefetch_entry(slot);
+        }
+        if let Paint::Cached { slot, .. } = next.paint {
+            cache.prefetch_surface(slot);
+        }
     }
 
     #[inline(always)]

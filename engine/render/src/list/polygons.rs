@@ -7,6 +7,7 @@ use super::Bins;
 use crate::camera::{Gradient, View};
 use crate::cull::{Frustum, Pvs};
 use crate::outline::{Outline, Outlines};
+use crate::prefetch::{CROWD, prefetch};
 use crate::sky::{SIDES, Sky};
 use crate::surface::{Assets, Cache, Lighting, Material, Mip, Opacity, Recipe, Slot};
 use crate::{BrushModel, Observer, Projected};
@@ -109,7 +110,10 @@ struct Owner {
 impl PolygonLister<'_> {
     /// Takes the faces front to back.
     pub fn add_world(&mut self, faces: &[Id<Face>], observer: &mut impl Observer) {
-        for &face in faces {
+        for (at, &face) in faces.iter().enumerate() {
+            if faces.len() > CROWD {
+                self.prefetch(&faces[at..]);
+            }
             let Some(polygon) = self.polygon(self.view, face, &Owner::default()) else { continue };
             let edges = self.outlines.edges(&polygon.outline);
             observer.polygon(face, Projected { polygon: &polygon, edges });
@@ -119,6 +123,16 @@ impl PolygonLister<'_> {
                 Opacity::Partial(_) | Opacity::Additive(_) => self.list.unfiled_veils.push(polygon),
             }
         }
+    }
+
+    #[inline]
+    fn prefetch(&self, coming: &[Id<Face>]) {
+        let (Some(&soon), Some(&later)) = (coming.get(6), coming.get(12)) else { return };
+        let materials = &self.assets.materials;
+        prefetch(materials.get(later));
+        prefetch(self.cache.slots(later));
+        materials.corners(materials.get(soon)).first_chunk::<3>().into_iter().for_each(prefetch);
+        self.cache.slots(soon).iter().flatten().for_each(|&slot| self.cache.prefetch_entry(slot));
     }
 
     pub fn add_brush_model(&mut self, placed: &BrushModel, frustum: &Frustum, pvs: &Pvs) {

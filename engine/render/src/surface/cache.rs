@@ -13,6 +13,7 @@ use super::build::{Ingredients, Shape, build};
 use super::{Assets, Layout, Lighting, Mip};
 use crate::Frame;
 use crate::kernel::{Kernel, Texels, vectorized};
+use crate::prefetch::prefetch;
 
 /// Between frames, surfaces that are out of view are dropped until the cache is no larger.
 const KEPT_BYTES: usize = 48 << 20;
@@ -103,6 +104,24 @@ impl Cache {
                     entry.take_buffer().map_or(0, |buffer| size_of_val(&*buffer));
             }
         }
+    }
+
+    /// Those that a face has had, one for each mip level.
+    #[inline]
+    pub fn slots(&self, face: Id<Face>) -> &[Option<Slot>; Mip::COUNT] {
+        &self.slots[face.index()]
+    }
+
+    #[inline]
+    pub fn prefetch_entry(&self, slot: Slot) {
+        prefetch(&self.entries[slot.0 as usize]);
+    }
+
+    /// Its first texels, which are all that a small face has.
+    #[inline]
+    pub fn prefetch_surface(&self, slot: Slot) {
+        let surface = self.entries[slot.0 as usize].surface.get();
+        surface.and_then(|it| it.first_chunk::<64>()).into_iter().for_each(prefetch);
     }
 
     /// The slot for a surface, unless this frame has asked for too much.
