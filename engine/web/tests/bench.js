@@ -24,6 +24,7 @@ function native(simd) {
  * @type {(browser: import("playwright-core").Browser, url: string) => Promise<Timing>} */
 async function inBrowser(browser, url) {
   const { page, faults } = await visit(browser, url);
+  await settled(page);
   await drop(page, level);
   await settled(page, basename(level));
   faults.push(...(await page.locator("#messages .error").allTextContents()));
